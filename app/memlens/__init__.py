@@ -1,0 +1,7 @@
+"""The memlens command line and workbench. Nothing here is public API."""
+
+import os
+
+# Under the kitty keyboard protocol, an input method's commit of five or more characters
+# overflows Textual's parser. Textual reads this once, on import.
+os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")

@@ -1,0 +1,93 @@
+"""The command line: thin commands over the Workbench, each imported only when it is run."""
+
+import importlib
+import io
+import os
+import sys
+
+import click
+
+from memlens.words import say, use_language, word
+from memlens_core import MemlensError
+from memlens_core.settings import load_settings
+
+COMMANDS = {
+    "open": "workbench",
+    "demo": "workbench",
+    "index": "recall",
+    "search": "recall",
+    "prompt": "recall",
+    "locate": "recall",
+    "why": "recall",
+    "check": "check",
+    "fix": "edit",
+    "undo": "edit",
+    "log": "edit",
+    "reattach": "edit",
+    "test": "tests",
+    "state": "world",
+    "plan": "world",
+    "host": "host",
+    "convert": "convert",
+    "mcp": "serve",
+    "completion": "workbench",
+}
+"""Each command with its module, where it is the attribute `NAME_command`."""
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = importlib.import_module(f"memlens.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """`memlens [DIR]` is `memlens open [DIR]`."""
+        own = (*COMMANDS, "--help", "-h", "--version")
+        if not ctx.resilient_parsing and (not args or args[0] not in own):
+            args = ["open", *args]
+        return super().parse_args(ctx, args)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="memlens")
+def memlens() -> None:
+    """Debug an AI agent's Markdown memory. With no command, `memlens [DIR]` opens the workbench."""
+
+
+def run(args: list[str]) -> int:
+    """The exit code. Every failure is one line on stderr."""
+    try:
+        use_language()
+        use_language(load_settings().language)
+        return int(memlens.main(args, "memlens", standalone_mode=False) or 0)
+    except MemlensError as error:
+        problem = word(error.message)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message(), err=True)
+        return 2
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        command = context.command_path.removesuffix(" open") if context else "memlens"
+        problem = say("cli.usage", cause=error.format_message(), command=command)
+    except click.Abort:
+        return 130
+    except Exception as error:
+        if os.environ.get("MEMLENS_DEBUG"):
+            raise
+        code = "cli.system" if isinstance(error, OSError) else "cli.bug"
+        problem = say(code, cause=f"{type(error).__name__}: {error}")
+    click.echo(f"memlens: {' '.join(problem.split())}", err=True)
+    return 2
+
+
+def main() -> None:
+    for stream in sys.stdin, sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    sys.exit(run(sys.argv[1:]))

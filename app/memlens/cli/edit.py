@@ -1,0 +1,142 @@
+"""fix, undo, log and reattach."""
+
+import difflib
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from memlens import reports
+from memlens.cli.common import (
+    emit,
+    find_workspace,
+    json_option,
+    open_workbench,
+    parse_place,
+    semantic_option,
+    show,
+    workspace_option,
+)
+from memlens.words import say, word
+from memlens_core import MemlensError, Workbench
+from memlens_core.index.vectors import Mode
+from memlens_core.repair.replay import Replay
+from memlens_core.repair.splice import Edit
+
+
+@click.command("fix")
+@click.argument("place", metavar="FILE:LINE")
+@click.option("--with", "replacement", metavar="TEXT", help="Replace the whole line.")
+@click.option("--insert-after", metavar="TEXT", help="Add a line after it (line 0: at the top).")
+@click.option("--delete", is_flag=True, help="Delete the line.")
+@click.option("--expect", metavar="OLD", help="Refuse unless the line contains this.")
+@click.option("--replay", "query", metavar="QUERY", help="Show the prompt before and after.")
+@click.option("--dry-run", is_flag=True, help="Write nothing.")
+@click.option("--force", is_flag=True, help="Write even if it breaks the file's structure.")
+@click.option("--utf8", is_flag=True, help="Also convert the file to UTF-8.")
+@workspace_option
+@semantic_option
+@json_option
+def fix_command(
+    place: str,
+    replacement: str | None,
+    insert_after: str | None,
+    delete: bool,
+    expect: str | None,
+    query: str | None,
+    dry_run: bool,
+    force: bool,
+    utf8: bool,
+    workspace: Path | None,
+    semantic: Mode,
+    as_json: bool,
+) -> None:
+    """Change one line, and see where the old text survives."""
+    if (replacement is not None) + (insert_after is not None) + delete != 1:
+        raise MemlensError("cli.one_action")
+    bench = open_workbench(workspace, semantic)
+    span = parse_place(bench, place)
+    if replacement is not None:
+        edit = Edit(span, "replace", replacement, expect)
+    else:
+        edit = Edit(span, "delete" if delete else "insert_after", insert_after or "", expect)
+    change = bench.propose([edit], utf8=utf8)
+    broken = [warning for warning in change.warnings if warning.severity == "error"]
+    if broken and not (force or dry_run):
+        raise MemlensError("edit.would_break", at=broken[0].locations[0], cause=broken[0].message)
+    replay = bench.preview(change, query or "") if dry_run else bench.apply(change, query or "")
+    if as_json:
+        emit(reports.fix(replay, written=not dry_run))
+    else:
+        _show_replay(replay)
+        show(say("cli.dry_run" if dry_run else "cli.saved"), dim=True)
+
+
+@click.command("undo")
+@click.argument("entry", type=click.IntRange(1, 2**62), required=False)
+@workspace_option
+@json_option
+def undo_command(entry: int | None, workspace: Path | None, as_json: bool) -> None:
+    """Take back the last edit, or the one numbered ENTRY in the log."""
+    change = open_workbench(workspace).undo(entry)
+    if as_json:
+        emit({"diff": change.diff})
+    else:
+        _show_diff(change.diff.split("\n")[:-1])
+
+
+@click.command("log")
+@click.option("--purge", is_flag=True, help="Forget it all, deleted secrets included.")
+@workspace_option
+@json_option
+def log_command(purge: bool, workspace: Path | None, as_json: bool) -> None:
+    """Show the edit journal, newest first."""
+    bench = open_workbench(workspace)
+    if purge:
+        count = bench.purge()
+        if as_json:
+            emit({"purged": count})
+        else:
+            show(say("cli.purged", count=count))
+        return
+    entries = bench.journal.entries()
+    if as_json:
+        listed = [
+            {"id": e.id, "at": e.at, "undone": e.undone, "diff": e.change.diff} for e in entries
+        ]
+        emit({"entries": listed})
+        return
+    for entry in entries:
+        show(f"{entry.id}  {entry.at}  {say('cli.undone') if entry.undone else ''}", bold=True)
+        _show_diff(entry.change.diff.split("\n"))
+    if not entries:
+        show(say("cli.no_edits"))
+
+
+@click.command("reattach")
+@click.argument("old", metavar="OLD_DIR", type=click.Path(path_type=Path))
+@workspace_option
+def reattach_command(old: Path, workspace: Path | None) -> None:
+    """Give a moved workspace the journal, dismissals and state of its old place."""
+    Workbench(find_workspace(workspace), semantic="off").store.adopt(old)
+    show(say("cli.reattached", path=old))
+
+
+def _show_diff(lines: Iterable[str]) -> None:
+    for line in lines:
+        show(line, fg={"+": "green", "-": "red"}.get(line[:1]))
+
+
+def _show_replay(replay: Replay) -> None:
+    _show_diff(replay.change.diff.split("\n")[:-1])
+    for warning in replay.change.warnings:
+        show(f"{warning.locations[0]}: {word(warning.message)}", fg="yellow", err=True)
+    if replay.before.pack.query:
+        before, after = (side.prompt.whole.split("\n") for side in (replay.before, replay.after))
+        changes = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
+        show(say("cli.prompt_changed" if changes else "cli.prompt_same"), bold=True)
+        _show_diff(line for line in changes if not line.startswith("@@"))
+    if replay.copies:
+        show(say("cli.survives", count=len(replay.copies)), bold=True)
+    for copy in replay.copies:
+        show(f"{copy.span}: {copy.source.strip()}")

@@ -1,0 +1,201 @@
+"""index, search, prompt, locate and why."""
+
+import dataclasses
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from memlens import reports
+from memlens.cli.common import (
+    ProgressBar,
+    emit,
+    find_workspace,
+    json_option,
+    note_fuzzy_only,
+    open_workbench,
+    parse_place,
+    semantic_option,
+    session_option,
+    show,
+    workspace_option,
+)
+from memlens.words import say, word
+from memlens_core import MemlensError, Workbench
+from memlens_core.index.vectors import Mode
+from memlens_core.model import ContextPack, Hit, Prompt
+
+stdin_option = click.option(
+    "--stdin", is_flag=True, help="Read a query per line; write a JSON line per query."
+)
+budget_option = click.option(
+    "--budget", type=click.IntRange(min=0), metavar="N", help="Tokens. Default: 4000."
+)
+_LISTED = 10
+
+
+@click.command("index")
+@click.option("--force", is_flag=True, help="Read every file again.")
+@workspace_option
+@semantic_option
+@json_option
+def index_command(force: bool, workspace: Path | None, semantic: Mode, as_json: bool) -> None:
+    """Bring the index up to date."""
+    bench = Workbench(find_workspace(workspace), semantic=semantic)
+    report = dataclasses.asdict(bench.refresh(ProgressBar(), force=force))
+    note_fuzzy_only(bench)
+    for finding in bench.index.skipped:
+        show(f"{finding.locations[0]}: {word(finding.message)}", err=True)
+    if as_json:
+        emit(report | {"semantic": bench.vectors.ready})
+    else:
+        show(say("cli.indexed", **report))
+
+
+@click.command("search")
+@click.argument("query", required=False)
+@stdin_option
+@workspace_option
+@semantic_option
+@json_option
+def search_command(
+    query: str | None, stdin: bool, workspace: Path | None, semantic: Mode, as_json: bool
+) -> None:
+    """Show what a query recalls."""
+    _require_one(query, stdin)
+    bench = open_workbench(workspace, semantic)
+    if query is None:
+        _answer_lines(lambda line: reports.search(bench.search(line)))
+    elif as_json:
+        emit(reports.search(bench.search(query)))
+    else:
+        _show_pack(bench.search(query))
+
+
+@click.command("locate")
+@click.argument("statement", required=False)
+@stdin_option
+@workspace_option
+@semantic_option
+@json_option
+def locate_command(
+    statement: str | None, stdin: bool, workspace: Path | None, semantic: Mode, as_json: bool
+) -> None:
+    """State the truth, and get the lines that disagree."""
+    _require_one(statement, stdin)
+    bench = open_workbench(workspace, semantic)
+
+    def report(text: str) -> reports.Json:
+        return reports.locate(text, bench.locate(text), bench.vectors.ready)
+
+    if statement is None:
+        _answer_lines(report)
+    elif as_json:
+        emit(report(statement))
+    elif suspects := bench.locate(statement):
+        for suspect in suspects[:_LISTED]:
+            _show_hit(suspect.hit, f"{say(f'cli.stance_{suspect.stance}')}: {word(suspect.reason)}")
+    else:
+        show(say("search.no_match"))
+
+
+@click.command("prompt")
+@click.argument("query")
+@budget_option
+@session_option
+@workspace_option
+@semantic_option
+@json_option
+def prompt_command(
+    query: str,
+    budget: int | None,
+    session: str | None,
+    workspace: Path | None,
+    semantic: Mode,
+    as_json: bool,
+) -> None:
+    """Show the prompt that a query assembles."""
+    bench = open_workbench(workspace, semantic)
+    prompt = bench.prompt(query, budget=budget, session=session)
+    if as_json:
+        emit(reports.prompt(prompt, bench.vectors.ready))
+    else:
+        _show_prompt(prompt)
+
+
+@click.command("why")
+@click.argument("query")
+@click.argument("place", metavar="FILE:LINE")
+@budget_option
+@session_option
+@workspace_option
+@semantic_option
+@json_option
+def why_command(
+    query: str,
+    place: str,
+    budget: int | None,
+    session: str | None,
+    workspace: Path | None,
+    semantic: Mode,
+    as_json: bool,
+) -> None:
+    """Explain why a line is, or is not, in the prompt."""
+    bench = open_workbench(workspace, semantic)
+    story = bench.why(query, parse_place(bench, place), budget=budget, session=session)
+    if as_json:
+        emit(reports.why(story, bench.vectors.ready))
+        return
+    show(f"{story.span}: {story.text}", bold=True)
+    for stage in story.stages:
+        mark = "✓" if stage.passed else "✗"
+        show(f"  {mark} {say(f'why.stage_{stage.name}')}: {word(stage.detail)}")
+    show(word(story.verdict))
+
+
+def _require_one(query: str | None, stdin: bool) -> None:
+    if (query is None) != stdin:
+        raise MemlensError("cli.query_or_stdin")
+
+
+def _answer_lines(report: Callable[[str], reports.Json]) -> None:
+    """A refused query gets an `error` line, and the rest go on."""
+    for line in sys.stdin:
+        query = line.rstrip("\r\n").removeprefix("\ufeff")
+        try:
+            emit(report(query))
+        except MemlensError as error:
+            emit({"query": query[:100], "error": word(error.message)})
+
+
+def _show_hit(hit: Hit, note: str) -> None:
+    show(f"{hit.span}: {' '.join(hit.passage.text.split())[:300]}")
+    copies = say("cli.copies", count=len(hit.copies), first=hit.copies[0]) if hit.copies else ""
+    show("    " + " · ".join(filter(None, (note, copies))), dim=True)
+
+
+def _show_pack(pack: ContextPack) -> None:
+    for code, matches in ("matched", pack.matched_entities), ("expanded", pack.expanded_entities):
+        names = [
+            say("cli.inferred", name=m.entity.name) if m.entity.inferred else m.entity.name
+            for m in matches
+        ]
+        if names:
+            show(say(f"cli.{code}", names=names), bold=True)
+    for hit in pack.fused_chunks[:_LISTED]:
+        scores = (f"{say(f'why.stage_{c}')} {score:.2f}" for c, score in hit.channels.items())
+        _show_hit(hit, " · ".join(scores))
+    if not pack.fused_chunks:
+        show(say("search.no_match"))
+
+
+def _show_prompt(prompt: Prompt) -> None:
+    if prompt.loaded:
+        show(say("cli.always_loaded"), bold=True)
+        show(dataclasses.replace(prompt, sections=()).whole + "\n")
+        show(say("cli.recalled"), bold=True)
+    show(prompt.rendered or say("search.no_match"))
+    for section in prompt.dropped:
+        show(f"\n{say('cli.dropped', label=section.label)}\n{section.content}", dim=True, err=True)
+    show(say("cli.tokens", used=prompt.estimated, limit=prompt.limit), dim=True, err=True)

@@ -1,0 +1,133 @@
+"""Results as JSON, for the command line and the MCP server. These keys are a promise."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from memlens.words import word
+from memlens_core.model import ContextPack, EntityMatch, Finding, Hit, Prompt, Span, Suspect
+
+if TYPE_CHECKING:
+    from memlens_core.repair.replay import Replay
+    from memlens_core.retrieval.why import Explanation
+
+Json = dict[str, Any]
+_HIT_LISTS = ("keyword", "fuzzy", "vector", "entity", "graph", "fused")
+
+
+def location(span: Span) -> Json:
+    return {"path": span.path, "line": span.line, "end_line": span.end_line}
+
+
+def hit(found: Hit) -> Json:
+    return location(found.span) | {
+        "text": found.passage.text,
+        "score": round(found.score, 4),
+        "chunk_id": found.passage.chunk_id,
+        "copies": list(map(location, found.copies)),
+        "channels": {channel: round(score, 4) for channel, score in found.channels.items()},
+    }
+
+
+def _entity(match: EntityMatch) -> Json:
+    entity = match.entity
+    return location(entity.span) | {
+        "entity_id": entity.id,
+        "name": entity.name,
+        "score": round(match.score, 4),
+        "inferred": entity.inferred,
+    }
+
+
+def search(pack: ContextPack) -> Json:
+    return {
+        "query": pack.query,
+        "semantic": pack.semantic,
+        "matched_entities": list(map(_entity, pack.matched_entities)),
+        "expanded_entities": list(map(_entity, pack.expanded_entities)),
+    } | {f"{name}_chunks": list(map(hit, getattr(pack, f"{name}_chunks"))) for name in _HIT_LISTS}
+
+
+def prompt(assembled: Prompt, semantic: bool) -> Json:
+    sections, dropped = (
+        [
+            {
+                "label": section.label,
+                "priority": section.priority,
+                "content": section.content,
+                "locations": [line.span and location(line.span) for line in section.lines],
+            }
+            for section in group
+        ]
+        for group in (assembled.sections, assembled.dropped)
+    )
+    return {
+        "semantic": semantic,
+        "rendered": assembled.rendered,
+        "sections": sections,
+        "dropped": dropped,
+        "token_usage": {"estimated": assembled.estimated, "limit": assembled.limit},
+        "always_loaded": [
+            {
+                "path": file.path,
+                "content": "\n".join(line.text for line in file.lines),
+                "used": file.used,
+                "limit": file.limit,
+                "unit": file.unit,
+                "never_loaded": list(map(location, file.cut)),
+            }
+            for file in assembled.loaded
+        ],
+    }
+
+
+def locate(statement: str, suspects: Sequence[Suspect], semantic: bool) -> Json:
+    listed = [hit(s.hit) | {"stance": s.stance, "reason": word(s.reason)} for s in suspects]
+    return {"query": statement, "semantic": semantic, "suspects": listed}
+
+
+def why(story: Explanation, semantic: bool) -> Json:
+    stages = [
+        {
+            "stage": stage.name,
+            "passed": stage.passed,
+            "rank": stage.rank,
+            "score": None if stage.score is None else round(stage.score, 4),
+            "detail": word(stage.detail),
+        }
+        for stage in story.stages
+    ]
+    verdict = word(story.verdict)
+    return {
+        "semantic": semantic,
+        "in_prompt": story.in_prompt,
+        "stages": stages,
+        "verdict": verdict,
+    }
+
+
+def finding(found: Finding) -> Json:
+    return {
+        "id": found.id,
+        "kind": found.kind,
+        "severity": found.severity,
+        "message": word(found.message),
+        "locations": list(map(location, found.locations)),
+    }
+
+
+def check(findings: Sequence[Finding], semantic: bool) -> Json:
+    return {"semantic": semantic, "findings": list(map(finding, findings))}
+
+
+def fix(replay: Replay, *, written: bool) -> Json:
+    prompts = {"before": replay.before.prompt.whole, "after": replay.after.prompt.whole}
+    return {
+        "semantic": replay.after.pack.semantic,
+        "written": written,
+        "diff": replay.change.diff,
+        "warnings": list(map(finding, replay.change.warnings)),
+        "copies": [location(copy.span) for copy in replay.copies],
+        "replay": prompts if replay.before.pack.query else None,
+    }

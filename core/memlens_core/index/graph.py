@@ -1,0 +1,126 @@
+"""Entities and relations, resolved across the workspace."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from memlens_core.index import rows
+from memlens_core.model import Entity, Relation
+
+if TYPE_CHECKING:
+    from memlens_core.index.index import Index
+
+_INFERRED = "inferred:"
+IN = "IN (SELECT value FROM json_each(?))"
+"""Binds any number of values as one parameter, made by `listed`."""
+
+
+def listed(values: Iterable[object]) -> str:
+    return json.dumps(list(values))
+
+
+def inferred_id(name: str) -> str:
+    """The id for a name that a file uses without declaring it. A declared namesake absorbs it."""
+    return _INFERRED + rows.name_key(name)
+
+
+def _merged(declarations: Iterable[Entity]) -> Entity:
+    """The first declaration leads, and later ones fill in what it lacks."""
+    first, *rest = declarations
+    for other in rest:
+        names = dict.fromkeys((*first.aliases, other.name, *other.aliases))
+        first = replace(
+            first,
+            aliases=tuple(name for name in names if name != first.name),
+            description=first.description or other.description,
+            fields={**other.fields, **first.fields},
+        )
+    return first
+
+
+class Graph:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._db = index.db
+
+    def entity(self, entity_id: str) -> Entity | None:
+        found = self._db.rows(
+            "SELECT * FROM entities WHERE id = ? ORDER BY inferred, path, line LIMIT 20", entity_id
+        )
+        return _merged(map(rows.entity, found)) if found else None
+
+    def declared(self) -> dict[str, Entity]:
+        """Every declared entity and skill, by id."""
+
+        def load() -> dict[str, Entity]:
+            found = self._db.rows(
+                "SELECT * FROM entities WHERE NOT inferred ORDER BY id, path, line"
+            )
+            groups = groupby(map(rows.entity, found), key=lambda entity: entity.id)
+            return {entity_id: _merged(group) for entity_id, group in groups}
+
+        return self._index.derived("entities", load)
+
+    def declared_relations(self) -> list[Relation]:
+        sql = "SELECT * FROM relations WHERE origin != 'inferred' ORDER BY path, line, rowid"
+        return self._index.derived(
+            "relations", lambda: list(map(rows.relation, self._db.rows(sql)))
+        )
+
+    def named(self, keys: Collection[str]) -> dict[str, dict[str, float]]:
+        """For each name key that is known, its entities' ids with the score of the match."""
+        declared: dict[str, dict[str, float]] = {}
+        inferred: dict[str, dict[str, float]] = {}
+        for name, is_inferred, entity_id, score in self._db.rows(
+            f"SELECT name, inferred, id, max(score) FROM names WHERE name {IN} GROUP BY 1, 2, 3",
+            listed(keys),
+        ):
+            (inferred if is_inferred else declared).setdefault(name, {})[entity_id] = score
+        return inferred | declared
+
+    def names(self) -> list[str]:
+        sql = "SELECT DISTINCT name FROM names ORDER BY name"
+        return self._index.derived("names", lambda: self._db.column(sql))
+
+    def relations(self, entity: Entity, limit: int = 200) -> list[Relation]:
+        """Those that touch it, in either direction; declared ones first."""
+        ids = listed({entity.id, *map(inferred_id, (entity.name, *entity.aliases))})
+        found = self._db.rows(
+            f"SELECT * FROM relations WHERE source {IN} OR target {IN}"
+            " ORDER BY origin = 'inferred', path, line, source, target LIMIT ?",
+            ids,
+            ids,
+            limit,
+        )
+        relations = list(map(rows.relation, found))
+        ends = self._absorbed({end for r in relations for end in (r.source, r.target)})
+        return [
+            replace(r, source=ends.get(r.source, r.source), target=ends.get(r.target, r.target))
+            if r.source in ends or r.target in ends
+            else r
+            for r in relations
+        ]
+
+    def prominent(self, limit: int) -> list[Entity]:
+        """The best connected entities, for a screen with no query."""
+        ids = self._db.column(
+            "SELECT id FROM (SELECT source AS id, 2 AS weight FROM relations"
+            " UNION ALL SELECT target, 1 FROM relations UNION ALL SELECT id, 1 FROM entities"
+            " UNION ALL SELECT entity_id, 2 FROM chunk_entities)"
+            " GROUP BY id ORDER BY sum(weight) DESC, id LIMIT ?",
+            limit,
+        )
+        absorbed = self._absorbed(ids)
+        entities = map(self.entity, dict.fromkeys(absorbed.get(i, i) for i in ids))
+        return [entity for entity in entities if entity]
+
+    def _absorbed(self, ids: Iterable[str]) -> dict[str, str]:
+        keys = [i.removeprefix(_INFERRED) for i in ids if i.startswith(_INFERRED)]
+        owners = {
+            _INFERRED + key: max(ids, key=ids.__getitem__) for key, ids in self.named(keys).items()
+        }
+        return {inferred: owner for inferred, owner in owners.items() if inferred != owner}

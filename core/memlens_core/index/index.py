@@ -1,0 +1,230 @@
+"""Keep the index in step with the files, one file at a time."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from memlens_core.index import rows
+from memlens_core.index.database import Database
+from memlens_core.model import (
+    Document,
+    Finding,
+    MemlensError,
+    Passage,
+    Progress,
+    Span,
+    fault,
+    ignore_progress,
+)
+from memlens_core.settings import own_folder
+from memlens_core.sources.decoding import read_bytes
+from memlens_core.sources.workspace import Workspace
+
+T = TypeVar("T")
+_BATCH = 250
+_CLOCK_GRAIN_NS = 2 * 10**9
+
+
+@dataclass(frozen=True, slots=True)
+class SyncReport:
+    files: int
+    passages: int
+    changed: int
+
+
+def parse(path: str, data: bytes) -> Document:
+    # Imported late: a search of an unchanged workspace parses nothing.
+    from memlens_core.claims import infer
+    from memlens_core.sources.document import read_document
+
+    return infer(read_document(path, data))
+
+
+def _signature(file: str) -> str:
+    """What changes whenever the content does, or nothing if the content must be compared.
+
+    A restored mtime still moves the ctime, except on Windows, where that is the time of creation.
+    A file that was written a moment ago can be written again within the same tick.
+    """
+    try:
+        status = os.stat(file)  # noqa: PTH116 - a Path for each of 10,000 files shows in a profile
+    except OSError:
+        return ""
+    if os.name == "nt" or time.time_ns() - status.st_ctime_ns < _CLOCK_GRAIN_NS:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"
+
+
+class Index:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.db = Database(own_folder("cache", workspace.root) / "index.db")
+        self.skipped: tuple[Finding, ...] = ()
+        """Why the last sync left out each file that it left out."""
+        self._parsed: dict[str, tuple[str, Document]] = {}
+        self._derived: dict[object, tuple[str, Any]] = {}
+        self._syncing = threading.RLock()
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the indexed text does, whichever process changed it."""
+        return str(self.db.rows("SELECT token FROM version")[0][0])
+
+    def derived(self, key: object, compute: Callable[[], T]) -> T:
+        """Work that is done once for each version of the index."""
+        with self.db.transaction():
+            version, held = self.version, self._derived.get(key)
+            if held is None or held[0] != version:
+                held = self._derived[key] = version, compute()
+            result: T = held[1]
+            return result
+
+    def sync(self, progress: Progress = ignore_progress, *, force: bool = False) -> SyncReport:
+        with self._syncing:
+            listing = self.workspace.listing()
+            known = {row[0]: row[1:] for row in self.db.rows("SELECT * FROM files")}
+            stale = [(path, file, _signature(file)) for path, file in sorted(listing.files.items())]
+            stale = [
+                (path, file, signature)
+                for path, file, signature in stale
+                if force or not signature or known.get(path, ("",))[0] != signature
+            ]
+            changed = self._write({path: None for path in known if path not in listing.files})
+            for start in range(0, len(stale), _BATCH):
+                progress("index", start, len(stale))
+                changed += self._refresh(
+                    stale[start : start + _BATCH], known, listing.faults, force
+                )
+            if stale:
+                progress("index", len(stale), len(stale))
+            self.skipped = tuple(listing.faults)
+            return SyncReport(*self.derived("counts", self._counts), changed)
+
+    def update(self, paths: list[str]) -> None:
+        """Take in files that are known to have changed, without a walk through all the others."""
+        with self._syncing:
+            known = {row[0]: row[1:] for row in self.db.rows("SELECT * FROM files")}
+            if not known.keys() >= set(paths):
+                self.sync()
+                return
+            files = [(path, str(self.workspace.resolve(path)), "") for path in paths]
+            self._refresh(files, known, [], force=False)
+
+    @contextmanager
+    def pretending(self, contents: Mapping[str, bytes | None]) -> Iterator[None]:
+        """Within the block, and on this thread alone, the files seem to hold these bytes."""
+        with self._syncing, self.db.transaction(write=True, keep=False):
+            self._write(contents)
+            yield
+
+    def paths(self) -> list[str]:
+        return self.db.column("SELECT path FROM files ORDER BY path")
+
+    def data(self, path: str) -> bytes | None:
+        """The file's bytes as they were indexed."""
+        return next(iter(self.db.column("SELECT data FROM contents WHERE path = ?", path)), None)
+
+    def document(self, path: str) -> Document | None:
+        with self.db.transaction():
+            found = self.db.column("SELECT digest FROM files WHERE path = ?", path)
+            return self._document(path, found[0]) if found else None
+
+    def documents(self) -> Mapping[str, Document]:
+        """All of them, by path. An unchanged file keeps its Document from call to call."""
+
+        def load() -> dict[str, Document]:
+            files = self.db.rows("SELECT path, digest FROM files ORDER BY path")
+            return {path: self._document(path, digest) for path, digest in files}
+
+        return self.derived("documents", load)
+
+    def passages(self, span: Span) -> list[Passage]:
+        """Those that overlap the span."""
+        found = self.db.rows(
+            f"SELECT {rows.PASSAGE} FROM passages"
+            " WHERE path = ? AND line <= ? AND end_line >= ? ORDER BY line",
+            span.path,
+            span.end_line,
+            span.line,
+        )
+        return list(map(rows.passage, found))
+
+    def passage_at(self, span: Span) -> Passage | None:
+        return next(iter(self.passages(span)), None)
+
+    def scrub(self) -> None:
+        """Leave no deleted text in the file: not in free pages, old segments or word lists."""
+        with self._syncing:
+            with self.db.transaction(write=True) as db:
+                db.execute("INSERT INTO terms (terms) VALUES ('rebuild')")
+                db.execute("DELETE FROM words WHERE word NOT IN (SELECT term FROM term_counts)")
+                db.execute("DELETE FROM answers")
+            self.db.connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
+
+    def _counts(self) -> tuple[int, int]:
+        counts = "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM passages)"
+        files, passages = self.db.rows(counts)[0]
+        return files, passages
+
+    def _document(self, path: str, digest: str, data: bytes | None = None) -> Document:
+        held = self._parsed.get(path)
+        if held is None or held[0] != digest:
+            held = self._parsed[path] = digest, parse(path, data or self.data(path) or b"")
+        return held[1]
+
+    def _refresh(
+        self,
+        files: list[tuple[str, str, str]],
+        known: Mapping[str, tuple[str, str]],
+        faults: list[Finding],
+        force: bool,
+    ) -> int:
+        contents: dict[str, bytes | None] = {}
+        for path, file, _ in files:
+            try:
+                data = read_bytes(Path(file))
+            except MemlensError as error:
+                message = error.message
+                faults.append(fault(Span.at(path, 1), "error", message.code, **message.params))
+                if path in known:
+                    contents[path] = None
+                continue
+            if force or known.get(path, ("", ""))[1] != _digest(data):
+                contents[path] = data
+        signed = [(signature, path) for path, _, signature in files if signature]
+        if contents or signed:
+            with self.db.transaction(write=True) as db:
+                self._write(contents)
+                db.executemany("UPDATE files SET signature = ? WHERE path = ?", signed)
+        return len(contents)
+
+    def _write(self, contents: Mapping[str, bytes | None]) -> int:
+        if not contents:
+            return 0
+        words: set[str] = set()
+        with self.db.transaction(write=True) as db:
+            for path in contents:
+                if db.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone():
+                    rows.delete(db, path)
+            for path, data in contents.items():
+                if data is None:
+                    self._parsed.pop(path, None)
+                    continue
+                digest = _digest(data)
+                db.execute("INSERT INTO files VALUES (?, '', ?)", (path, digest))
+                db.execute("INSERT INTO contents VALUES (?, ?)", (path, data))
+                rows.insert(db, self._document(path, digest, data), words)
+            db.execute("UPDATE version SET token = hex(randomblob(8))")
+        return len(contents)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

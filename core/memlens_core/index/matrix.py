@@ -1,0 +1,99 @@
+"""Vectors in memory, a byte to a dimension. A long passage has one row for each window."""
+
+import struct
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+
+from memlens_core.embedding import Floats
+
+_BLOCK = 2048
+_HEADER = struct.Struct("<H")
+
+
+def unit(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)
+
+
+def pooled(windows: Sequence[Floats]) -> Floats:
+    return unit(np.stack([rows.mean(axis=0) for rows in windows]))
+
+
+class Matrix:
+    """Append-only, so a reader on another thread always sees a consistent prefix."""
+
+    def __init__(self) -> None:
+        self._rows = np.zeros((0, 0), np.int8)
+        self._scales = np.zeros(0, np.float32)
+        self._keys: list[int] = []
+        self._first_row: dict[int, int] = {}
+        self._adding = threading.Lock()
+
+    def __contains__(self, key: int) -> bool:
+        return key in self._first_row
+
+    @staticmethod
+    def pack(windows: Floats) -> bytes:
+        peaks = np.maximum(np.abs(windows).max(axis=1, keepdims=True), 1e-9)
+        quantised = np.rint(windows / peaks * 127).astype(np.int8)
+        return _HEADER.pack(windows.shape[1]) + bytes(quantised.tobytes())
+
+    def add(self, packed: Sequence[tuple[int, bytes]]) -> None:
+        with self._adding:
+            packed = [(key, data) for key, data in packed if key not in self]
+            if not packed:
+                return
+            width = _HEADER.unpack_from(packed[0][1])[0]
+            joined = b"".join(data[_HEADER.size :] for _, data in packed)
+            new = np.frombuffer(joined, np.int8).reshape(-1, width)
+            start, stop = len(self._keys), len(self._keys) + len(new)
+            if stop > len(self._rows):
+                self._grow(stop + stop // 2, width)
+            self._rows[start:stop] = new
+            lengths = np.linalg.norm(new.astype(np.float32), axis=1)
+            self._scales[start:stop] = 1 / np.maximum(lengths, 1e-9)
+            for key, data in packed:
+                first = len(self._keys)
+                self._keys += [key] * ((len(data) - _HEADER.size) // width)
+                self._first_row[key] = first
+
+    def nearest(self, query: Floats, limit: int) -> dict[int, float]:
+        count = len(self._keys)
+        if not count:
+            return {}
+        rows = self._rows[:count]
+        # In blocks, so that the floats stay in the processor's cache.
+        blocks = (rows[at : at + _BLOCK].astype(np.float32) for at in range(0, count, _BLOCK))
+        scores = np.concatenate([np.einsum("ij,j->i", block, query) for block in blocks])
+        scores *= self._scales[:count]
+        best = np.argpartition(-scores, min(limit, count - 1))[:limit]
+        return {self._keys[row]: float(scores[row]) for row in best[np.argsort(scores[best])]}
+
+    def cosines(self, query: Floats, keys: Sequence[int | None]) -> list[float]:
+        return [
+            float((self._rows[rows] @ query * self._scales[rows]).max()) if rows else 0.0
+            for rows in map(self._windows, keys)
+        ]
+
+    def vectors(self, keys: Sequence[int | None]) -> Floats:
+        result = np.zeros((len(keys), self._rows.shape[1]), np.float32)
+        for position, rows in enumerate(map(self._windows, keys)):
+            if rows:
+                result[position] = self._scales[rows] @ self._rows[rows]
+        return unit(result)
+
+    def _windows(self, key: int | None) -> slice | None:
+        if key is None or key not in self._first_row:
+            return None
+        stop = start = self._first_row[key]
+        while stop < len(self._keys) and self._keys[stop] == key:
+            stop += 1
+        return slice(start, stop)
+
+    def _grow(self, capacity: int, width: int) -> None:
+        rows, scales = np.zeros((capacity, width), np.int8), np.zeros(capacity, np.float32)
+        if used := len(self._keys):
+            rows[:used], scales[:used] = self._rows[:used], self._scales[:used]
+        self._rows, self._scales = rows, scales

@@ -1,0 +1,160 @@
+"""Vectors for the passages, cached by content and model."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal
+
+from memlens_core import embedding
+from memlens_core.index import rows
+from memlens_core.index.graph import IN, listed
+from memlens_core.model import MemlensError, Message, Passage, Progress, ignore_progress
+
+if TYPE_CHECKING:
+    from memlens_core.embedding import Embedder, Floats
+    from memlens_core.index.index import Index
+    from memlens_core.index.matrix import Matrix
+
+Mode = Literal["on", "off", "auto"]
+SHORT_BACKLOG = 1000
+_BATCH = 64
+
+
+class Vectors:
+    """Unusable until `start` succeeds; `reason` then says why search is fuzzy only."""
+
+    def __init__(self, index: Index, mode: Mode) -> None:
+        self.mode = mode
+        self.source = embedding.source(index.workspace.settings)
+        self.reason: Message | None = Message(
+            "semantic.off" if mode == "off" else "semantic.loading"
+        )
+        self._index = index
+        self._embedder: Embedder | None = None
+        self._matrix: Matrix | None = None
+        self._working = threading.RLock()
+        self._complete_at = ""
+
+    @property
+    def ready(self) -> bool:
+        return self.reason is None
+
+    def prepare(self, progress: Progress = ignore_progress) -> None:
+        """Do what the mode asks, for a caller that waits. Only `on` fails."""
+        if self.mode == "off":
+            return
+        try:
+            if self.mode == "auto" and not self.ready and self.source.present():
+                waiting = len(self._backlog())
+                if waiting > SHORT_BACKLOG:
+                    raise MemlensError("semantic.backlog", count=waiting)
+            self.start(progress, fetch=self.mode == "on")
+            self.fill(progress)
+        except MemlensError as error:
+            self.reason = error.message
+            if self.mode == "on":
+                raise
+
+    def start(self, progress: Progress = ignore_progress, *, fetch: bool = False) -> None:
+        """Load the model and the vectors that are already known."""
+        from memlens_core.index.matrix import Matrix
+
+        with self._working:
+            try:
+                if not fetch and not self.source.present():
+                    raise MemlensError("semantic.not_fetched")
+                self._embedder = self._embedder or self.source.open(progress)
+            except MemlensError as error:
+                self.reason = error.message
+                raise
+            self._matrix = self._matrix or Matrix()
+            self.reason = None
+
+    def fill(self, progress: Progress = ignore_progress) -> None:
+        """Embed every passage that has no vector. Other threads may search and edit meanwhile."""
+        version = self._index.version
+        if not self.ready or version == self._complete_at:
+            return
+        self._load_stored()
+        keys = self._backlog()
+        for start in range(0, len(keys), _BATCH):
+            progress("embed", start, len(keys))
+            sql = f"SELECT {rows.PASSAGE} FROM passages WHERE vector {IN} GROUP BY vector"
+            found = self._index.db.rows(sql, listed(keys[start : start + _BATCH]))
+            self.cover(list(map(rows.passage, found)))
+        if keys:
+            progress("embed", len(keys), len(keys))
+        if not self._complete_at:
+            self._forget_unused()
+        self._complete_at = version
+
+    def cover(self, passages: Sequence[Passage]) -> None:
+        """Make sure that these passages have vectors, now."""
+        if not self.ready or self._matrix is None:
+            return
+        texts = {rows.vector_key(p): p for p in passages}
+        missing = {k: p for k, p in texts.items() if k is not None and k not in self._matrix}
+        if not missing:
+            return
+        windows = self._embed([rows.embedding_text(p) for p in missing.values()])
+        packed = [(key, self._matrix.pack(w)) for key, w in zip(missing, windows, strict=True)]
+        with self._index.db.transaction(write=True) as db:
+            db.executemany(
+                "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)",
+                [(self.source.name, key, data) for key, data in packed],
+            )
+        self._matrix.add(packed)
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """A unit vector for each text. Nothing is cached."""
+        from memlens_core.index.matrix import pooled
+
+        return pooled(self._embed(texts))
+
+    def of(self, passages: Sequence[Passage]) -> Floats:
+        """A unit vector for each passage; zeros for one that has none yet."""
+        assert self._matrix is not None
+        return self._matrix.vectors([rows.vector_key(p) for p in passages])
+
+    def nearest(self, query: Floats, limit: int) -> dict[int, float]:
+        """The vector keys nearest to a unit vector, with their cosines."""
+        return self._matrix.nearest(query, limit) if self._matrix else {}
+
+    def cosines(self, query: Floats, keys: Sequence[int | None]) -> list[float]:
+        """For each key, the cosine of its closest window."""
+        assert self._matrix is not None
+        return self._matrix.cosines(query, keys)
+
+    def _embed(self, texts: Sequence[str]) -> list[Floats]:
+        assert self._embedder is not None
+        try:
+            return self._embedder.embed(texts)
+        except MemlensError as error:
+            self.reason = error.message
+            raise
+
+    def _backlog(self) -> list[int]:
+        # Like lengths together, since a batch is padded to its longest line.
+        return self._index.db.column(
+            "SELECT vector FROM passages WHERE vector IS NOT NULL"
+            " AND NOT EXISTS (SELECT 1 FROM vectors WHERE model = ? AND key = vector)"
+            " GROUP BY vector ORDER BY length(text), vector",
+            self.source.name,
+        )
+
+    def _load_stored(self) -> None:
+        """Take in what an earlier run, or another process, has embedded."""
+        assert self._matrix is not None
+        db, name = self._index.db, self.source.name
+        stored = db.column("SELECT key FROM vectors WHERE model = ?", name)
+        wanted = [key for key in stored if key not in self._matrix]
+        for start in range(0, len(wanted), 4096):
+            sql = f"SELECT key, data FROM vectors WHERE model = ? AND key {IN}"
+            self._matrix.add(db.rows(sql, name, listed(wanted[start : start + 4096])))
+
+    def _forget_unused(self) -> None:
+        unused = "FROM vectors WHERE NOT EXISTS (SELECT 1 FROM passages WHERE vector = key)"
+        if self._index.db.column(f"SELECT count(*) {unused}")[0] > SHORT_BACKLOG:
+            with self._index.db.transaction(write=True) as db:
+                db.execute(f"DELETE {unused}")

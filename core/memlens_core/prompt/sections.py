@@ -1,0 +1,95 @@
+"""The sections that come from what a query recalls. The prompt is never translated."""
+
+from memlens_core.index import Index
+from memlens_core.model import (
+    ContextPack,
+    Entity,
+    EntityMatch,
+    Hit,
+    Passage,
+    PromptLine,
+    Section,
+    Span,
+)
+from memlens_core.text import plain
+from memlens_core.text.dates import first_date
+
+_PRIORITIES = {"critical": 70, "high": 70, "medium": 50, "low": 30}
+_MOST_HITS = 12
+_LEADING_HITS = 5
+_LEAST_SHARE = 0.4
+_WHOLE_CHUNK = 12
+_LONGEST_LINE = 1200
+
+
+def recalled_sections(index: Index, pack: ContextPack) -> list[Section]:
+    supporting: dict[int, list[PromptLine]] = {70: [], 50: [], 30: []}
+    seen: set[Span] = set()
+    for rank, hit in enumerate(_chosen(pack)):
+        # Plain Markdown declares no priority, so its best lines count as high.
+        leading = hit.passage.chunk_id is None and rank < _LEADING_HITS
+        lines = supporting[_PRIORITIES["high" if leading else hit.priority]]
+        for passage in _with_its_chunk(index, hit):
+            if passage.span not in seen:
+                seen.add(passage.span)
+                lines.append(_passage_line(passage))
+    said = "\n".join(line.text for lines in supporting.values() for line in lines)
+    relevant = [_entity_line(match.entity, said) for match in pack.matched_entities]
+    related = [_related_line(match, pack) for match in pack.expanded_entities]
+    return [
+        Section("Relevant Entities", 80, tuple(relevant)),
+        Section("Related Entities (Graph)", 60, tuple(related)),
+        *(Section("Supporting Chunks", n, tuple(lines)) for n, lines in supporting.items()),
+    ]
+
+
+def _chosen(pack: ContextPack) -> list[Hit]:
+    hits = [hit for hit in pack.fused_chunks if hit.passage.kind != "meta"]
+    hits = [hit for hit in hits if hit.score >= hits[0].score * _LEAST_SHARE]
+    inherited = {title for hit in hits for title in hit.passage.context}
+    return [
+        hit
+        for hit in hits
+        if hit.passage.kind not in ("heading", "label")
+        or plain(hit.passage.text).rstrip(":： ") not in inherited
+    ][:_MOST_HITS]
+
+
+def _with_its_chunk(index: Index, hit: Hit) -> list[Passage]:
+    """A short chunk comes whole, as it was written to be read."""
+    if hit.passage.chunk_id:
+        sql = "SELECT line, end_line FROM chunks WHERE path = ? AND id = ?"
+        for line, end_line in index.db.rows(sql, hit.span.path, hit.passage.chunk_id)[:1]:
+            body = index.passages(Span(hit.span.path, line, end_line))
+            body = [p for p in body if p.kind not in ("heading", "label", "meta")]
+            if 0 < len(body) <= _WHOLE_CHUNK:
+                outside = hit.passage not in body and hit.passage.kind != "heading"
+                return [hit.passage, *body] if outside else body
+    return [hit.passage]
+
+
+def _passage_line(passage: Passage) -> PromptLine:
+    text = " ".join(passage.text.split())
+    if len(text) > _LONGEST_LINE:
+        text = text[:_LONGEST_LINE] + "…"
+    titles = [title[:40] for title in passage.context if not first_date(title)]
+    subject = [passage.subject] if passage.subject in titles[:-1] else []
+    about = [passage.date, *subject, *titles[-1:], "superseded" if passage.superseded else ""]
+    note = ", ".join(filter(None, about))
+    return PromptLine(f"- {text} ({note})" if note else f"- {text}", passage.span)
+
+
+def _entity_line(entity: Entity, said: str) -> PromptLine:
+    kind = f"{entity.type}, inferred" if entity.inferred else entity.type
+    description = " ".join(entity.description.split())
+    about = "" if description in said else f": {description}"
+    return PromptLine(f"- {entity.name} ({kind}){about}", entity.span)
+
+
+def _related_line(match: EntityMatch, pack: ContextPack) -> PromptLine:
+    relation = match.via
+    assert relation is not None
+    source, target = (pack.neighbours[end].name for end in (relation.source, relation.target))
+    kind = f"{relation.type} NOT" if relation.negated else relation.type
+    note = " (inferred)" if relation.inferred else ""
+    return PromptLine(f"- {source} {kind} {target}{note}", relation.span)

@@ -1,0 +1,1 @@
+"""Write back to the files: exactly the bytes meant, atomically, with undo."""

@@ -1,0 +1,42 @@
+"""Turn edits into a Change, and see what it would break. Nothing is written."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from memlens_core.index import Index
+from memlens_core.model import Finding, MemlensError
+from memlens_core.repair.change import Change, FileChange
+from memlens_core.repair.splice import Edit, splice, to_utf8
+from memlens_core.sources.document import read_document
+
+
+def propose(
+    index: Index, edits: Sequence[Edit], seen: Mapping[str, bytes | None], *, utf8: bool
+) -> Change:
+    """Line numbers refer to the bytes in `seen`, or else to the file as it is indexed."""
+    files = []
+    for path in dict.fromkeys(edit.span.path for edit in edits):
+        before = seen[path] if path in seen else indexed_bytes(index, path)
+        base = to_utf8(before or b"") if utf8 else before or b""
+        after = splice(base, [edit for edit in edits if edit.span.path == path])
+        if after != before:
+            files.append(FileChange(path, before, after))
+    if not files:
+        raise MemlensError("edit.no_change")
+    return Change(tuple(files), tuple(fault for file in files for fault in _new_faults(file)))
+
+
+def indexed_bytes(index: Index, path: str) -> bytes:
+    data = index.data(path)
+    if data is None:
+        for finding in index.skipped:
+            if finding.locations[0].path == path:
+                raise MemlensError("edit.unreadable", path=path, cause=finding.message)
+        raise MemlensError("edit.not_memory", path=path)
+    return data
+
+
+def _new_faults(file: FileChange) -> list[Finding]:
+    old, new = (read_document(file.path, data or b"").faults for data in (file.before, file.after))
+    fresh = Counter(fault.id for fault in new) - Counter(fault.id for fault in old)
+    return [fault for fault in new if fault.id in fresh]

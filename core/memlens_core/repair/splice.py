@@ -1,0 +1,137 @@
+"""Edits as splices of raw lines, so that every byte outside them stays as it was."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from memlens_core.model import MemlensError, Span
+from memlens_core.sources.decoding import Encoding, detect
+from memlens_core.text import split_lines
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_RAW_LINE = re.compile(_LINE.pattern.encode())
+_STRAY = re.compile("[\0\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    span: Span
+    """To insert at the top of a file, or into a new one, give line 0."""
+    action: Literal["replace", "insert_after", "delete"]
+    text: str = ""
+    expect: str | None = None
+    """What the lines must contain for the edit to go ahead."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lines:
+    """A file as raw lines, each with its own line end."""
+
+    encoding: Encoding
+    raw: tuple[bytes, ...]
+
+    @classmethod
+    def of(cls, data: bytes, encoding: Encoding | None = None) -> Lines:
+        encoding = encoding or detect(data)
+        body = data.removeprefix(encoding.bom)
+        if encoding.wide:
+            return cls(encoding, tuple(map(encoding.encode, _LINE.findall(encoding.decode(body)))))
+        # Split as bytes: Big5 has characters that do not come back from decoding unchanged.
+        return cls(encoding, tuple(_RAW_LINE.findall(body)))
+
+    def joined(self, raw: Iterable[bytes]) -> bytes:
+        return self.encoding.bom + b"".join(raw)
+
+    def texts(self, start: int = 0, stop: int | None = None) -> list[str]:
+        """Decoded, without line ends, and with U+FFFD for each stray byte."""
+        lines = (self.encoding.decode(line).rstrip("\r\n") for line in self.raw[start:stop])
+        return [_STRAY.sub("\ufffd", line) for line in lines]
+
+    def ending(self, index: int) -> str:
+        line = self.encoding.decode(self.raw[index]) if 0 <= index < len(self.raw) else ""
+        return line[len(line.rstrip("\r\n")) :]
+
+
+def to_utf8(data: bytes) -> bytes:
+    encoding = detect(data)
+    text = encoding.decode(data.removeprefix(encoding.bom))
+    return text.encode("utf-8", "surrogatepass" if encoding.wide else "surrogateescape")
+
+
+def splice(data: bytes, edits: Sequence[Edit]) -> bytes:
+    """Apply edits whose line numbers all refer to `data`."""
+    encoding = detect(data)
+    limit = None
+    for edit in sorted(edits, key=lambda e: (e.span.end_line, e.action == "insert_after"))[::-1]:
+        if limit is not None and edit.span.end_line >= limit:
+            raise MemlensError("edit.overlap", at=edit.span)
+        data = _apply(Lines.of(data, encoding), edit)
+        limit = edit.span.end_line + 1 if edit.action == "insert_after" else edit.span.line
+    return data
+
+
+def _apply(lines: Lines, edit: Edit) -> bytes:
+    span, count, inserting = edit.span, len(lines.raw), edit.action == "insert_after"
+    if not (0 if inserting else 1) <= span.line <= span.end_line <= count:
+        raise MemlensError("edit.no_such_line", at=span, count=count)
+    start, stop = max(span.line - 1, 0), span.end_line
+    found = "\n".join(lines.texts(start, stop))
+    if edit.expect is not None and edit.expect not in found:
+        raise MemlensError("edit.unexpected", at=span, expected=edit.expect, found=found[:200])
+    if edit.action == "delete":
+        return lines.joined((*lines.raw[:start], *lines.raw[stop:]))
+
+    newline = lines.ending(stop - 1) or lines.ending(stop - 2) or lines.ending(0) or "\n"
+    last_end = lines.ending(stop - 1) if stop else newline
+    texts = split_lines(edit.text) or [""]
+    if inserting:
+        new = [_encode(text, lines, edit) for text in texts]
+        # After a last line with no line end, the new lines bring theirs in front.
+        lead = "" if last_end else newline
+        added = lines.encoding.encode(newline).join(new)
+        middle = lines.encoding.encode(lead) + added + lines.encoding.encode(last_end)
+        return lines.joined((*lines.raw[:stop], middle, *lines.raw[stop:]))
+    replaced = []
+    for offset, text in enumerate(texts):
+        index = start + offset
+        end = lines.ending(index) if index < stop - 1 else newline
+        end = last_end if offset == len(texts) - 1 else end
+        old = (
+            lines.raw[index].removesuffix(lines.encoding.encode(lines.ending(index)))
+            if index < stop
+            else b""
+        )
+        replaced.append(_rewrite(old, text, lines, edit) + lines.encoding.encode(end))
+    return lines.joined((*lines.raw[:start], *replaced, *lines.raw[stop:]))
+
+
+def _rewrite(raw: bytes, text: str, lines: Lines, edit: Edit) -> bytes:
+    """The new line, in which a stray byte that the user left alone is still that byte."""
+    old = lines.encoding.decode(raw)
+    shown = _STRAY.sub("\ufffd", old)
+    if shown == text:
+        return raw
+    if shown == old:
+        return _encode(text, lines, edit)
+    return b"".join(
+        lines.encoding.encode(old[a:b]) if tag == "equal" else _encode(text[c:d], lines, edit)
+        for tag, a, b, c, d in SequenceMatcher(None, shown, text).get_opcodes()
+    )
+
+
+def _encode(text: str, lines: Lines, edit: Edit) -> bytes:
+    if _STRAY.search(text):
+        raise MemlensError("edit.not_text")
+    try:
+        return text.encode(lines.encoding.name)
+    except UnicodeEncodeError as error:
+        raise MemlensError(
+            "edit.unencodable",
+            path=edit.span.path,
+            encoding=lines.encoding.name,
+            characters=text[error.start : error.end],
+        ) from error

@@ -1,0 +1,42 @@
+"""Typos and near wordings, by rapidfuzz."""
+
+from collections.abc import Iterable
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from memlens_core.index import Index
+from memlens_core.retrieval.facts import Fact
+from memlens_core.retrieval.keyword import Keywords
+from memlens_core.text import gist, has_cjk
+
+GOOD = 0.75
+"""Enough alone."""
+NEAR = 0.4
+"""Enough beside a word in common."""
+_LONGEST = 200
+
+
+def respellings(index: Index, keywords: Keywords, wanted: Iterable[str]) -> dict[str, float]:
+    """Indexed words within a slip or two of the unknown ones, with how alike they are."""
+    found: dict[str, float] = {}
+    unknown = [t for t in wanted if len(t) > 3 and t.isalpha() and not keywords.count(t)]
+    for term in unknown[:8]:
+        words = index.derived("words", lambda: index.db.column("SELECT word FROM words"))
+        slips = 1 if len(term) < 7 else 2
+        near = process.extract(term, words, scorer=OSA.distance, score_cutoff=slips, limit=None)
+        current = sorted((distance, word) for word, distance, _ in near if keywords.count(word))
+        for distance, word in current[:3]:
+            found[word] = 1 - distance / max(len(term), len(word))
+    return found
+
+
+def likeness(query_gist: str, fact: Fact) -> float:
+    """How nearly the query's wording occurs in the line, or the line's in the query."""
+    text = gist(fact.passage.text[: _LONGEST * 5])
+    query = query_gist[:_LONGEST]
+    if len(text) < len(query):  # a scrap of a line is inside many queries
+        return fuzz.ratio(query, text) / 100
+    score = fuzz.partial_ratio(query, text) / 100
+    short = len(query) < (3 if has_cjk(query) else 5)
+    return 0.0 if short and score < 1 else score

@@ -1,0 +1,176 @@
+"""Run the channels for one query."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from memlens_core import limits
+from memlens_core.embedding import Floats
+from memlens_core.index import Graph, Index, Vectors
+from memlens_core.index.graph import IN, listed
+from memlens_core.model import Channel, ContextPack, EntityMatch, Hit, MemlensError
+from memlens_core.retrieval import entities, fusion, fuzzy
+from memlens_core.retrieval.facts import Fact, load_facts
+from memlens_core.retrieval.keyword import Keywords, query_terms, shares_enough
+from memlens_core.text import gist, printable
+from memlens_core.text.dates import period
+
+SHOWN = 20
+_GRAPH_SHOWN = 5
+_PROPOSED = 60
+_GOOD_COSINE = 0.42
+
+
+@dataclass(slots=True)
+class _Candidate:
+    fact: Fact
+    scores: dict[Channel, float] = field(default_factory=dict)
+    """What fusion blends."""
+    found_by: dict[Channel, float] = field(default_factory=dict)
+    """The channels that call it a match, with the score to show."""
+    about: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """A ContextPack with the whole lists behind it."""
+
+    pack: ContextPack
+    channels: dict[Channel, list[Hit]]
+    fused: list[Hit]
+
+
+def rank(index: Index, vectors: Vectors, text: str) -> Ranking:
+    if len(text) > limits.QUERY_CHARACTERS:
+        raise MemlensError("search.too_long", length=len(text), limit=limits.QUERY_CHARACTERS)
+    with index.db.transaction():
+        return _Search(index, vectors, printable(text)).run()
+
+
+class _Search:
+    def __init__(self, index: Index, vectors: Vectors, text: str) -> None:
+        self.index, self.vectors, self.text = index, vectors, text
+        self.keywords = index.derived("keywords", lambda: Keywords(index))
+        self.terms = query_terms(text)
+        self.weights = self.keywords.weights(self.terms)
+        self.respelt = fuzzy.respellings(index, self.keywords, self.terms)
+        self.vector = self._embed()
+        graph = Graph(index)
+        self.matched = entities.named_in(graph, text)
+        named = {match.entity.id for match in self.matched}
+        alike = entities.spelt_like(graph, text) if self.terms else []
+        self.alike = [match for match in alike if match.entity.id not in named][:3]
+        self.seeds = self.matched or self.alike[:1]
+        touching = (r for match in self.seeds for r in graph.relations(match.entity))
+        self.relations = tuple(dict.fromkeys(touching))
+        ends = dict.fromkeys(end for r in self.relations for end in (r.source, r.target))
+        self.neighbours = {end: entity for end in ends if (entity := graph.entity(end))}
+        self.expanded = entities.expand(self.seeds, self.relations, self.neighbours)
+
+    def _embed(self) -> Floats | None:
+        try:
+            return self.vectors.embed([self.text])[0] if self.vectors.ready and self.terms else None
+        except MemlensError:
+            if self.vectors.mode == "on":
+                raise
+            return None  # `vectors.reason` says why
+
+    def run(self) -> Ranking:
+        candidates = [_Candidate(fact) for fact in load_facts(self.index, self._propose())]
+        self._score_words(candidates)
+        self._score_meaning(candidates)
+        self._score_entities(candidates)
+        found = [candidate for candidate in candidates if candidate.found_by]
+        when = period(self.text)
+        fused = _ordered([_hit(c, fusion.fuse(c.fact.passage, c.scores, when)) for c in found])
+        channels: dict[Channel, list[Hit]] = {}
+        for channel in fusion.WEIGHTS:
+            hits = [hit for hit in fused if channel in hit.channels]
+            rescored = [replace(hit, score=hit.channels[channel]) for hit in hits]
+            # Stable, so that equal scores keep the fused order.
+            channels[channel] = sorted(rescored, key=lambda hit: -hit.score)
+        return Ranking(self._pack(channels, fused), channels, fused)
+
+    def _propose(self) -> set[int]:
+        keys = set(self.keywords.propose(self.weights, _PROPOSED))
+        if self.respelt:
+            keys.update(self.keywords.propose([*self.respelt, *self.weights], _PROPOSED // 2))
+        if self.vector is not None:
+            nearest = listed(self.vectors.nearest(self.vector, _PROPOSED))
+            sql = f"SELECT DISTINCT fact FROM passages WHERE vector {IN}"
+            keys.update(self.index.db.column(sql, nearest))
+        for matches, limit in (self.seeds, SHOWN), (self.expanded, _GRAPH_SHOWN):
+            for match in matches:
+                keys.update(
+                    entities.propose(self.index, self.keywords, match.entity, self.terms, limit)
+                )
+        return keys
+
+    def _score_words(self, candidates: Sequence[_Candidate]) -> None:
+        guessed = {t: w * self.respelt[t] for t, w in self.keywords.weights(self.respelt).items()}
+        wording = gist(self.text)
+        for c in candidates:
+            bm25 = self.keywords.score(c.fact, self.weights)
+            if bm25 and shares_enough(c.fact, self.weights):
+                c.found_by["keyword"] = bm25 * fusion.standing(c.fact.passage)
+            c.scores["keyword"] = bm25 + (self.keywords.score(c.fact, guessed) if guessed else 0)
+            c.scores["fuzzy"] = likeness = fuzzy.likeness(wording, c.fact)
+            meant = sum(self.respelt[t] for t in self.respelt.keys() & c.fact.own_terms)
+            respelt = meant > 0.4 * len(self.terms) or (meant and bm25)
+            if respelt or likeness >= (fuzzy.NEAR if "keyword" in c.found_by else fuzzy.GOOD):
+                c.found_by["fuzzy"] = likeness
+        best = max((c.scores["keyword"] for c in candidates), default=0) or 1
+        for c in candidates:
+            c.scores["keyword"] /= best
+
+    def _score_meaning(self, candidates: Sequence[_Candidate]) -> None:
+        if self.vector is None:
+            return
+        cosines = self.vectors.cosines(self.vector, [c.fact.vector for c in candidates])
+        for c, cosine in zip(candidates, cosines, strict=True):
+            c.scores["vector"] = max(cosine, 0)
+            if cosine >= _GOOD_COSINE:
+                c.found_by["vector"] = cosine
+
+    def _score_entities(self, candidates: Sequence[_Candidate]) -> None:
+        for c in candidates:
+            if c.fact.passage.kind == "meta":
+                continue
+            if about := _about(c.fact, self.seeds):
+                c.about = tuple(match.entity.id for match in about)
+                c.found_by["entity"] = max(match.score for match in about)
+                c.scores["entity"] = sum(match.score for match in about) / len(self.seeds)
+            if near := _about(c.fact, self.expanded):
+                c.found_by["graph"] = c.scores["graph"] = max(match.score for match in near)
+
+    def _pack(self, channels: dict[Channel, list[Hit]], fused: list[Hit]) -> ContextPack:
+        return ContextPack(
+            query=self.text,
+            semantic=self.vectors.ready,
+            terms=frozenset([*self.weights, *self.respelt]),
+            matched_entities=tuple(self.seeds),
+            expanded_entities=tuple(self.expanded),
+            similar_entities=tuple(self.alike),
+            relations=self.relations,
+            neighbours=self.neighbours,
+            keyword_chunks=tuple(channels["keyword"][:SHOWN]),
+            fuzzy_chunks=tuple(channels["fuzzy"][:SHOWN]),
+            vector_chunks=tuple(channels["vector"][:SHOWN]),
+            entity_chunks=tuple(channels["entity"][:SHOWN]),
+            graph_chunks=tuple(channels["graph"][:_GRAPH_SHOWN]),
+            fused_chunks=tuple(fused[:SHOWN]),
+        )
+
+
+def _about(fact: Fact, matches: Sequence[EntityMatch]) -> list[EntityMatch]:
+    return [match for match in matches if entities.is_about(fact, match.entity)]
+
+
+def _hit(candidate: _Candidate, score: float) -> Hit:
+    fact = candidate.fact
+    return Hit(fact.passage, score, candidate.found_by, fact.copies, fact.priority, candidate.about)
+
+
+def _ordered(hits: list[Hit]) -> list[Hit]:
+    return sorted(hits, key=lambda hit: (-hit.score, hit.span))

@@ -1,0 +1,97 @@
+"""One file's bytes as a Document. It never raises: what cannot be read becomes a fault."""
+
+import re
+
+from memlens_core import limits
+from memlens_core.model import Document, Finding, Format, MemlensError, Passage, Span, fault
+from memlens_core.sources import ctxfst, front_matter, sections
+from memlens_core.sources.chunk_tags import find_bodies
+from memlens_core.sources.decoding import Encoding, detect
+from memlens_core.sources.fields import field_passages
+from memlens_core.sources.markdown import read_passages
+from memlens_core.text import split_lines
+from memlens_core.text.dates import first_date
+
+_STRAY = re.compile("[\0\ud800-\udfff]")
+_DECLARES = re.compile(r"(entities|chunks|preconditions|postconditions):")
+
+
+def unreadable(path: str, error: MemlensError) -> Document:
+    message = error.message
+    return Document(
+        path, faults=(fault(Span.at(path, 1), "error", message.code, **message.params),)
+    )
+
+
+def read_document(path: str, data: bytes) -> Document:
+    try:
+        encoding = detect(data)
+        text = encoding.decode(data[len(encoding.bom) :])
+    except MemlensError as error:
+        return unreadable(path, error)
+    faults = _encoding_faults(path, text, encoding)
+    text = _STRAY.sub("\ufffd", text)
+    lines = split_lines(text)
+    for index, line in enumerate(lines):
+        if len(line) > limits.LINE_CHARACTERS:
+            at = Span.at(path, index + 1)
+            faults.append(fault(at, "error", "read.long_line", limit=limits.LINE_CHARACTERS))
+            lines[index] = ""
+    return _parse(path, text, lines, faults)
+
+
+def _encoding_faults(path: str, text: str, encoding: Encoding) -> list[Finding]:
+    def first(pattern: str | re.Pattern[str]) -> Span | None:
+        match = re.search(pattern, text)
+        return Span.at(path, len(split_lines(text[: match.end()]))) if match else None
+
+    if encoding.rival and (at := first("[^\0-\x7f]")):
+        return [fault(at, "warning", "read.ambiguous", used=encoding.name, rival=encoding.rival)]
+    if at := first(_STRAY):
+        return [fault(at, "warning", "read.stray_bytes", encoding=encoding.name)]
+    return []
+
+
+def _parse(path: str, text: str, lines: list[str], faults: list[Finding]) -> Document:
+    start = front_matter.front_matter_length(lines)
+    front = front_matter.Node({}, 1, 1)
+    if start:
+        structural = any(map(_DECLARES.match, lines[:start]))
+        front, broken = front_matter.parse(
+            path, lines[1 : start - 1], "error" if structural else "warning"
+        )
+        faults += broken
+    elif len(lines) > 1 and lines[0].rstrip() == "---" and re.match(r"\w+:", lines[1]):
+        faults.append(fault(Span.at(path, 1), "warning", "read.unclosed_front_matter"))
+    date = first_date(path.rpartition("/")[2]) or first_date(path) or _stated_date(front)
+
+    declared = {item.get("id").text for item in front.get("chunks").items}
+    bodies = find_bodies(path, lines, start, declared)
+    passages: list[Passage] = read_passages(
+        path, bodies.lines, start, date, bodies.code, bodies.chunk_ids
+    )
+    found = ctxfst.Declarations(path)
+    listed = ctxfst.is_ctxfst(front) or bool(bodies.found)
+    if listed:
+        found.read_lists(front, bodies.found)
+    if sectioned := not bodies.found and sections.has_sections(path, passages):
+        passages = sections.read_sections(passages, lines, found)
+    if skill := path.lower().rpartition("/")[2] == "skill.md" and bool(front.fields):
+        found.read_skill(front)
+    form: Format = "skill" if skill else "ctxfst" if listed or sectioned else "markdown"
+    return Document(
+        path,
+        form,
+        text,
+        date,
+        {k: v.data() for k, v in front.fields.items() if not (listed and k in ctxfst.LISTS)},
+        (*field_passages(path, lines[:start], front, form, date), *passages),
+        tuple(found.entities),
+        tuple(found.relations),
+        tuple(found.chunks),
+        (*faults, *bodies.faults, *found.faults),
+    )
+
+
+def _stated_date(front: front_matter.Node) -> str | None:
+    return first_date(front.get("date", "updated", "created", "created_at").text)

@@ -1,0 +1,161 @@
+"""Which files are memory."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from memlens_core.model import Finding, MemlensError, Span, fault
+from memlens_core.settings import Settings
+
+_MARKDOWN = ("**/*.md", "**/*.markdown")
+_AGENT_MEMORY = ("*.md", "memory/**/*.md", "skills/**/SKILL.md", "**/*.ctxfst.md")
+_VENDORED = {"node_modules", "vendor", "venv", "site-packages", "third_party", "__pycache__"}
+
+
+@dataclass(frozen=True, slots=True)
+class Root:
+    """More memory, added by a host. Its files appear as `@name/path`."""
+
+    name: str
+    path: Path
+    patterns: tuple[str, ...] = _MARKDOWN
+
+
+@dataclass(slots=True)
+class Listing:
+    files: dict[str, str] = field(default_factory=dict)
+    """From a memory path to the file on disk."""
+    faults: list[Finding] = field(default_factory=list)
+
+
+def holds_memory(folder: Path) -> bool:
+    try:
+        return any(name.lower() in ("memory.md", "memory") for name in _names(folder))
+    except OSError:
+        return False
+
+
+def _names(folder: Path) -> list[str]:
+    return [entry.name for entry in folder.iterdir()]
+
+
+@cache
+def _matcher(patterns: tuple[str, ...]) -> Callable[[str], object]:
+    """Globs in any letter case, where `**` crosses folders and a folder stands for its files."""
+    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+    def translate(pattern: str) -> str:
+        parts = re.split(r"(\*\*/|\*\*|\*|\?)", pattern.removeprefix("./").rstrip("/"))
+        return "".join(wildcards.get(part) or re.escape(part) for part in parts) + "(?:/.*)?"
+
+    return re.compile("|".join(map(translate, patterns)) or "(?!)", re.I | re.S).fullmatch
+
+
+class Workspace:
+    def __init__(
+        self, root: Path, settings: Settings, host_roots: Callable[[], Iterable[Root]] = tuple
+    ) -> None:
+        """A host's root with an empty name says which of the workspace's own files are memory."""
+        self.root = root
+        self.settings = settings
+        self._host_roots = host_roots
+
+    def roots(self) -> list[Root]:
+        roots = list(self._host_roots())
+        default = _AGENT_MEMORY if holds_memory(self.root) else _MARKDOWN
+        own = tuple(p for root in roots if not root.name for p in root.patterns) or default
+        named = [root for root in roots if root.name]
+        return [Root("", self.root, own + self.settings.include), *named]
+
+    def listing(self) -> Listing:
+        roots = self.roots()
+        listing = Listing()
+        seen: set[str] = set()
+        for root in roots:
+            # A file's own name wins over any link to it.
+            for _, name, real in sorted(self._walk(root, roots, listing.faults)):
+                if real not in seen:
+                    seen.add(real)
+                    listing.files[name] = real
+        return listing
+
+    def resolve(self, path: str) -> Path:
+        """The real file behind a memory path, which must lie within the roots."""
+        roots = self.roots()
+        base, rest = self.root, path
+        for root in roots[1:]:
+            if path.startswith(f"@{root.name}/"):
+                base, rest = root.path, path.removeprefix(f"@{root.name}/")
+        real = os.path.realpath(base / rest)
+        if not _within(real, roots):
+            raise MemlensError("setup.outside", path=path)
+        return Path(real)
+
+    def name_of(self, path: str) -> str:
+        """The memory path for what a user typed: itself, `./itself` or an absolute path."""
+        real = str(self.resolve(os.path.expanduser(path)))  # noqa: PTH111
+        return next((name for name, file in self.listing().files.items() if file == real), path)
+
+    def _walk(
+        self, root: Root, roots: Sequence[Root], faults: list[Finding]
+    ) -> Iterator[tuple[bool, str, str]]:
+        """Whether a link led there, the memory path and the real path, for each file."""
+        wanted, excluded = _matcher(root.patterns), _matcher(self.settings.exclude)
+        prefix = f"@{root.name}/" if root.name else ""
+        pending = [("", os.path.realpath(root.path), False)]
+        visited = {pending[0][1]}
+        while pending:
+            folder, real_folder, linked = pending.pop()
+            try:
+                entries = sorted(os.scandir(real_folder), key=lambda entry: entry.name)
+            except OSError as error:
+                at = Span.at(prefix + (folder or "."), 1)
+                faults.append(fault(at, "error", "read.unreadable", cause=error.strerror))
+                continue
+            for entry in entries:
+                name = folder + entry.name
+                link = entry.is_symlink()
+                real = os.path.realpath(entry.path) if link else entry.path
+                is_folder = os.path.isdir(real) if link else entry.is_dir()  # noqa: PTH112
+                relevant = _enters(name, root.patterns) if is_folder else wanted(name)
+                if not relevant or excluded(name) or entry.name.startswith(("._", ".#")):
+                    continue
+                if not name.isascii() and re.search("[\ud800-\udfff]", name):
+                    at = Span.at(prefix + name.encode(errors="replace").decode(), 1)
+                    faults.append(fault(at, "warning", "read.bad_name"))
+                elif link and not _within(real, roots):
+                    if not is_folder or name.lower().startswith(("memory", "skills")):
+                        faults.append(fault(Span.at(prefix + name, 1), "warning", "read.outside"))
+                elif not is_folder:
+                    yield linked or link, prefix + name, real
+                elif not link or real not in visited:
+                    visited.add(real)
+                    pending.append((name + "/", real, linked or link))
+
+
+def _within(real: str, roots: Sequence[Root]) -> bool:
+    return any(Path(real).is_relative_to(os.path.realpath(root.path)) for root in roots)
+
+
+def _enters(folder: str, patterns: tuple[str, ...]) -> bool:
+    """Hidden and vendored folders are entered only where a pattern spells them out."""
+    parts = folder.lower().split("/")
+    skipped = parts[-1].startswith(".") or parts[-1] in _VENDORED
+    for pattern in patterns:
+        steps = pattern.lower().removeprefix("./").rstrip("/").split("/")
+        for part, step in zip(parts, steps, strict=False):
+            if step == "**":
+                if not skipped or parts[-1] in steps:
+                    return True
+                break
+            if not _matcher((step,))(part):
+                break
+        else:
+            if not skipped or parts[-1] in steps:
+                return True
+    return False

@@ -1,0 +1,22 @@
+"""Folding, terms and token counts for Chinese and English, often in one line."""
+
+from memlens_core.text.folding import CJK, fold, gist, has_cjk, plain, printable, split_lines
+from memlens_core.text.lexicon import word_list, word_map
+from memlens_core.text.tokens import content_terms, count_tokens, marks, stem, terms
+
+__all__ = [
+    "CJK",
+    "content_terms",
+    "count_tokens",
+    "fold",
+    "gist",
+    "has_cjk",
+    "marks",
+    "plain",
+    "printable",
+    "split_lines",
+    "stem",
+    "terms",
+    "word_list",
+    "word_map",
+]
