@@ -1,0 +1,64 @@
+"""Who or what a line is about when it does not say."""
+
+import re
+from functools import lru_cache
+
+from memlens_core.claims.lexer import aligned, tokens
+from memlens_core.claims.names import name, titled, trimmed
+from memlens_core.claims.statements import split_key
+from memlens_core.model import Document, Passage
+from memlens_core.text import plain
+
+_ROLES = {"user": "user", "identity": "assistant", "soul": "assistant"}
+_SEPARATORS = re.compile(r"[-_]+")
+
+
+def role_of(path: str) -> str:
+    """Whom a file describes, by the convention of agent workspaces."""
+    return _ROLES.get(_stem(path).lower(), "")
+
+
+def _stem(path: str) -> str:
+    folder, _, file = path.rpartition("/")
+    stem = file.partition(".")[0]
+    return folder.rpartition("/")[2] if stem.lower() == "skill" else stem
+
+
+def note_name(path: str) -> str:
+    return name(_SEPARATORS.sub(" ", _stem(path)))
+
+
+@lru_cache(maxsize=20_000)
+def attribute(key: str) -> str:
+    """The shared name of the attribute that a key names and nothing else, if any."""
+    found = [token for token in tokens(aligned(key)) if token.role not in ("mark", "now", "filler")]
+    if len(found) == 1 and found[0].role in ("attribute", "verb"):
+        return found[0].sense
+    return ""
+
+
+def file_subject(document: Document) -> str:
+    """The person whom a profile names, or else an undated file's own name."""
+    if not role_of(document.path):
+        return "" if document.date else note_name(document.path)
+    for passage in document.passages[:30]:
+        key, value = split_key(plain(passage.text))
+        if attribute(key) in ("name", "nickname") and (said := name(trimmed(value))):
+            return said
+    return ""
+
+
+@lru_cache(maxsize=20_000)
+def heading_subject(context: tuple[str, ...]) -> str:
+    """The innermost heading, label or parent bullet that names something."""
+    return next(filter(None, map(titled, reversed(context))), "")
+
+
+def note_title(document: Document) -> str | None:
+    """The heading over the whole of a dated note, which tells of the day and not of each line."""
+    passages = document.passages
+    last: Passage | None = passages[-1] if passages and document.date else None
+    first = next((p for p in passages if p.kind not in ("field", "meta")), None)
+    if last and first and last.context and first.kind == "heading":
+        return last.context[0] if last.context[0] in plain(first.text) else None
+    return None
