@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from memlens_core.diagnosis import Diagnosis
     from memlens_core.repair.change import Change
     from memlens_core.repair.journal import Journal
-    from memlens_core.repair.replay import Replay, Snapshot
+    from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot
     from memlens_core.repair.splice import Edit
     from memlens_core.retrieval.why import Explanation
     from memlens_core.world import World
@@ -175,11 +175,15 @@ class Workbench:
         return propose(self.index, edits, seen or {}, utf8=utf8)
 
     @_healing
-    def snapshot(self, query: str, *, session: str | None = None, check: bool = False) -> Snapshot:
-        from memlens_core.repair.replay import Snapshot
+    def snapshot(self, query: str, options: ReplayOptions | None = None) -> Snapshot:
+        from memlens_core.repair.replay import ReplayOptions, Snapshot
 
+        options = options or ReplayOptions()
         pack = self.search(query)
-        return Snapshot(pack, self.assemble(pack, session=session), self.check() if check else ())
+        prompt = self.assemble(pack, budget=options.budget, session=options.session)
+        if not options.thorough:
+            return Snapshot(options, pack, prompt)
+        return Snapshot(options, pack, prompt, self.check())
 
     @_healing
     def preview(self, change: Change, query: str) -> Replay:
@@ -191,28 +195,23 @@ class Workbench:
             copies = find_copies(self.index, self.vectors, change)
             return Replay(change, before, self.snapshot(query), copies)
 
-    def apply(
-        self, change: Change, query: str, *, session: str | None = None, check: bool = False
-    ) -> Replay:
+    def apply(self, change: Change, query: str, options: ReplayOptions | None = None) -> Replay:
         """Write the change through the journal, reindex and replay."""
-        before = self.snapshot(query, session=session, check=check)
+        before = self.snapshot(query, options)
         written = self.journal.apply(change)
         try:
-            return self.replay(written, before, session=session, check=check)
+            return self.replay(written, before)
         except MemlensError as error:
             raise MemlensError("edit.saved_but", cause=error.message) from error
 
     @_healing
-    def replay(
-        self, change: Change, before: Snapshot, *, session: str | None = None, check: bool = False
-    ) -> Replay:
+    def replay(self, change: Change, before: Snapshot) -> Replay:
         """Take in a change that has been written, and compare with the snapshot from before."""
         from memlens_core.repair.replay import Replay, find_copies
 
         self.index.update([file.path for file in change.files])
         copies = find_copies(self.index, self.vectors, change)
-        after = self.snapshot(before.pack.query, session=session, check=check)
-        return Replay(change, before, after, copies)
+        return Replay(change, before, self.snapshot(before.pack.query, before.options), copies)
 
     def undo(self, entry_id: int | None = None) -> Change:
         change = self.journal.undo(entry_id)

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from memlens_core.index import rows
-from memlens_core.model import Entity, Relation
+from memlens_core.model import Entity, Passage, Relation
 
 if TYPE_CHECKING:
     from memlens_core.index.index import Index
@@ -105,6 +105,28 @@ class Graph:
             for r in relations
         ]
 
+    def around(
+        self, entities: Iterable[Entity], limit: int = 200
+    ) -> tuple[tuple[Relation, ...], dict[str, Entity]]:
+        """Their relations, and the entities at the ends of those, by id."""
+        relations = tuple(dict.fromkeys(r for e in entities for r in self.relations(e, limit)))
+        ends = dict.fromkeys(end for r in relations for end in (r.source, r.target))
+        return relations, {end: entity for end in ends if (entity := self.entity(end))}
+
+    def behind(self, passages: Iterable[Passage]) -> list[Entity]:
+        """The entities that these passages are about: by their chunks, edges and subjects."""
+        ids: list[str] = []
+        for p in passages:
+            ids += self._db.column(
+                "SELECT entity_id FROM chunk_entities WHERE path = ?1 AND chunk_id = ?2"
+                " UNION ALL SELECT source FROM relations WHERE path = ?1 AND line = ?3",
+                p.span.path,
+                p.chunk_id,
+                p.span.line,
+            )
+            ids.append(inferred_id(p.subject))
+        return self._resolved(ids)[:8]
+
     def prominent(self, limit: int) -> list[Entity]:
         """The best connected entities, for a screen with no query."""
         ids = self._db.column(
@@ -114,6 +136,9 @@ class Graph:
             " GROUP BY id ORDER BY sum(weight) DESC, id LIMIT ?",
             limit,
         )
+        return self._resolved(ids)
+
+    def _resolved(self, ids: list[str]) -> list[Entity]:
         absorbed = self._absorbed(ids)
         entities = map(self.entity, dict.fromkeys(absorbed.get(i, i) for i in ids))
         return [entity for entity in entities if entity]

@@ -27,9 +27,9 @@ class Vectors:
     def __init__(self, index: Index, mode: Mode) -> None:
         self.mode = mode
         self.source = embedding.source(index.workspace.settings)
-        self.reason: Message | None = Message(
-            "semantic.off" if mode == "off" else "semantic.loading"
-        )
+        coming = mode == "on" or (mode == "auto" and self.source.present())
+        state = "off" if mode == "off" else "loading" if coming else "not_fetched"
+        self.reason: Message | None = Message(f"semantic.{state}")
         self._index = index
         self._embedder: Embedder | None = None
         self._matrix: Matrix | None = None

@@ -52,6 +52,18 @@ class FileChange:
             span = Span(self.path, c + 1, max(c + 1, d))
             yield Hunk(span, a + 1, tuple(old[a:b]), tuple(new[c:d]))
 
+    def moved(self, span: Span) -> Span:
+        """Where those lines, or what took their place, stand after the change."""
+        old, new = (Lines.of(data or b"").texts() for data in (self.before, self.after))
+        line = span.line
+        for a, b, c, d in blocks(old, new):
+            if b < span.line:
+                line += (d - c) - (b - a)
+            elif a < span.line:
+                line = min(line, max(d, c + 1))
+        last = max(len(new), 1)
+        return Span(span.path, min(line, last), min(line + span.end_line - span.line, last))
+
     def shows_in(self, current: bytes | None) -> bool:
         """Whether a file, perhaps changed since, descends from `after` and not from `before`."""
         if current in (self.before, self.after):

@@ -51,6 +51,11 @@ class Journal:
                         raise
             return Change(files, change.warnings)
 
+    def remember(self, change: Change) -> None:
+        """Record what the user's own editor has already written, so that it can be undone."""
+        with self._exclusive():
+            self._set_state(self._record(change.files), "applied")
+
     def last(self, entry_id: int | None = None) -> Entry:
         """The entry that `undo` would take back."""
         found = self._store.rows(

@@ -16,7 +16,16 @@ _COMPARED_HITS = 10
 
 
 @dataclass(frozen=True, slots=True)
+class ReplayOptions:
+    session: str | None = None
+    budget: int | None = None
+    thorough: bool = False
+    """Compare the findings and the plan too."""
+
+
+@dataclass(frozen=True, slots=True)
 class Snapshot:
+    options: ReplayOptions
     pack: ContextPack
     prompt: Prompt
     findings: Sequence[Finding] = ()

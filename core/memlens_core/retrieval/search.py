@@ -62,10 +62,7 @@ class _Search:
         alike = entities.spelt_like(graph, text) if self.terms else []
         self.alike = [match for match in alike if match.entity.id not in named][:3]
         self.seeds = self.matched or self.alike[:1]
-        touching = (r for match in self.seeds for r in graph.relations(match.entity))
-        self.relations = tuple(dict.fromkeys(touching))
-        ends = dict.fromkeys(end for r in self.relations for end in (r.source, r.target))
-        self.neighbours = {end: entity for end in ends if (entity := graph.entity(end))}
+        self.relations, self.neighbours = graph.around(match.entity for match in self.seeds)
         self.expanded = entities.expand(self.seeds, self.relations, self.neighbours)
 
     def _embed(self) -> Floats | None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from memlens_core.model import Finding, MemlensError, Span, fault
 from memlens_core.settings import Settings
@@ -83,6 +83,13 @@ class Workspace:
                     seen.add(real)
                     listing.files[name] = real
         return listing
+
+    def would_list(self, path: str) -> bool:
+        """Whether a new file at this path would be memory."""
+        patterns = self.roots()[0].patterns
+        folders = [str(folder) for folder in PurePosixPath(path).parents][:-1]
+        wanted = _matcher(patterns)(path) and not _matcher(self.settings.exclude)(path)
+        return bool(wanted) and all(_enters(folder, patterns) for folder in folders)
 
     def resolve(self, path: str) -> Path:
         """The real file behind a memory path, which must lie within the roots."""

@@ -1,0 +1,1 @@
+"""Drive the real workbench through a script, live or into files."""

@@ -1,0 +1,175 @@
+"""The five panes, which share one answer and one selection."""
+
+from __future__ import annotations
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Grid, Vertical
+from textual.widgets import Tab, Tabs
+
+from memlens.tui.engine import Answered
+from memlens.tui.panes import hits
+from memlens.tui.panes.flags import CONFLICTS, Flags
+from memlens.tui.panes.graph import graph_rows
+from memlens.tui.panes.prompt import prompt_rows
+from memlens.tui.panes.source import source_rows
+from memlens.tui.rows import Row, RowList
+from memlens.words import say
+from memlens_core import MemlensError, Workbench
+from memlens_core.model import Span
+from memlens_core.repair.change import FileChange
+from memlens_core.repair.splice import Lines
+
+TABBED = ("keyword", "similar", "graph", "prompt")
+_SOURCE_WINDOW = 300
+_WORTH_A_LOOK = 10
+
+
+class Board(Vertical):
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__()
+        self._bench = bench
+        self.answer: Answered | None = None
+        self.flags = Flags()
+        self.checked = False
+        self.selection: Span | None = None
+        self._chosen = False
+        """Whether the user made the selection, in which case it stays."""
+        self._current = "keyword"
+        self._source: tuple[str, bytes, range] | None = None
+
+    def compose(self) -> ComposeResult:
+        tabs = Tabs(*(Tab(say(f"ui.pane_{name}"), id=f"tab-{name}") for name in TABBED))
+        tabs.can_focus = False
+        yield tabs
+        with Grid():
+            for name in "keyword", "similar", "prompt", "graph", "source":
+                yield RowList(name, say(f"ui.pane_{name}"))
+
+    def pane(self, name: str) -> RowList:
+        return self.get_widget_by_id(name, RowList)
+
+    @property
+    def current(self) -> RowList:
+        """The pane last used, which is the one in front where they are tabs."""
+        return self.pane(self._current)
+
+    def bring_forward(self, name: str) -> None:
+        if name in TABBED:
+            self._current = name
+            self.query_one(Tabs).active = f"tab-{name}"
+            for other in TABBED:
+                self.pane(other).set_class(other == name, "-front")
+
+    def on_mount(self) -> None:
+        self.bring_forward("keyword")
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        self.bring_forward(event.widget.id or "")
+
+    def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
+        name = (event.tabs.active or "").removeprefix("tab-")
+        if name != self._current:
+            self.bring_forward(name)
+            self.current.focus()
+
+    def on_row_list_highlighted(self, event: RowList.Highlighted) -> None:
+        if event.row.span:
+            self.select(event.row.span)
+
+    def select(self, span: Span | None) -> None:
+        self.selection, self._chosen = span, True
+        self._mark()
+
+    def show(self, answer: Answered | None = None) -> None:
+        """A new answer, or the same one under new findings."""
+        previous, answer = self.answer, answer or self.answer
+        if answer is None:
+            return
+        self.answer, self.flags.loaded = answer, answer.prompt.loaded
+        same = previous is not None and previous.question == answer.question
+        locating = answer.question.locating and bool(answer.question.text)
+        self.set_class(locating, "-locating")
+        if locating and self._current == "similar":
+            self.bring_forward("keyword")
+        for name, (title, note, rows) in self._contents(answer).items():
+            self.pane(name).set_title(title, note)
+            self.pane(name).show(rows, keep_place=same)
+            self.query_one(f"#tab-{name}", Tab).label = f"{TABBED.index(name) + 1} {title}"
+        self._chosen &= same
+        self.selection = self._followed() if self._chosen else self._likeliest(answer)
+        self._source = None
+        self._mark()
+
+    def _contents(self, answer: Answered) -> dict[str, tuple[str, str, list[Row]]]:
+        pack, prompt, flags = answer.pack, answer.prompt, self.flags
+        if not answer.question.text:
+            first = "problems", len(flags.findings), hits.problem_rows(flags.findings, self.checked)
+            second = "files", len(answer.files), hits.file_rows(answer.files, flags)
+        else:
+            first = "keyword", len(pack.keyword_chunks), hits.keyword_rows(pack, flags)
+            similar = hits.similar_rows(pack, flags, self._bench.vectors.reason)
+            second = "similar", len(hits.similar_hits(pack)), similar
+            if answer.question.locating:
+                first = "suspects", len(answer.suspects), hits.suspect_rows(answer.suspects, flags)
+        inferred = any(relation.inferred for relation in answer.relations)
+        budget = f"{say('ui.pane_prompt')} {prompt.estimated}/{prompt.limit}"
+        return {
+            "keyword": (f"{say(f'ui.pane_{first[0]}')} {first[1]}", "", first[2]),
+            "similar": (f"{say(f'ui.pane_{second[0]}')} {second[1]}", "", second[2]),
+            "graph": (
+                say("ui.pane_graph"),
+                say("ui.inferred_edge") if inferred else "",
+                graph_rows(answer, flags),
+            ),
+            "prompt": (budget, "", prompt_rows(prompt, flags, bool(answer.question.text))),
+        }
+
+    def _likeliest(self, answer: Answered) -> Span | None:
+        """Of the best hits, one that is in a conflict; else the best."""
+        if not answer.question.text:
+            return self.flags.findings[0].locations[0] if self.flags.findings else None
+        if answer.question.locating:
+            return answer.suspects[0].hit.span if answer.suspects else None
+        spans = [hit.span for hit in answer.pack.fused_chunks[:_WORTH_A_LOOK]]
+        disputed = [f.locations[0] for f in self.flags.at(spans) if f.kind in CONFLICTS]
+        return next((s for s in spans if any(map(s.overlaps, disputed))), next(iter(spans), None))
+
+    def _followed(self) -> Span | None:
+        """The selection, wherever a change to its file has moved it."""
+        if not (self.selection and self._source and self._source[0] == self.selection.path):
+            return self.selection
+        path, shown, _ = self._source
+        now = self._bench.index.data(path)
+        if now is None or now == shown:
+            return None if now is None else self.selection
+        try:
+            return FileChange(path, shown, now).moved(self.selection)
+        except MemlensError:  # it is no longer text
+            return None
+
+    def _mark(self) -> None:
+        self._open_source()
+        for pane in self.query(RowList):
+            pane.mark(self.selection)
+
+    def _open_source(self) -> None:
+        """A window of the file, which moves along when the selection nears its edge."""
+        span, pane = self.selection, self.pane("source")
+        if span is None:
+            self._source = None
+            pane.set_title(say("ui.pane_source"))
+            pane.show([hits.notice(say("ui.nothing_selected"))])
+            return
+        if not (self._source and self._source[0] == span.path and span.line in self._source[2]):
+            data = self._bench.index.data(span.path) or b""
+            start = max(span.line - _SOURCE_WINDOW, 0)
+            try:
+                lines = Lines.of(data).texts(start, span.line + _SOURCE_WINDOW)
+            except MemlensError:
+                lines = []
+            reach = _SOURCE_WINDOW // 2
+            self._source = span.path, data, range(span.line - reach, span.line + reach)
+            rows = source_rows(span.path, lines, start + 1, self.flags)
+            pane.show(rows or [hits.notice(say("ui.no_text"))])
+        pane.set_title(span.path, " · ".join(self.flags.words(span)))

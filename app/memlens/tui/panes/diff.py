@@ -1,0 +1,30 @@
+"""Rows for what a change does to the files."""
+
+from rapidfuzz import fuzz, process
+
+from memlens.tui.rows import Row
+from memlens.tui.text import contrasted, styled
+from memlens_core.repair.change import Change
+
+_MOST_LINES = 200
+
+
+def changed_rows(old: list[str], new: list[str]) -> list[Row]:
+    """Each old line is set against the new one most like it, if any is."""
+    old, new = old[:_MOST_LINES], new[:_MOST_LINES]
+    gone = [("− ", "bad", contrasted(line, _likest(line, new))[0]) for line in old]
+    come = [("+ ", "good", contrasted(_likest(line, old), line)[1]) for line in new]
+    return [Row(styled((sign, tone), text), wrap=True, hang=2) for sign, tone, text in gone + come]
+
+
+def _likest(line: str, others: list[str]) -> str:
+    match = process.extractOne(line, others, scorer=fuzz.ratio, score_cutoff=45)
+    return match[0] if match else ""
+
+
+def diff_rows(change: Change) -> list[Row]:
+    rows: list[Row] = []
+    for hunk in change.hunks[:_MOST_LINES]:
+        rows.append(Row(styled((str(hunk.span), "dim"))))
+        rows += changed_rows(list(hunk.old), list(hunk.new))
+    return rows

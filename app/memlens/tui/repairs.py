@@ -1,0 +1,126 @@
+"""The flows that write: each asks what it must, writes through the journal and gives a Replay."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import shlex
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual.app import SuspendNotSupported
+
+from memlens.tui.panes.diff import diff_rows
+from memlens.tui.panes.hits import finding_row
+from memlens.tui.screens.dialogs import Confirm, Pick
+from memlens.tui.screens.editor import Editor
+from memlens.words import say
+from memlens_core import MemlensError
+from memlens_core.model import Span
+from memlens_core.repair.change import Change, FileChange
+from memlens_core.repair.draft import Draft
+from memlens_core.repair.replay import Replay
+from memlens_core.repair.splice import Edit
+from memlens_core.repair.writing import current_bytes
+
+if TYPE_CHECKING:
+    from memlens.tui.app import WorkbenchApp
+
+
+class Repairs:
+    def __init__(self, app: WorkbenchApp) -> None:
+        self._app = app
+        self._bench = app.bench
+
+    async def edit(self, span: Span) -> Replay | None:
+        return await self._compose(Draft.replacing(self._bench.index, span))
+
+    async def add(self, span: Span | None) -> Replay | None:
+        index = self._bench.index
+        if span:
+            return await self._compose(Draft.after(index, span))
+        paths = sorted(index.paths(), key=lambda path: (path != "MEMORY.md", "/" in path))
+        path = await self._app.push_screen_wait(Pick(say("ui.which_file"), paths, new=True))
+        return await self._compose(Draft.at_end(index, path)) if path else None
+
+    async def delete(self, span: Span) -> Replay | None:
+        return await self.confirmed([Edit(span, "delete")], say("ui.confirm_delete"))
+
+    async def write(self, edits: Sequence[Edit]) -> Replay | None:
+        """As one change, whose diff the user has already seen."""
+        return await self._save(await asyncio.to_thread(self._bench.propose, edits))
+
+    async def confirmed(self, edits: Sequence[Edit], question: str) -> Replay | None:
+        """Show the diff, and write it if the user agrees."""
+        change = await asyncio.to_thread(self._bench.propose, edits)
+        agreed = await self._ask(Confirm(question, say("ui.save"), diff_rows(change)))
+        return await self._save(change) if agreed else None
+
+    async def undo(self) -> Replay | None:
+        entry = await asyncio.to_thread(self._bench.journal.last)
+        rows = diff_rows(Change(tuple(file.reversed() for file in entry.change.files)))
+        if not await self._ask(Confirm(say("ui.confirm_undo"), say("keys.undo"), rows)):
+            return None
+        question = self._app.engine.question
+        before = await asyncio.to_thread(self._bench.snapshot, question.text, question.options)
+        change = await asyncio.to_thread(self._bench.journal.undo, entry.id)
+        return await asyncio.to_thread(self._bench.replay, change, before)
+
+    async def outside(self, span: Span) -> Replay | None:
+        """In the user's own editor."""
+        file, question = self._bench.workspace.resolve(span.path), self._app.engine.question
+        before = await asyncio.to_thread(self._bench.snapshot, question.text, question.options)
+        old = current_bytes(file)
+        command = editor_command(file, span.line)
+        try:
+            with self._app.suspend():
+                problem = _run(command)
+        except SuspendNotSupported as error:
+            raise MemlensError("ui.no_suspend") from error
+        if problem:
+            raise MemlensError("ui.editor_failed", command=command[0], cause=problem)
+        if (new := current_bytes(file)) == old:
+            return None
+        change = Change((FileChange(span.path, old, new),))
+        await asyncio.to_thread(self._bench.journal.remember, change)
+        return await asyncio.to_thread(self._bench.replay, change, before)
+
+    async def _compose(self, draft: Draft) -> Replay | None:
+        return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
+
+    async def _ask(self, dialog: Confirm) -> bool:
+        return bool(await self._app.push_screen_wait(dialog))
+
+    async def _save(self, change: Change) -> Replay | None:
+        if change.warnings:
+            rows = list(map(finding_row, change.warnings))
+            if not await self._ask(Confirm(say("ui.breaks"), say("ui.save_anyway"), rows, True)):
+                return None
+        question = self._app.engine.question
+        return await asyncio.to_thread(self._bench.apply, change, question.text, question.options)
+
+
+def _run(command: list[str]) -> str:
+    """Never raises: Textual does not resume if an error leaves `suspend()`."""
+    try:
+        subprocess.run(command, check=False)
+    except OSError as error:
+        return error.strerror or str(error)
+    return ""
+
+
+def editor_command(file: Path, line: int) -> list[str]:
+    default = "notepad" if os.name == "nt" else "vi"
+    named = os.environ.get("VISUAL") or os.environ.get("EDITOR") or default
+    try:
+        command = shlex.split(named, posix=os.name != "nt") or [default]
+    except ValueError as error:
+        raise MemlensError("ui.editor_failed", command=named, cause=error) from error
+    program = Path(command[0]).stem.lower()
+    if program in ("code", "codium", "cursor", "code-insiders"):
+        return [*command, "--wait", "--goto", f"{file}:{line}"]
+    if program in ("subl", "zed"):
+        return [*command, "--wait", f"{file}:{line}"]
+    return [*command, str(file)] if program == "notepad" else [*command, f"+{line}", str(file)]

@@ -1,0 +1,135 @@
+"""Small modal screens: ask, pick, type, read."""
+
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from rich.cells import set_cell_size
+from rich.text import Text
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+from textual.widgets import Button, Input, Static
+
+from memlens.tui.keys import actions_of
+from memlens.tui.panes.hits import notice
+from memlens.tui.rows import Row, RowList
+from memlens.tui.screens.base import Page
+from memlens.tui.text import styled
+from memlens.words import say, word
+from memlens_core.retrieval.why import Explanation
+from memlens_core.text import printable
+
+
+class Dialog(Vertical):
+    def __init__(self, title: str, hint: str = "") -> None:
+        super().__init__()
+        self.border_title = Text(printable(title))
+        self.border_subtitle = Text(hint or say("ui.hint_close"))
+
+
+class Report(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,q,f1", "dismiss", priority=True)]
+
+    def __init__(self, title: str, rows: Sequence[Row]) -> None:
+        super().__init__()
+        self._heading, self._rows = title, rows
+
+    def compose(self) -> ComposeResult:
+        with Dialog(self._heading):
+            yield RowList("report")
+
+    def on_mount(self) -> None:
+        self.query_one(RowList).show(self._rows)
+
+
+class Confirm(ModalScreen[bool]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,n", "dismiss(False)"),
+        Binding("y", "dismiss(True)"),
+        Binding("left", "app.focus_previous"),
+        Binding("right", "app.focus_next"),
+    ]
+
+    def __init__(self, question: str, yes: str, rows: Sequence[Row] = (), risky: bool = False):
+        super().__init__()
+        self._question, self._yes, self._rows, self._risky = question, yes, rows, risky
+
+    def compose(self) -> ComposeResult:
+        with Dialog("", say("ui.hint_confirm")):
+            yield Static(Text(printable(self._question)), classes="question")
+            if self._rows:
+                yield RowList("details")
+            with Horizontal(classes="buttons"):
+                variant = "error" if self._risky else "primary"
+                yield Button(Text(self._yes), variant, id="yes", compact=True)  # type: ignore[arg-type]
+                yield Button(Text(say("ui.cancel")), id="no", compact=True)
+
+    def on_mount(self) -> None:
+        for details in self.query(RowList):
+            details.show(self._rows)
+        self.query_one("#no" if self._risky else "#yes").focus()
+
+    @on(Button.Pressed)
+    def _answer(self, event: Button.Pressed) -> None:
+        self.dismiss(event.button.id == "yes")
+
+
+class Pick(ModalScreen[str | None]):
+    """Choose from a list that narrows as one types. With `new`, what is typed is a choice too."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss"),
+        Binding("down", "move(1)"),
+        Binding("up", "move(-1)"),
+    ]
+
+    def __init__(self, title: str, choices: Iterable[str], *, new: bool = False) -> None:
+        super().__init__()
+        self._heading, self._choices, self._new = title, list(choices), new
+
+    def compose(self) -> ComposeResult:
+        with Dialog(self._heading, say("ui.hint_pick")):
+            yield Input(compact=True, placeholder=say("ui.pick_new" if self._new else "ui.pick"))
+            yield RowList("choices")
+
+    def on_mount(self) -> None:
+        self._narrow()
+
+    @on(Input.Changed)
+    def _narrow(self) -> None:
+        typed = self.query_one(Input).value.strip()
+        fitting = [choice for choice in self._choices if typed.casefold() in choice.casefold()]
+        fitting.sort(key=lambda choice: choice != typed)
+        rows = [Row(choice, value=choice) for choice in fitting]
+        if self._new and typed and typed not in fitting:
+            rows.append(Row(styled(("+ ", "good"), typed), value=typed))
+        self.query_one(RowList).show(rows)
+
+    def action_move(self, steps: int) -> None:
+        self.query_one(RowList).action_move(steps)
+
+    @on(Input.Submitted)
+    @on(RowList.Chosen)
+    def _choose(self) -> None:
+        if row := self.query_one(RowList).row:
+            self.dismiss(str(row.value))
+
+
+def help_dialog(page: Page) -> Report:
+    rows = [notice(say(f"help.{page.help_topic}"), ""), Row("")]
+    for action, shown in actions_of(page):
+        text = styled((set_cell_size(shown or "^p", 8), "accent"), say(f"keys.{action}_help"))
+        rows.append(Row(text, wrap=True, hang=8))
+    return Report(say("keys.help"), [*rows, Row(""), notice(say("help.signs"))])
+
+
+def why_dialog(story: Explanation) -> Report:
+    rows = [notice(story.text, "title"), Row("")] if story.text else []
+    for stage in story.stages:
+        sign = ("✓ ", "good") if stage.passed else ("✗ ", "dim")
+        name = set_cell_size(say(f"why.stage_{stage.name}"), 10)
+        rows.append(Row(styled(sign, (name, "accent"), word(stage.detail)), wrap=True, hang=12))
+    verdict = notice(word(story.verdict), "good" if story.in_prompt else "warn")
+    return Report(f"{say('keys.why')} · {story.span}", [*rows, Row(""), verdict])

@@ -1,0 +1,161 @@
+"""Edit lines in place, with the diff as one types. It stays open until the text is safe."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from rich.text import Text
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.screen import ModalScreen
+from textual.widgets import Button, TextArea
+
+from memlens.tui.panes.diff import changed_rows
+from memlens.tui.panes.flags import Flags
+from memlens.tui.panes.hits import notice
+from memlens.tui.panes.source import source_rows
+from memlens.tui.rows import RowList
+from memlens.tui.screens.dialogs import Confirm, Dialog
+from memlens.words import say, word
+from memlens_core import MemlensError, Workbench
+from memlens_core.repair.change import Change
+from memlens_core.repair.draft import Draft
+from memlens_core.repair.replay import Replay
+
+Save = Callable[[Change], Awaitable[Replay | None]]
+_CONTEXT = 2
+
+
+class Editor(ModalScreen[Replay | None]):
+    AUTO_FOCUS = "TextArea"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "enter", priority=True),
+        Binding("ctrl+s", "save", priority=True),
+        Binding("ctrl+j", "new_line", priority=True),
+        Binding("escape", "leave", priority=True),
+    ]
+
+    def __init__(self, bench: Workbench, draft: Draft, save: Save) -> None:
+        super().__init__()
+        self._bench, self._draft, self._save = bench, draft, save
+        self._opening = draft.text
+        self._saving = False
+
+    @property
+    def unsaved(self) -> bool:
+        return self.query_one(TextArea).text != self._opening
+
+    def compose(self) -> ComposeResult:
+        adding = self._draft.action == "insert_after"
+        title = say("ui.adding" if adding else "ui.editing", at=self._draft.span)
+        with Dialog(title, say("ui.hint_edit")):
+            yield RowList("above")
+            yield TextArea(self._opening, compact=True, highlight_cursor_line=False)
+            yield RowList("below")
+            yield RowList("diff")
+            with Horizontal(classes="buttons"):
+                yield Button(Text(say("ui.save")), "primary", id="save", compact=True)
+                yield Button(Text(say("ui.cancel")), id="cancel", compact=True)
+
+    def on_mount(self) -> None:
+        area = self.query_one(TextArea)
+        area.cursor_blink = False
+        area.move_cursor(area.document.end)
+        for rows in self.query(RowList):
+            rows.can_focus = False
+        self._show_context()
+        self._show_diff()
+
+    def _show_context(self) -> None:
+        span, lines = self._draft.span, self._draft.lines
+        stop = span.end_line if self._draft.action == "insert_after" else span.line - 1
+        windows = {
+            "above": (max(stop - _CONTEXT, 0), stop),
+            "below": (span.end_line, span.end_line + _CONTEXT),
+        }
+        for name, (start, end) in windows.items():
+            rows = source_rows(span.path, lines.texts(start, end), start + 1, Flags())
+            self.query_one(f"#{name}", RowList).show([replace(row, span=None) for row in rows])
+
+    @on(TextArea.Changed)
+    def _show_diff(self, problem: object = None) -> None:
+        old, new = self._draft.old_lines, self.query_one(TextArea).text.split("\n")
+        rows = changed_rows(old, new) if new != old else [notice(say("ui.no_change_yet"))]
+        refusal = [notice(f"✗ {problem}", "bad")] if isinstance(problem, str) else []
+        self.query_one("#diff", RowList).show(refusal + rows)
+
+    def action_enter(self) -> None:
+        if isinstance(self.focused, Button):
+            self.focused.press()
+        else:
+            self.action_save()
+
+    def action_new_line(self) -> None:
+        self.query_one(TextArea).insert("\n")
+
+    @on(Button.Pressed, "#save")
+    def action_save(self) -> None:
+        if not self._saving:
+            self._saving = True
+            self._write()
+
+    @work
+    async def _write(self) -> None:
+        area = self.query_one(TextArea)
+        area.read_only = True
+        try:
+            change = await self._proposal(replace(self._draft, text=area.text))
+            if change and (replay := await self._save(change)):
+                self.dismiss(replay)
+        except MemlensError as error:
+            await self._refused(error)
+        finally:
+            self._saving = area.read_only = False
+
+    async def _proposal(self, draft: Draft) -> Change | None:
+        def propose(utf8: bool) -> Change:
+            return self._bench.propose([draft.edit], {draft.span.path: draft.seen}, utf8=utf8)
+
+        try:
+            return await asyncio.to_thread(propose, False)
+        except MemlensError as error:
+            if error.message.code != "edit.unencodable":
+                raise
+            offer = Confirm(say("ui.offer_utf8", **error.message.params), say("ui.convert"))
+        agreed = await self.app.push_screen_wait(offer)
+        return await asyncio.to_thread(propose, True) if agreed else None
+
+    async def _refused(self, error: MemlensError) -> None:
+        if error.message.code != "edit.changed":
+            self._show_diff(word(error.message))
+            return
+        try:
+            await asyncio.to_thread(self._bench.sync)
+            self._draft = self._draft.refreshed(self._bench.index)
+        except MemlensError as gone:
+            self._show_diff(word(gone.message))
+        else:
+            self._show_context()
+            self._show_diff(say("ui.changed_meanwhile"))
+
+    @on(Button.Pressed, "#cancel")
+    def action_leave(self) -> None:
+        if self._saving:
+            return
+        if self.unsaved:
+            self.app.push_screen(discard_dialog(), self._discard)
+        else:
+            self.dismiss(None)
+
+    def _discard(self, agreed: bool | None) -> None:
+        if agreed:
+            self.dismiss(None)
+
+
+def discard_dialog() -> Confirm:
+    return Confirm(say("ui.unsaved"), say("ui.discard"), risky=True)

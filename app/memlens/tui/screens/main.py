@@ -1,0 +1,291 @@
+"""The query box, the panes, and the keys that act on the selection."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from typing import ClassVar
+
+from rich.text import Text
+from textual import on, work
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Footer, Input, Static
+
+from memlens.tui import engine
+from memlens.tui.keys import key
+from memlens.tui.offer import ModelOffer
+from memlens.tui.panes.board import TABBED, Board
+from memlens.tui.panes.flags import Flags
+from memlens.tui.rows import RowList
+from memlens.tui.screens.base import COMMON_KEYS, Page
+from memlens.tui.screens.dialogs import Pick, why_dialog
+from memlens.tui.screens.replay import ReplayScreen
+from memlens.tui.screens.triage import TriageScreen
+from memlens.tui.status import Status, StatusBar
+from memlens.words import say
+from memlens_core import MemlensError, limits
+from memlens_core.model import Finding, Span
+from memlens_core.repair.replay import Replay
+
+
+class MainScreen(Page):
+    AUTO_FOCUS = "#query"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("e", "edit"),
+        key("a", "add"),
+        key("d", "delete"),
+        key("u", "undo"),
+        key("w", "why"),
+        key("r", "replay"),
+        key("t", "triage"),
+        key("p", "plan"),
+        key("z", "zoom"),
+        key("slash,escape", "search"),
+        key("ctrl+l,f2", "locate"),
+        key("o", "outside", show=False),
+        key("f3", "fetch_model", show=False),
+        key("f4", "decline_model", show=False),
+        key("q", "leave", show=False),
+        *COMMON_KEYS,
+        Binding("down", "move(1)", show=False),
+        Binding("up", "move(-1)", show=False),
+        *(Binding(str(n), f"pane('{name}')", show=False) for n, name in enumerate(TABBED, 1)),
+        Binding("5", "pane('source')", show=False),
+    ]
+    PALETTE_ONLY = ("open_file", "add_to_file", "budget", "weak", "theme")
+
+    def __init__(self, place: str) -> None:
+        super().__init__()
+        self.status = Status(place)
+        self._replays: list[Replay] = []
+        """The latest fix, and the fixes of its copies."""
+
+    def compose(self) -> ComposeResult:
+        yield StatusBar(self.status)
+        yield ModelOffer(self.bench)
+        with Horizontal(id="ask"):
+            yield Static(id="mode")
+            yield Input(
+                id="query", compact=True, select_on_focus=True, max_length=limits.QUERY_CHARACTERS
+            )
+        yield Board(self.bench)
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        self.query_one(Input).cursor_blink = False
+        self._ask()
+
+    @property
+    def board(self) -> Board:
+        return self.query_one(Board)
+
+    @property
+    def help_topic(self) -> str:  # type: ignore[override]
+        question = self.workbench.engine.question
+        pane = (self.focused and self.focused.id) or "query"
+        if not question.text:
+            return {"keyword": "problems", "similar": "files"}.get(pane, pane)
+        return "suspects" if question.locating and pane == "keyword" else pane
+
+    def _ask(self, **changes: object) -> None:
+        question = replace(self.workbench.engine.question, **changes)  # type: ignore[arg-type]
+        mode = "locate" if question.locating else "search"
+        self.query_one("#mode", Static).update(Text(say(f"ui.mode_{mode}")))
+        self.query_one(Input).placeholder = say(f"ui.placeholder_{mode}")
+        self.workbench.engine.ask(question)
+
+    @on(Input.Changed, "#query")
+    def _typed(self, event: Input.Changed) -> None:
+        self._ask(text=event.value.strip())
+
+    @on(Input.Submitted, "#query")
+    def _submitted(self) -> None:
+        self.board.current.focus()
+        if self.workbench.engine.question.locating:
+            self.action_edit()
+
+    @on(RowList.Chosen)
+    def _chosen(self, event: RowList.Chosen) -> None:
+        if isinstance(event.row.value, Finding):
+            self.action_triage()
+        elif self.help_topic == "files":
+            self.action_pane("source")
+        else:
+            self.action_edit()
+
+    def on_answered(self, event: engine.Answered) -> None:
+        self.board.show(event)
+
+    def on_indexed(self, event: engine.Indexed) -> None:
+        self.status.files = event.report.files
+        self.status.running.pop("index", None)
+        self._show_status()
+
+    def on_checked(self, event: engine.Checked) -> None:
+        self.status.checked = event
+        if not self.board.checked or event.findings != self.board.flags.findings:
+            self.board.flags, self.board.checked = Flags(event.findings), True
+            self.board.show()
+        self._show_status()
+
+    def on_progressed(self, event: engine.Progressed) -> None:
+        self.status.running[event.stage] = event
+        if event.done >= event.total:
+            del self.status.running[event.stage]
+        self._show_status()
+
+    def on_semantic_changed(self) -> None:
+        for stage in "download", "embed":
+            self.status.running.pop(stage, None)
+        self._show_status()
+
+    def on_failed(self, event: engine.Failed) -> None:
+        self.complain(event.problem)
+
+    def _show_status(self) -> None:
+        self.status.semantic = self.bench.vectors.ready
+        self.status.session = self.workbench.engine.question.session
+        self.query_one(StatusBar).refresh()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "fetch_model":
+            return not self.bench.vectors.ready
+        if action == "decline_model":
+            return any(offer.display for offer in self.query(ModelOffer))
+        return True
+
+    def _selected(self) -> Span:
+        span = self.board.selection
+        if span is None:
+            raise MemlensError("ui.nothing_selected")
+        return span
+
+    @work(group="flow")
+    async def _flow(self, steps: Callable[[], Awaitable[Replay | Span | None]]) -> None:
+        """Run a task that may open screens, and follow where it ends."""
+        try:
+            outcome = await steps()
+        except MemlensError as error:
+            self.complain(error.message)
+            return
+        if isinstance(outcome, Replay):
+            self._replays = [outcome]
+            outcome = await self.app.push_screen_wait(ReplayScreen(self._replays))
+        if outcome:
+            self.board.select(outcome)
+        self.workbench.engine.sync.request()
+        self.workbench.engine.answer.request()
+
+    def action_edit(self) -> None:
+        self._flow(lambda: self.workbench.repairs.edit(self._selected()))
+
+    def action_add(self) -> None:
+        self._flow(lambda: self.workbench.repairs.add(self.board.selection))
+
+    def action_add_to_file(self) -> None:
+        self._flow(lambda: self.workbench.repairs.add(None))
+
+    def action_delete(self) -> None:
+        self._flow(lambda: self.workbench.repairs.delete(self._selected()))
+
+    def action_outside(self) -> None:
+        self._flow(lambda: self.workbench.repairs.outside(self._selected()))
+
+    def action_undo(self) -> None:
+        self._flow(self.workbench.repairs.undo)
+
+    def action_replay(self) -> None:
+        if self._replays:
+            self._flow(lambda: self.app.push_screen_wait(ReplayScreen(self._replays)))
+        else:
+            self.tell(say("ui.no_replay"))
+
+    def action_triage(self) -> None:
+        flags, selection = self.board.flags, self.board.selection
+        row = self.board.pane("keyword").row
+        pointed = row.value if row and isinstance(row.value, Finding) else None
+        here = flags.at([selection] if selection else [])
+        first = pointed if pointed in here else next(iter(here), None)
+        if flags.findings:
+            self._flow(lambda: self.app.push_screen_wait(TriageScreen(flags.findings, first)))
+        else:
+            self.tell(say("ui.no_problems"))
+
+    def action_why(self) -> None:
+        async def explain() -> None:
+            asked, span = self.workbench.engine.question, self._selected()
+            if not asked.text:
+                raise MemlensError("ui.why_needs_query")
+            story = await self.attempt(
+                lambda: self.bench.why(asked.text, span, budget=asked.budget, session=asked.session)
+            )
+            if story:
+                self.app.push_screen(why_dialog(story))
+
+        self._flow(explain)
+
+    def action_open_file(self) -> None:
+        async def browse() -> Span | None:
+            paths = self.bench.index.paths()
+            path = await self.app.push_screen_wait(Pick(say("keys.open_file"), paths))
+            self.action_pane("source")
+            return Span.at(path, 1) if path else None
+
+        self._flow(browse)
+
+    def action_budget(self) -> None:
+        async def choose() -> None:
+            picker = Pick(say("keys.budget"), ("4000", "2000", "1000", "500", "200"), new=True)
+            if typed := await self.app.push_screen_wait(picker):
+                if not typed.isdecimal():
+                    raise MemlensError("ui.bad_budget", text=typed)
+                self._ask(budget=int(typed))
+
+        self._flow(choose)
+
+    def action_weak(self) -> None:
+        self.workbench.engine.weak ^= True
+        self.workbench.engine.check.request()
+
+    def action_theme(self) -> None:
+        self.app.search_themes()
+
+    def action_move(self, steps: int) -> None:
+        """Up and down work from the query box too."""
+        self.board.current.action_move(steps)
+
+    def action_pane(self, name: str) -> None:
+        self.minimize()
+        self.board.bring_forward(name)
+        self.board.pane(name).focus()
+
+    def action_zoom(self) -> None:
+        pane = self.focused if isinstance(self.focused, RowList) else self.board.current
+        if self.maximized:
+            self.minimize()
+        else:
+            self.maximize(pane, container=False)
+        pane.focus()
+
+    def action_search(self) -> None:
+        self.minimize()
+        if self.query_one(Input).has_focus:
+            self.query_one(Input).clear()
+        self.query_one(Input).focus()
+
+    def action_locate(self) -> None:
+        self._ask(locating=not self.workbench.engine.question.locating)
+        self.minimize()
+        self.query_one(Input).focus()
+
+    def action_fetch_model(self) -> None:
+        self.query_one(ModelOffer).close()
+        self.workbench.engine.fetch_model()
+
+    def action_decline_model(self) -> None:
+        self.query_one(ModelOffer).close()
+
+    async def action_leave(self) -> None:
+        await self.app.action_quit()

@@ -1,0 +1,75 @@
+"""The line at the top: where we are, what is going on, and how much is wrong."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from rich.cells import cell_len
+from textual.content import Content
+from textual.widget import Widget
+
+from memlens.tui.engine import Checked, Progressed
+from memlens.words import say
+from memlens_core.text import printable
+
+
+@dataclass
+class Status:
+    place: str
+    files: int | None = None
+    semantic: bool = False
+    session: str | None = None
+    checked: Checked | None = None
+    running: dict[str, Progressed] = field(default_factory=dict)
+
+
+class StatusBar(Widget):
+    def __init__(self, status: Status) -> None:
+        super().__init__()
+        self.status = status
+
+    def render(self) -> Content:
+        """The least important parts give way first on a narrow screen."""
+        status, right = self.status, self._verdicts()
+        working = [_bar(progress) for progress in status.running.values()]
+        fresh = say("cli.stage_index" if status.files is None else "ui.fresh")
+        parts = [
+            printable(status.place),
+            say("ui.files", count=status.files or 0),
+            *([say("ui.session", name=status.session)] if status.session else []),
+            *(working or [fresh, say("ui.semantic_on" if status.semantic else "ui.fuzzy_only")]),
+        ]
+        room = self.size.width - right.cell_length - 12
+        if cell_len(" · ".join(parts)) > room:
+            parts[0] = parts[0].rpartition("/")[2]
+        while len(parts) > 1 and cell_len(" · ".join(parts)) > room:
+            parts.pop(1 if len(parts) > 2 else 0)
+        left = Content.assemble((" memlens ", "bold $text-accent"), " ", " · ".join(parts))
+        gap = max(self.size.width - left.cell_length - right.cell_length, 1)
+        return Content.assemble(left, " " * gap, right)
+
+    def _verdicts(self) -> Content:
+        checked = self.status.checked
+        if checked is None:
+            return Content()
+        counts = Counter(finding.severity for finding in checked.findings)
+        parts = []
+        if checked.tests:
+            passed, failed = checked.tests
+            text = say("ui.tests", passed=passed, total=passed + failed)
+            parts.append((f"✗ {text}", "$text-error") if failed else (f"✓ {text}", "$text-success"))
+        if counts["error"]:
+            parts.append((f"✗ {say('ui.errors', count=counts['error'])}", "bold $text-error"))
+        if counts["warning"]:
+            parts.append((f"⚠ {say('ui.warnings', count=counts['warning'])}", "$text-warning"))
+        if not counts["error"] and not counts["warning"]:
+            parts.append((f"✓ {say('ui.clean')}", "$text-success"))
+        return Content.assemble(*(Content.styled(f" {text} ", style) for text, style in parts))
+
+    async def on_click(self) -> None:
+        await self.screen.run_action("triage")
+
+
+def _bar(progress: Progressed) -> str:
+    share = progress.done / progress.total
+    bar = ("━" * int(share * 10)).ljust(10, "┄")
+    return f"{say(f'cli.stage_{progress.stage}')} {bar} {share:.0%}"

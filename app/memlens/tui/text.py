@@ -1,0 +1,77 @@
+"""Memory text for the screen: never markup, never an escape sequence."""
+
+import re
+from collections.abc import Collection, Iterator
+from difflib import SequenceMatcher
+
+from rich.cells import cell_len, chop_cells
+from rich.text import Text
+
+from memlens_core.text import CJK, marks, printable
+
+# A line may break after a space or a CJK character, but not before closing punctuation.
+_PIECE = re.compile(f"(?:[{CJK}]|[^\\s{CJK}]+)[，。、：；！？）」]*\\s*|\\s+")
+_TOKEN = re.compile(f"[{CJK}]|[^\\W{CJK}]+|.", re.S)
+_LEAD_IN = 14
+
+
+def styled(*parts: str | tuple[str, str] | Text) -> Text:
+    """One line, from strings and (string, tone) pairs."""
+
+    def clean(text: str) -> str:
+        return printable(text).replace("\n", " ").replace("\t", "  ")
+
+    line = Text()
+    for part in parts:
+        if isinstance(part, Text):
+            line.append_text(part)
+        else:
+            line.append(clean(part) if isinstance(part, str) else clean(part[0]), _tone(part))
+    return line
+
+
+def _tone(part: str | tuple[str, str]) -> str | None:
+    return None if isinstance(part, str) else part[1] or None
+
+
+def matched(text: str, terms: Collection[str]) -> Text:
+    """With the terms marked. A long line starts near its first match."""
+    line = styled(" ".join(text[:1000].split()))
+    found = marks(line.plain, terms)
+    for start, end in found:
+        line.stylize("match", start, end)
+    first = next((start for start, end in found if end - start > 1), 0)
+    if cell_len(line.plain[:first]) > 3 * _LEAD_IN:
+        return styled(("…", "dim"), line[first - _LEAD_IN :])
+    return line
+
+
+def contrasted(old: str, new: str) -> tuple[Text, Text]:
+    """Both lines, with the words that differ marked."""
+    left, right = _TOKEN.findall(old[:2000]), _TOKEN.findall(new[:2000])
+    before, after = Text(), Text()
+    for tag, a, b, c, d in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
+        before.append_text(styled(("".join(left[a:b]), "" if tag == "equal" else "bad")))
+        after.append_text(styled(("".join(right[c:d]), "" if tag == "equal" else "good")))
+    return before, after
+
+
+def wrapped(text: Text, width: int, hang: int = 0) -> list[Text]:
+    """Rich breaks only at spaces, which leaves a ragged gap before every Chinese sentence."""
+    if text.cell_len <= width:
+        return [text.copy()]
+    hang = min(hang, width // 2)
+    first, *rest = text.divide(list(_breaks(text.plain, width, width - hang)))
+    for line in (first, *rest):
+        line.rstrip()
+    return [first, *(Text.assemble(" " * hang, line) for line in rest)]
+
+
+def _breaks(text: str, room: int, later_room: int) -> Iterator[int]:
+    offset = used = 0
+    for word in _PIECE.findall(text):
+        for piece in chop_cells(word, later_room) if cell_len(word) > later_room else [word]:
+            if used and used + cell_len(piece.rstrip()) > room:
+                yield offset
+                used, room = 0, later_room
+            offset, used = offset + len(piece), used + cell_len(piece)

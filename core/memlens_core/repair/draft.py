@@ -1,0 +1,79 @@
+"""An edit in the making, with the bytes that the user is looking at."""
+
+from __future__ import annotations
+
+import datetime
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from memlens_core.index import Index
+from memlens_core.model import MemlensError, Span
+from memlens_core.repair.change import FileChange
+from memlens_core.repair.proposal import indexed_bytes
+from memlens_core.repair.splice import Edit, Lines
+
+_MARKER = re.compile(r"\s*(?:[-*+] (?:\[[ xX]\] )?)?")
+_STATUS = re.compile(r"\s*<!--\s*observed:[^<>]*-->")
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    span: Span
+    action: Literal["replace", "insert_after"]
+    seen: bytes | None
+    """None for a file that does not exist yet."""
+    text: str = ""
+
+    @classmethod
+    def replacing(cls, index: Index, span: Span) -> Draft:
+        draft = cls(span, "replace", indexed_bytes(index, span.path))
+        if not draft.old_lines:
+            raise MemlensError("edit.no_such_line", at=span, count=len(draft.lines.raw))
+        return replace(draft, text="\n".join(draft.old_lines))
+
+    @classmethod
+    def after(cls, index: Index, span: Span) -> Draft:
+        """A new line, which starts with the same indent and list marker."""
+        data = indexed_bytes(index, span.path)
+        lines = Lines.of(data).texts()
+        if span.end_line > len(lines):
+            span = Span.at(span.path, len(lines))
+        marker = _MARKER.match(lines[span.line - 1] if span.line else "")
+        return cls(span, "insert_after", data, re.sub("[xX]", " ", marker[0]) if marker else "")
+
+    @classmethod
+    def at_end(cls, index: Index, path: str) -> Draft:
+        """A new last line, in a file that may be new too."""
+        if index.data(path) is not None:
+            return cls.after(index, Span.at(path, 2**31))
+        if not index.workspace.would_list(path):
+            raise MemlensError("edit.not_memory", path=path)
+        return cls(Span.at(path, 0), "insert_after", None, "- ")
+
+    @property
+    def lines(self) -> Lines:
+        return Lines.of(self.seen or b"")
+
+    @property
+    def old_lines(self) -> list[str]:
+        replaced = self.action == "replace"
+        return self.lines.texts(self.span.line - 1, self.span.end_line) if replaced else []
+
+    @property
+    def edit(self) -> Edit:
+        return Edit(self.span, self.action, self.text)
+
+    def refreshed(self, index: Index) -> Draft:
+        """The same text, against the file as it is now."""
+        current = indexed_bytes(index, self.span.path)
+        span = FileChange(self.span.path, self.seen, current).moved(self.span)
+        return replace(self, seen=current, span=span)
+
+    def superseded(self, today: datetime.date) -> Draft:
+        """With OpenClaw's own marker, which leaves the words as they were."""
+        marker = f"<!-- observed: {today} | status: superseded -->"
+        text = _STATUS.sub("", self.text).rstrip()
+        if text.lstrip().startswith("|") and text.endswith("|"):  # keep it within the last cell
+            return replace(self, text=f"{text[:-1]}{marker.replace(' |', ',')} |")
+        return replace(self, text=f"{text} {marker}")
