@@ -1,0 +1,128 @@
+"""`duplicate`: text that was written twice. A status line that recurs in a log is not one."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from memlens_core.index import Index
+from memlens_core.index.caching import per_document
+from memlens_core.model import Document, Finding, Message, Passage, Severity, Span, finding_id
+from memlens_core.text import count_tokens, fold, plain
+from memlens_core.text.secrets import mask
+
+_FIELD = re.compile(r"[^:：]{1,30}[:：]")
+_TITLES = ("heading", "label", "meta")
+_EARLIER_TRIED = 8
+_BLOCK_LINES = 3
+_BLOCK_TOKENS = 20
+_FACT_TOKENS = 4
+_QUOTED = 60
+
+Run = Sequence[Passage]
+
+
+def find(index: Index) -> list[Finding]:
+    documents = index.documents().values()
+    found = [finding for document in documents for finding in _within(document)]
+    sections: dict[str, list[tuple[str, Span]]] = defaultdict(list)
+    for document in documents:
+        for identity, place in _sections(document).items():
+            sections[identity].append(place)
+    for identity, places in sections.items():
+        if len(places) > 1:
+            message = Message("check.shared_section", text=places[0][0], count=len(places))
+            spans = tuple(span for _, span in places)
+            found.append(Finding(identity, "duplicate", "hint", message, spans, 0.5))
+    return found
+
+
+@per_document
+def _within(document: Document) -> list[Finding]:
+    passages = [p for p in document.passages if p.kind != "field" and not p.superseded]
+    # The same words under another heading are about something else, or another time.
+    keys = [(p.context, p.date, fold(p.text)) for p in passages]
+    starts: dict[tuple[object, ...], list[int]] = {}
+    for first, again, length in _repeats(keys):
+        starts.setdefault(tuple(keys[again : again + length]), [first]).append(again)
+    found = []
+    for key, places in starts.items():
+        runs = [passages[start : start + len(key)] for start in places]
+        following = passages[places[-1] + len(key) :][:1]
+        whole = all(p.kind == "heading" for p in following)
+        adjacent = places[0] + len(key) == places[1]
+        if severity := _severity(runs, whole=whole, adjacent=adjacent):
+            code = "check.repeated_block" if len(key) > 1 else "check.repeated_line"
+            message = Message(code, text=_title(runs[0]), count=len(runs))
+            identity = finding_id("duplicate", document.path, *(p.text for p in runs[0]))
+            spans = tuple(map(_span, runs))
+            found.append(Finding(identity, "duplicate", severity, message, spans, 0.9))
+    return found
+
+
+def _repeats(keys: Sequence[object]) -> Iterator[tuple[int, int, int]]:
+    """For each run that stood earlier: where it stood, where it stands again, and its length."""
+    seen: dict[object, deque[int]] = {}
+    position = 0
+
+    def shared(earlier: int) -> int:
+        most = min(position - earlier, len(keys) - position)
+        return next((n for n in range(most) if keys[earlier + n] != keys[position + n]), most)
+
+    while position < len(keys):
+        if earlier := seen.get(keys[position]):
+            first = max(earlier, key=shared)
+            length = shared(first)
+            yield first, position, length
+            if length == 1:
+                earlier.append(position)
+            position += length
+        else:
+            seen[keys[position]] = deque([position], _EARLIER_TRIED)
+            position += 1
+
+
+def _severity(runs: Sequence[Run], *, whole: bool, adjacent: bool) -> Severity | None:
+    """`whole`: the last copy ends its section. `adjacent`: the second follows the first."""
+    run = runs[0]
+    body = [p for p in run if p.kind not in _TITLES]
+    tokens = sum(count_tokens(p.text) for p in body)
+    logged = run[0].date is not None
+    if tokens < _FACT_TOKENS:
+        return None
+    if logged and len(runs) > 2 and len(body) <= _BLOCK_LINES:
+        return None
+    block = len(body) >= _BLOCK_LINES and tokens >= _BLOCK_TOKENS
+    if run[0].kind == "heading" and (whole or block):
+        return "warning" if not logged or len(body) > 1 or tokens >= _BLOCK_TOKENS else None
+    if block:
+        return "warning" if adjacent else "hint"
+    if logged or any(p.kind != "bullet" for p in body):
+        return None
+    # Records under one heading repeat their fields.
+    return "warning" if adjacent or not all(_FIELD.match(p.text) for p in body) else None
+
+
+@per_document
+def _sections(document: Document) -> dict[str, tuple[str, Span]]:
+    """Each sizeable section, by an id that another file of the same date, or of none, can share."""
+    passages = document.passages if document.format != "skill" else ()
+    starts = [number for number, p in enumerate(passages) if p.kind == "heading"]
+    runs = (passages[a:b] for a, b in pairwise([*starts, len(passages)]) if b - a > _BLOCK_LINES)
+    return {
+        finding_id("duplicate", run[0].date or "", *(p.text for p in run)): (
+            _title(run),
+            _span(run),
+        )
+        for run in runs
+    }
+
+
+def _title(run: Run) -> str:
+    """Masked before it is cut, since half a secret is no longer recognised."""
+    line = " ".join(plain(mask(run[0].text)).split())
+    return line if len(line) <= _QUOTED else line[:_QUOTED] + "…"
+
+
+def _span(run: Run) -> Span:
+    return Span(run[0].span.path, run[0].span.line, run[-1].span.end_line)

@@ -1,0 +1,73 @@
+"""`orphan`: a declared entity that nothing mentions or relates to."""
+
+from memlens_core.index import Graph, Index, rows
+from memlens_core.model import Document, Entity, Finding, Message, Passage, finding_id
+from memlens_core.sources.ctxfst import name_from_id
+from memlens_core.text import gist, has_cjk, terms
+
+
+class Orphans:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._witnesses: dict[tuple[str, ...], Document] = {}
+        """Where each set of names was last seen. While that file is unchanged, it is there still."""
+
+    def find(self) -> list[Finding]:
+        return self._index.derived("orphans", self._find)
+
+    def _find(self) -> list[Finding]:
+        graph, documents = Graph(self._index), self._index.documents()
+        used = {end for r in graph.declared_relations() for end in (r.source, r.target)}
+        for document in documents.values():
+            used.update(ref.target for chunk in document.chunks for ref in chunk.references)
+        return [
+            Finding(
+                finding_id("orphan", entity.id),
+                "orphan",
+                "warning",
+                Message("check.orphan", name=entity.name, id=entity.id),
+                (entity.span,),
+                0.8,
+            )
+            for entity in graph.declared().values()
+            # A skill is used by being installed.
+            if entity.id not in used and documents[entity.span.path].format != "skill"
+            if not self._is_mentioned(entity)
+        ]
+
+    def _is_mentioned(self, entity: Entity) -> bool:
+        documents = self._index.documents()
+        names = tuple(dict.fromkeys((entity.name, *entity.aliases, name_from_id(entity.id))))
+        witness = self._witnesses.get(names)
+        if witness and documents.get(witness.path) is witness:
+            return True
+        for name in names:
+            for passage in self._holding(name):
+                if not _declares(passage, entity, documents[passage.span.path]):
+                    self._witnesses[names] = documents[passage.span.path]
+                    return True
+        return False
+
+    def _holding(self, name: str) -> list[Passage]:
+        if not (wanted := terms(name)):
+            return []
+        # Chinese grams are not stored in reading order, so only English can be sought as a phrase.
+        query = ('" "' if has_cjk(name) else " ").join(wanted)
+        found = self._index.db.rows(
+            f"SELECT {rows.PASSAGE} FROM passages WHERE kind != 'meta'"
+            " AND id IN (SELECT rowid FROM terms WHERE terms MATCH ? LIMIT 200)",
+            f'own: ("{query}")',
+        )
+        passages = map(rows.passage, found)
+        return [p for p in passages if not has_cjk(name) or _packed(name) in _packed(p.text)]
+
+
+def _packed(text: str) -> str:
+    return gist(text).replace(" ", "")
+
+
+def _declares(passage: Passage, entity: Entity, document: Document) -> bool:
+    if passage.kind == "field" and passage.context == (entity.name,):
+        return True
+    own = (e.span for e in document.entities if e.id == entity.id and not e.inferred)
+    return any(map(passage.span.overlaps, own))

@@ -1,0 +1,57 @@
+"""`secret`: a password, key or token written into memory."""
+
+import re
+from bisect import bisect_right
+
+from memlens_core.index import Index
+from memlens_core.index.caching import per_document
+from memlens_core.model import Document, Finding, Message, Span, finding_id
+from memlens_core.text import split_lines
+from memlens_core.text.secrets import Secret, find_secrets, mask
+
+
+def find(index: Index) -> list[Finding]:
+    return [finding for document in index.documents().values() for finding in _findings(document)]
+
+
+def known_secrets(index: Index) -> frozenset[str]:
+    """Every secret in the workspace, for `mask` to hide where it is quoted without its label."""
+
+    def gather() -> frozenset[str]:
+        documents = index.documents().values()
+        return frozenset(d.text[s.start : s.end] for d in documents for s in _secrets(d))
+
+    return index.derived("secrets", gather)
+
+
+@per_document
+def _secrets(document: Document) -> list[Secret]:
+    return find_secrets(document.text)
+
+
+@per_document
+def _findings(document: Document) -> list[Finding]:
+    if not (secrets := _secrets(document)):
+        return []
+    ends = [match.end() for match in re.finditer(r"\r\n|\r|\n", document.text)]
+    labels = {bisect_right(ends, secret.start) + 1: secret.label for secret in secrets}
+    # The id is made from the masked line, since a digest would give a short PIN away.
+    masked = split_lines(mask(document.text))
+    found = []
+    for line, label in labels.items():
+        last = line
+        if not any(map(str.isalnum, masked[line - 1])) and line - 1 in labels:
+            continue  # the body of a private key is one secret
+        while last + 1 in labels and not any(map(str.isalnum, masked[last])):
+            last += 1
+        found.append(
+            Finding(
+                finding_id("secret", document.path, masked[line - 1].strip()),
+                "secret",
+                "warning" if label else "error",
+                Message("check.secret", label=label) if label else Message("check.credential"),
+                (Span(document.path, line, last),),
+                0.8 if label else 1.0,
+            )
+        )
+    return found
