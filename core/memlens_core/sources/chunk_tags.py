@@ -1,4 +1,7 @@
-"""CtxFST chunk bodies, between `<Chunk>` tags or `%% chunk-start %%` markers."""
+r"""CtxFST chunk bodies, between `<Chunk>` tags or `%% chunk-start %%` markers.
+
+Inside a body, a backslash after `<` or `%%` keeps a tag as text: `<\/Chunk>` reads as `</Chunk>`.
+"""
 
 import re
 from collections.abc import Collection
@@ -11,6 +14,9 @@ from memlens_core.sources.markdown import fences
 _ID = r"""\bid\s*=\s*(?:"([^"]*)"|'([^']*)')"""
 _OPEN = re.compile(rf"\s*(?:<chunk\s[^<>]*?{_ID}[^<>]*>|%%\s*chunk-start\s+{_ID}\s*%%)", re.I)
 _CLOSE = re.compile(r"(?<![`\\])(?:</chunk\s*>|%%\s*chunk-end\s*%%)\s*$", re.I)
+_INSIDE_TAG = r"(?<=<){0}(?=\\*(?:chunk\s|/chunk\s*>))|(?<=%%){0}(?=\\*\s*chunk-(?:start|end))"
+_TO_ESCAPE = re.compile(_INSIDE_TAG.format(""), re.I)
+_ESCAPE = re.compile(_INSIDE_TAG.format(r"\\"), re.I)
 
 
 @dataclass(slots=True)
@@ -22,6 +28,11 @@ class Bodies:
     """By line index."""
     found: dict[str, tuple[Span, str]] = field(default_factory=dict)
     faults: list[Finding] = field(default_factory=list)
+
+
+def escape(text: str) -> str:
+    """The body that reads back as this text. It holds no tag, so its fences need not balance."""
+    return _TO_ESCAPE.sub(r"\\", text)
 
 
 def _opening(line: str) -> tuple[str, int] | None:
@@ -75,5 +86,5 @@ def _record(bodies: Bodies, path: str, chunk_id: str, first: int, last: int) -> 
         for index, line in enumerate(bodies.lines[first : last + 1], first)
         if line.strip() or first < index < last
     ]
-    bodies.found.setdefault(chunk_id, (span, "\n".join(body)))
+    bodies.found.setdefault(chunk_id, (span, _ESCAPE.sub("", "\n".join(body))))
     bodies.chunk_ids |= dict.fromkeys(range(first, last + 1), chunk_id)

@@ -1,0 +1,97 @@
+"""convert: between Markdown, CtxFST and LightRAG."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from memlens.cli.common import ProgressBar, emit, json_option, semantic_option, show
+from memlens.words import say, word
+from memlens_core import MemlensError
+from memlens_core.convert import (
+    Conversion,
+    ctxfst_to_lightrag,
+    lightrag_to_ctxfst,
+    markdown_to_ctxfst,
+)
+from memlens_core.index.vectors import Mode
+
+_LISTED = 20
+
+
+@click.group("convert")
+def convert_command() -> None:
+    """Move memory between Markdown, CtxFST and LightRAG."""
+
+
+def _conversion(name: str) -> Callable[[Callable[..., None]], click.Command]:
+    """A subcommand, with what all three take."""
+    path = click.Path(path_type=Path)
+    decorators = (
+        json_option,
+        click.option("--force", is_flag=True, help="Replace files that are already in DIR."),
+        click.option("--out", required=True, type=path, metavar="DIR", help="Where to write."),
+        click.argument("source", type=path),
+    )
+
+    def decorate(function: Callable[..., None]) -> click.Command:
+        for decorator in decorators:
+            function = decorator(function)
+        return convert_command.command(name)(function)
+
+    return decorate
+
+
+@_conversion("markdown-to-ctxfst")
+@click.option("--query", metavar="TEXT", help="Draft only the passages that this finds.")
+@semantic_option
+def _draft(
+    source: Path, out: Path, force: bool, as_json: bool, query: str | None, semantic: Mode
+) -> None:
+    """Draft CtxFST from a Markdown workspace or file."""
+    done = markdown_to_ctxfst(
+        source, out, query=query, semantic=semantic, force=force, progress=ProgressBar()
+    )
+    _report(done, as_json)
+
+
+@_conversion("lightrag-to-ctxfst")
+@click.option(
+    "--map",
+    "rules",
+    multiple=True,
+    metavar="KEYWORD=RELATION",
+    help="The relation for a LightRAG keyword, such as uses=REQUIRES. Repeatable.",
+)
+def _import(source: Path, out: Path, force: bool, as_json: bool, rules: tuple[str, ...]) -> None:
+    """Turn a LightRAG working folder into CtxFST."""
+    _report(lightrag_to_ctxfst(source, out, mapping=dict(map(_rule, rules)), force=force), as_json)
+
+
+@_conversion("ctxfst-to-lightrag")
+def _export(source: Path, out: Path, force: bool, as_json: bool) -> None:
+    """Write CtxFST as JSON for LightRAG's insert_custom_kg."""
+    _report(ctxfst_to_lightrag(source, out, force=force, progress=ProgressBar()), as_json)
+
+
+def _rule(text: str) -> tuple[str, str]:
+    keyword, _, relation = (part.strip() for part in text.rpartition("="))
+    if not keyword or not re.fullmatch(r"\w[\w -]*", relation):
+        raise MemlensError("convert.bad_rule", rule=text)
+    return keyword, relation
+
+
+def _report(done: Conversion, as_json: bool) -> None:
+    if as_json:
+        losses = [{"kind": m.code.partition(".")[2], "message": word(m)} for m in done.losses]
+        emit({"written": list(map(str, done.written)), "losses": losses})
+        return
+    show(say("convert.wrote", count=len(done.written)), bold=True)
+    for file in done.written[:_LISTED]:
+        show(f"  {file}")
+    if len(done.written) > _LISTED:
+        show("  …")
+    show(say("convert.losses" if done.losses else "convert.no_losses"), bold=True)
+    for loss in done.losses:
+        show(f"  - {word(loss)}")

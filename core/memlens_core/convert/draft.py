@@ -1,0 +1,131 @@
+"""Markdown as a CtxFST draft: a whole workspace, or the passages that a query finds."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+
+from memlens_core.convert.conforming import conform
+from memlens_core.convert.linking import Linker
+from memlens_core.convert.output import Conversion, tally, write_files
+from memlens_core.convert.pages import Block, Page, chunk_record, filled, names_in, page_of
+from memlens_core.convert.render import render_all
+from memlens_core.convert.schema import Names
+from memlens_core.convert.source import existing, read_source
+from memlens_core.index import Graph, Index
+from memlens_core.index.index import parse
+from memlens_core.index.vectors import Mode
+from memlens_core.model import MemlensError, Message, Passage, Progress, ignore_progress
+from memlens_core.text import split_lines
+from memlens_core.workbench import Workbench
+
+
+def markdown_to_ctxfst(
+    source: Path,
+    out: Path,
+    *,
+    query: str | None = None,
+    semantic: Mode = "auto",
+    force: bool = False,
+    progress: Progress = ignore_progress,
+) -> Conversion:
+    if query is not None:
+        with _workbench(existing(source), semantic) as bench:
+            bench.refresh(progress)
+            found = [hit.passage for hit in bench.search(query).fused_chunks]
+            return _write(_excerpts(bench.index, found), out, source, force, [])
+    documents, losses = read_source(source, parse, progress)
+    names = names_in(documents)
+    linker = Linker((e for document in documents for e in document.entities), names)
+    pages = [page_of(document, names) for document in documents]
+    for page, document in zip(pages, documents, strict=True):
+        linker.link(page, document, document.relations)
+    skills = [page.path for page in pages if page.skill]
+    return _write(pages, out, source, force, losses + tally("convert.skills_drafted", skills))
+
+
+def draft_passages(
+    index: Index, passages: Iterable[Passage], out: Path, *, force: bool = False
+) -> Conversion:
+    """A draft of just these passages. `out` must lie outside the workspace."""
+    return _write(_excerpts(index, passages), out, index.workspace.root, force, [])
+
+
+@contextmanager
+def _workbench(source: Path, semantic: Mode) -> Iterator[Workbench]:
+    """One file is searched as a scratch workspace, whose index is not kept."""
+    if source.is_dir():
+        yield Workbench(source, semantic=semantic)
+        return
+    (document,), _ = read_source(source, parse, ignore_progress)
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "memlens.toml").write_text('include = ["*"]\nexclude = ["memlens.toml"]\n')
+        Path(folder, source.name).write_bytes(document.text.encode())
+        bench = Workbench(folder, semantic=semantic)
+        try:
+            yield bench
+        finally:
+            shutil.rmtree(bench.index.db.path.parent, ignore_errors=True)
+
+
+def _write(
+    pages: list[Page], out: Path, source: Path, force: bool, losses: list[Message]
+) -> Conversion:
+    pages = [page for page in pages if page.body or page.entities or page.front]
+    entities = (entity for page in pages for entity in page.entities if entity.get("inferred"))
+    relations = (r for page in pages for r in page.relations if r.get("inferred"))
+    losses += tally("convert.entities_inferred", dict.fromkeys(e["name"] for e in entities))
+    losses += tally("convert.relations_inferred", (r["source_line"] for r in relations))
+    losses += conform(pages)
+    files, altered = render_all(pages)
+    return Conversion(write_files(files, out, source, force=force), losses + altered)
+
+
+def _excerpts(index: Index, passages: Iterable[Passage]) -> list[Page]:
+    pages = []
+    with index.db.transaction():
+        declared = Graph(index).declared()
+        names = Names()
+        names.reserve(*declared)
+        linker = Linker(declared.values(), names, excerpt=True)
+        ordered = sorted(set(passages), key=lambda passage: passage.span)
+        for path, group in groupby(ordered, key=lambda passage: passage.span.path):
+            chosen, document = list(group), index.document(path)
+            if document is None or not set(chosen) <= set(document.passages):
+                raise MemlensError("convert.stale", path=path)
+            page = Page(path, filled(date=document.date))
+            page.body = list(_blocks(chosen, split_lines(document.text), names))
+            lines = {passage.span.line for passage in chosen}
+            linker.link(page, document, [r for r in document.relations if r.span.line in lines])
+            pages.append(page)
+    if not pages:
+        raise MemlensError("convert.nothing_found")
+    return pages
+
+
+def _blocks(passages: list[Passage], lines: list[str], names: Names) -> Iterator[Block]:
+    """A chunk for each, beneath the headings that say whom it is about."""
+    above: tuple[str, ...] = ()
+    for passage in passages:
+        context, span = passage.context, passage.span
+        if context and context != above:
+            shared = sum(context[: n + 1] == above[: n + 1] for n in range(len(context) - 1))
+            titles = list(enumerate(context, 1))[shared:]
+            yield Block("\n\n".join(f"{'#' * min(level, 6)} {title}" for level, title in titles))
+        above = () if passage.kind in ("heading", "label") else context
+        record = chunk_record(passage, span.line, names)
+        yield Block(_standalone(passage, lines), record, span.line, span.end_line)
+
+
+def _standalone(passage: Passage, lines: list[str]) -> str:
+    """Its lines, with what they need to mean the same away from their neighbours."""
+    text = "\n".join(lines[passage.span.line - 1 : passage.span.end_line]).lstrip()
+    if passage.kind == "code":
+        return f"````\n{passage.text}\n````"
+    if passage.columns:
+        return f"| {' | '.join(passage.columns)} |\n|{'---|' * len(passage.columns)}\n{text}"
+    if passage.superseded and "~~" not in text and "superseded" not in text:
+        return f"{text} <!-- status: superseded -->"
+    return text

@@ -1,0 +1,1 @@
+"""LightRAG's files, read and written without LightRAG."""

@@ -1,0 +1,91 @@
+"""Write down what memlens infers: entities, relations, and which chunk is about what."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+from memlens_core.convert.pages import Page, Record, filled, relation_record
+from memlens_core.convert.schema import Names
+from memlens_core.index.graph import inferred_id
+from memlens_core.index.rows import name_key
+from memlens_core.model import Document, Entity, Relation
+from memlens_core.text import CJK, fold
+
+_UNIT = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
+
+
+class _Mentions:
+    """Finds entities in a text by name or alias."""
+
+    def __init__(self, entities: list[Entity]) -> None:
+        called = [(e.name, e) for e in entities] + [(a, e) for e in entities for a in e.aliases]
+        self.ids = {name_key(name): entity.id for name, entity in reversed(called)}
+        self._starts = {key[: length + 1] for key in self.ids for length in range(len(key))}
+
+    def among(self, units: list[str]) -> Iterator[str]:
+        for start in range(len(units)):
+            key, stop = "", start
+            while stop < len(units) and (key := key + units[stop]) in self._starts:
+                stop += 1
+                if key in self.ids and len(key) > 1:
+                    yield self.ids[key]
+
+
+class Linker:
+    def __init__(self, entities: Iterable[Entity], names: Names, *, excerpt: bool = False) -> None:
+        """An excerpt holds no declarations, so it must declare whichever entity it uses."""
+        declared = [entity for entity in entities if not entity.inferred]
+        self._names = names
+        self._declared = _Mentions(declared)
+        self._undeclared = {entity.id: entity for entity in declared if excerpt}
+        self._ids = {inferred_id(key): entity_id for key, entity_id in self._declared.ids.items()}
+        """From an inferred id to the one that is written. A declared namesake absorbs it."""
+
+    def link(self, page: Page, document: Document, relations: Iterable[Relation]) -> None:
+        inferred = {entity.id: entity for entity in document.entities if entity.inferred}
+        own = _Mentions(list(inferred.values()))
+        chunks = page.chunks
+        about: list[list[str]] = [[] for _ in chunks]
+
+        def written(entity_id: str) -> str:
+            if entity_id in inferred and entity_id not in self._ids:
+                self._ids[entity_id] = self._names.entity_id(inferred[entity_id].name)
+                page.entities.append(_record(inferred[entity_id], self._ids[entity_id]))
+            return self._ids.get(entity_id, entity_id)
+
+        def note(line: int, *ids: str) -> None:
+            at = bisect_right(chunks, line, key=lambda chunk: chunk.line) - 1
+            if at >= 0 and line <= chunks[at].end_line:
+                about[at] += map(written, ids)
+
+        for chunk in chunks:
+            units = _UNIT.findall(fold(chunk.text))
+            note(chunk.line, *self._declared.among(units), *own.among(units))
+        for entity in inferred.values():
+            note(entity.span.line, entity.id)
+        for passage in document.passages:
+            if (subject := inferred_id(passage.subject)) in inferred:
+                note(passage.span.line, subject)
+        for relation in relations:
+            if relation.inferred:
+                note(relation.span.line, relation.source, relation.target)
+                if written(relation.source) != written(relation.target):
+                    page.relations.append(
+                        relation_record(relation)
+                        | {"source": written(relation.source), "relation": relation.type.upper()}
+                        | {"target": "NOT " * relation.negated + written(relation.target)}
+                        | {"inferred": True, "source_line": str(relation.span)}
+                    )
+        for chunk, ids in zip(chunks, about, strict=True):
+            # An author's own list of what a chunk is about is left as it is.
+            if not chunk.about and ids:
+                chunk.record |= {"entities": list(dict.fromkeys(ids)), "inferred": ["entities"]}
+        for entity_id in page.used_ids():
+            if entity_id in self._undeclared:
+                page.entities.append(_record(self._undeclared.pop(entity_id), entity_id))
+
+
+def _record(entity: Entity, entity_id: str) -> Record:
+    named = {"id": entity_id, "name": entity.name, "type": entity.type}
+    marks = filled(aliases=list(entity.aliases), inferred=entity.inferred or None)
+    return named | marks | {"source": str(entity.span)}
