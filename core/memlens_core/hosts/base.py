@@ -1,0 +1,148 @@
+"""What every host can be asked, and the values that it answers with."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from memlens_core.index import Index
+from memlens_core.model import (
+    Finding,
+    LoadedFile,
+    MemlensError,
+    Message,
+    Progress,
+    Span,
+    ignore_progress,
+)
+from memlens_core.sources.workspace import Root
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Somewhere that was looked at. `role` is worded by `host.place_ROLE`."""
+
+    role: str
+    path: Path
+    found: bool
+
+
+@dataclass(slots=True)
+class Status:
+    summary: Message = field(default_factory=lambda: Message("host.none"))
+    workspaces: list[tuple[str, Path]] = field(default_factory=list)
+    """Every agent workspace on the machine, with a label."""
+    places: list[Place] = field(default_factory=list)
+    problems: list[Message] = field(default_factory=list)
+
+    def look(self, role: str, path: Path) -> bool:
+        """Whether something is there, noting that it was looked for."""
+        try:
+            found = path.exists()
+        except OSError:
+            found = False
+        if (place := Place(role, path, found)) not in self.places:
+            self.places.append(place)
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class Recalled:
+    """Text that the agent holds, at the lines where it stood when the agent indexed it."""
+
+    span: Span
+    text: str
+    score: float = 0.0
+    transcript: bool = False
+    """If so, the path names a conversation, not a file that can be opened."""
+
+
+@dataclass(frozen=True, slots=True)
+class Drift:
+    path: str
+    status: Literal["current", "changed", "unindexed", "deleted"]
+    old: tuple[Recalled, ...] = ()
+    """The lines that the agent would still recall, though the file no longer has them."""
+    last_line: int = 1
+    """Of a changed file, as it is now: the old text may have stood beyond its end."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What the agent's own search found."""
+
+    hits: tuple[Recalled, ...] = ()
+    warning: str = ""
+
+
+class Host:
+    """No agent: a folder of Markdown."""
+
+    name = ""
+    has_index = False
+    """Whether an agent keeps an index of this folder, so that `drift` has an answer."""
+
+    def roots(self) -> list[Root]:
+        return []
+
+    def status(self) -> Status:
+        """What was found on the machine, and where it was looked for."""
+        from memlens_core.hosts import survey
+
+        return survey()
+
+    def always_loaded(self, index: Index) -> tuple[LoadedFile, ...]:
+        """In the host's order. `used` is a file's whole size, so it can exceed `limit`."""
+        return ()
+
+    def total(self, index: Index) -> tuple[int, int] | None:
+        """The characters loaded in all and their limit, if the host has one."""
+        return None
+
+    def findings(self, index: Index) -> list[Finding]:
+        return []
+
+    def drift(self, index: Index) -> list[Drift]:
+        """Each file that the agent indexes. Raises if there is no index to compare with."""
+        raise MemlensError("host.no_agent")
+
+    def transcripts(self, query: str) -> list[Recalled]:
+        """The best matches among the conversations that the agent has indexed."""
+        return []
+
+    def cannot_verify(self) -> Message | None:
+        """Why the agent's own commands cannot be run, if they cannot."""
+        return Message("host.no_agent")
+
+    def reindex(self, cancel: threading.Event | None = None) -> str:
+        """Have the agent update its index, and give what it said."""
+        raise MemlensError("host.no_agent")
+
+    def search(self, query: str, cancel: threading.Event | None = None) -> Answer:
+        """The agent's own search, leaving no recall record."""
+        raise MemlensError("host.no_agent")
+
+    def verify(
+        self,
+        query: str,
+        cancel: threading.Event | None = None,
+        progress: Progress = ignore_progress,
+    ) -> Answer:
+        """Reindex first, or the search would return the old text. Stages: reindex, search."""
+        progress("reindex", 0, 2)
+        self.reindex(cancel)
+        progress("search", 1, 2)
+        answer = self.search(query, cancel) if query.strip() else Answer()
+        progress("search", 2, 2)
+        return answer
+
+    def promotable(self, spans: Iterable[Span]) -> list[Span]:
+        """Those in notes that the agent could copy into its always-loaded memory."""
+        return []
+
+    def origin(self, index: Index, span: Span) -> Span | None:
+        """The lines of the note that a promoted entry came from."""
+        return None

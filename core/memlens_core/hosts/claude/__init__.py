@@ -1,0 +1,1 @@
+"""Claude Code: CLAUDE.md files, their imports, and auto memory."""

@@ -1,0 +1,144 @@
+"""A Claude Code project, its auto memory folder, or a copy of such a folder."""
+
+import os
+from pathlib import Path
+
+from memlens_core.hosts.base import Host, Status
+from memlens_core.hosts.claude import auto_memory
+from memlens_core.hosts.claude.discovery import Layout, setting
+from memlens_core.hosts.claude.instructions import Instructions, gather, starting_points
+from memlens_core.hosts.loading import truncations
+from memlens_core.hosts.places import Roots, default_patterns, is_folder, real
+from memlens_core.index import Index
+from memlens_core.model import (
+    Finding,
+    LoadedFile,
+    MemlensError,
+    Message,
+    PromptLine,
+    Severity,
+    Span,
+    finding_id,
+)
+from memlens_core.sources.decoding import detect, read_bytes
+from memlens_core.sources.workspace import Root, holds_memory
+
+_ON_DEMAND = ("**/CLAUDE.md", "**/*.ctxfst.md", ".claude/skills/**/SKILL.md")
+_UNFOLLOWED: dict[str, tuple[str, Severity]] = {
+    "missing": ("dangling", "warning"),
+    "too_deep": ("truncated", "warning"),
+    "outside": ("invalid", "hint"),
+}
+
+
+class ClaudeCode(Host):
+    name = "claude-code"
+
+    def __init__(self, root: Path, layout: Layout) -> None:
+        self._root = root
+        self._layout = layout
+        self._roots = Roots(root)
+
+    def roots(self) -> list[Root]:
+        """Imports change with the files, so they are followed afresh for each sync."""
+        root, (user, project, memory) = self._root, self._layout
+        found = gather(root, self._layout, _read)
+        files = [*found.loaded, *found.conditional]
+        roots = Roots(root)
+        if memory and is_folder(memory):
+            roots.add(memory, "**/*.md", name="memory")
+        if user and any(file.is_relative_to(user) for file in files):
+            roots.add(user, name="claude")
+        # Shallow folders last, so that each file's root is as narrow as it can be.
+        for file in sorted(files, key=lambda file: -len(file.parts)):
+            roots.add(file.parent, file.name, name="project" if file.parent == project else "")
+        remembers = any(each.patterns for each in roots.listed() if not each.name)
+        if root != user and root != real(Path.home()):
+            # A project's other Markdown is not memory, but a folder of notes stays what it was.
+            if holds_memory(root) or not remembers:
+                roots.add(root, *default_patterns(root))
+            if root == project:
+                roots.add(root, *_ON_DEMAND)
+        else:
+            roots.add(root, "CLAUDE.md")
+        self._roots = roots
+        return roots.listed()
+
+    def status(self) -> Status:
+        status = super().status()
+        status.summary = Message("host.claude" if self._layout.user else "host.claude_copy")
+        for path in starting_points(self._layout):
+            status.look("instructions", path)
+        if self._layout.memory:
+            status.look("auto_memory", self._layout.memory)
+        return status
+
+    def always_loaded(self, index: Index) -> tuple[LoadedFile, ...]:
+        return index.derived((self, "loaded"), lambda: self._load(index))
+
+    def findings(self, index: Index) -> list[Finding]:
+        found = index.derived((self, "findings"), lambda: self._find(index))
+        return truncations(self.always_loaded(index)) + found
+
+    def _instructions(self, index: Index) -> Instructions:
+        def read(file: Path) -> str:
+            document = index.document(self._roots.name_of(file) or "")
+            return document.text if document else ""
+
+        def follow() -> Instructions:
+            self.roots()
+            return gather(self._root, self._layout, read)
+
+        return index.derived((self, "instructions"), follow)
+
+    def _index_path(self) -> str | None:
+        """The memory path of MEMORY.md, unless auto memory is switched off."""
+        user, project, memory = self._layout
+        if user and (
+            os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1"
+            or setting(user, project, "autoMemoryEnabled") is False
+        ):
+            return None
+        return self._roots.name_of(memory / "MEMORY.md") if memory else None
+
+    def _load(self, index: Index) -> tuple[LoadedFile, ...]:
+        files: dict[str, LoadedFile] = {}
+        for file, lines in self._instructions(index).loaded.items():
+            if lines and (path := self._roots.name_of(file)):
+                loaded = tuple(PromptLine(text, Span.at(path, number)) for number, text in lines)
+                files[path] = LoadedFile(path, loaded, len("\n".join(text for _, text in lines)))
+        if (path := self._index_path()) and (document := index.document(path)):
+            files.setdefault(path, auto_memory.load(document))  # imported, it loads whole
+        return tuple(files.values())
+
+    def _find(self, index: Index) -> list[Finding]:
+        instructions = self._instructions(index)
+        findings = []
+        for entry in instructions.unfollowed:
+            at = Span.at(self._roots.name_of(entry.file) or "", entry.line)
+            kind, severity = _UNFOLLOWED[entry.reason]
+            message = Message(f"host.import_{entry.reason}", target=entry.target)
+            identity = finding_id(kind, at.path, entry.target)
+            findings.append(Finding(identity, kind, severity, message, (at,)))
+        if path := self._index_path():
+            folder = path.removesuffix("MEMORY.md")
+            files = (*instructions.loaded, *instructions.conditional)
+            instructing = {self._roots.name_of(file) for file in files} - {path}
+            topics = {
+                name: document
+                for name, document in index.documents().items()
+                if name.startswith(folder) and (folder or not name.startswith("@"))
+                if name not in instructing and document.format != "skill"
+            }
+            findings += auto_memory.unlinked(topics, path)
+        return findings
+
+
+def _read(file: Path) -> str:
+    """The index reports a file that cannot be read."""
+    try:
+        data = read_bytes(file)
+        encoding = detect(data)
+    except MemlensError:
+        return ""
+    return encoding.decode(data[len(encoding.bom) :])

@@ -1,0 +1,39 @@
+"""The lines that a host never loads."""
+
+from collections.abc import Container, Iterable, Sequence
+
+from memlens_core.model import Finding, LoadedFile, Message, Span, finding_id
+
+
+def cut_spans(path: str, lines: Sequence[str], whole: Container[int]) -> tuple[Span, ...]:
+    """The runs of text outside `whole`, the numbers of the lines that load in full."""
+    spans: list[Span] = []
+    running = False
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        if number not in whole:
+            spans.append(Span(path, spans.pop().line if running else number, number))
+        running = number not in whole
+    return tuple(spans)
+
+
+def truncations(files: Iterable[LoadedFile]) -> list[Finding]:
+    return [
+        Finding(
+            finding_id("truncated", file.path),
+            "truncated",
+            "warning",
+            Message(
+                "host.truncated" if file.lines else "host.crowded_out",
+                path=file.path,
+                used=file.used,
+                limit=file.limit,
+                unit=Message(f"why.unit_{file.unit}"),
+                count=sum(span.end_line - span.line + 1 for span in file.cut),
+            ),
+            file.cut,
+        )
+        for file in files
+        if file.cut
+    ]

@@ -1,0 +1,1 @@
+"""OpenClaw: its config, its always-loaded files, its index and its command line."""

@@ -1,0 +1,137 @@
+"""OpenClaw's own reindex and search. Either may call its embedding provider."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from memlens_core import limits
+from memlens_core.hosts.base import Answer, Recalled
+from memlens_core.hosts.openclaw import process
+from memlens_core.hosts.openclaw.agent import Agent
+from memlens_core.hosts.openclaw.config import setting
+from memlens_core.hosts.openclaw.discovery import home
+from memlens_core.hosts.places import is_file, is_folder, real
+from memlens_core.model import MemlensError, Span
+from memlens_core.settings import config_path
+
+TIMEOUTS: dict[str, float] = {"memory index": 900, "memory search": 180, "--version": 60}
+_NO_DREAMING = {"entries": {"memory-core": {"config": {"dreaming": {"enabled": False}}}}}
+_FIRST_DREAMING = (2026, 4)
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+def find_program(command: Sequence[str]) -> Path:
+    name = command[0] if command else ""
+    found = "\0" not in name and shutil.which(os.path.expanduser(name))  # noqa: PTH111
+    if not found:
+        raise MemlensError("host.no_program", command=name, config=config_path())
+    return Path(found).absolute()
+
+
+class Command:
+    def __init__(
+        self, agent: Agent, command: Sequence[str], cancel: threading.Event | None
+    ) -> None:
+        self._agent = agent
+        self._command = [str(find_program(command)), *command[1:]]
+        self._cancel = cancel
+
+    def reindex(self) -> str:
+        return _last_words(self._run("memory index", f"--agent={self._agent.id}"))
+
+    def search(self, query: str, name_of: Callable[[str], str]) -> Answer:
+        if not query.strip() or len(query) > limits.QUERY_CHARACTERS:
+            raise MemlensError("host.bad_query", limit=limits.QUERY_CHARACTERS)
+        # Windows runs a .cmd file through its shell, whatever we ask for.
+        shelled = self._command[0].lower().endswith((".cmd", ".bat"))
+        query = re.sub(r'[\0\r\n"%!&|<>^]' if shelled else "\0", " ", query)
+        options = f"--agent={self._agent.id}", f"--query={query}", "--json"
+        with tempfile.TemporaryDirectory(prefix="memlens-") as scratch:
+            quiet = self._without_dreaming(Path(scratch)) if self._records_recalls() else {}
+            out = self._run("memory search", *options, **quiet)
+        report = _json_in(out)
+        try:
+            hits = tuple(_hit(result, name_of) for result in report["results"])
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
+            raise MemlensError("host.bad_answer", text=_cause(out, "")) from error
+        return Answer(hits, setting(report, "warning", str) or "")
+
+    def _records_recalls(self) -> bool:
+        """The March release records none, and would refuse the setting that stops them."""
+        if not self._agent.march:
+            return True
+        version = re.search(r"(20\d\d)\.(\d+)", self._run("--version"))
+        return not version or (int(version[1]), int(version[2])) >= _FIRST_DREAMING
+
+    def _without_dreaming(self, scratch: Path) -> dict[str, str]:
+        """A recorded search would help the very line being debugged back into MEMORY.md."""
+        config = self._agent.config_path
+        included = {"$include": str(config)} if is_file(config) else {}
+        overlay = scratch / "openclaw.json"
+        overlay.write_text(json.dumps(included | {"plugins": _NO_DREAMING}), "utf-8")
+        roots = config.parent, real(config).parent, os.environ.get("OPENCLAW_INCLUDE_ROOTS")
+        return {
+            "OPENCLAW_CONFIG_PATH": str(overlay),
+            "OPENCLAW_INCLUDE_ROOTS": os.pathsep.join(str(root) for root in roots if root),
+        }
+
+    def _run(self, action: str, *options: str, **variables: str) -> str:
+        agent = self._agent
+        environment = os.environ | {
+            "OPENCLAW_STATE_DIR": str(agent.state),
+            "OPENCLAW_CONFIG_PATH": str(agent.config_path),
+            "OPENCLAW_WORKSPACE_DIR": str(agent.home),
+            "OPENCLAW_PROFILE": agent.profile or "default",
+            "NO_COLOR": "1",
+            **variables,
+        }
+        # Not the current folder: OpenClaw would read a .env there, which may be a stranger's.
+        folder = home() if is_folder(home()) else agent.state
+        command, seconds = [*self._command, *action.split(), *options], TIMEOUTS[action]
+        try:
+            done = process.run(command, environment, folder, seconds, self._cancel)
+        except subprocess.TimeoutExpired as error:
+            raise MemlensError("host.timed_out", action=action, seconds=seconds) from error
+        if done.returncode:
+            cause = _cause(done.stdout, done.stderr)
+            raise MemlensError("host.failed", action=action, status=done.returncode, cause=cause)
+        return done.stdout
+
+
+def _hit(result: Any, name_of: Callable[[str], str]) -> Recalled:
+    path, text, first = str(result["path"]), str(result["snippet"]), int(result["startLine"])
+    transcript = result.get("source") == "sessions"
+    # A file's final newline counts as a line of its last chunk.
+    last = max(first, int(result["endLine"]) - text.endswith("\n"))
+    span = Span(path if transcript else name_of(path), first, last)
+    return Recalled(span, text.lstrip("\ufeff").rstrip(), float(result["score"]), transcript)
+
+
+def _json_in(out: str) -> Any:
+    """Plugins may log before and after the document."""
+    for start in re.finditer(r"^\{", out, re.M):
+        try:
+            report = json.JSONDecoder().raw_decode(out, start.start())[0]
+        except (ValueError, RecursionError):
+            continue
+        if report.keys() & {"results", "error"}:
+            return report
+    return None
+
+
+def _cause(out: str, err: str) -> str:
+    report = _json_in(out)
+    stated = setting(report, "error.message", str) or setting(report, "error", str)
+    reason = re.search(r"Reason: (.+)", err)
+    return _last_words(stated or (reason[1] if reason else err.strip() or out))
+
+
+def _last_words(text: str) -> str:
+    return " ".join(_COLOUR.sub("", text).split())[-400:]

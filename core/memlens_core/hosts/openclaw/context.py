@@ -1,0 +1,64 @@
+"""Which files OpenClaw loads, and how they share its limits."""
+
+import codecs
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from memlens_core.hosts.openclaw.agent import Agent
+from memlens_core.hosts.openclaw.bootstrap import load, units
+from memlens_core.hosts.places import Roots, is_file, real
+from memlens_core.index import Index
+from memlens_core.model import LoadedFile
+
+_TODAY = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", "MEMORY.md")
+_MARCH = (*_TODAY[:2], "TOOLS.md", *_TODAY[2:4], "HEARTBEAT.md", *_TODAY[4:])
+_EXPECTED = _TODAY[:3]
+"""A notice takes the place of one of these that is missing."""
+_USER_LIMIT = 4000
+_LEAST_ROOM = 64
+
+# A save seldom touches these files, so their cutting outlives a version of the index.
+_load = lru_cache(maxsize=16)(load)
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    files: tuple[LoadedFile, ...]
+    used: int
+    limit: int
+
+
+def context(index: Index, root: Path, agent: Agent | None) -> Context:
+    """With no agent, under today's default limits."""
+
+    def limit_of(key: str, default: int) -> int:
+        value = agent and agent.option(key)
+        return int(value) if isinstance(value, int | float) and 1 <= value < math.inf else default
+
+    march = bool(agent and agent.march)
+    each = limit_of("bootstrapMaxChars", 20_000)
+    room = total = limit_of("bootstrapTotalMaxChars", 150_000 if march else 60_000)
+    if agent and agent.option("contextInjection") == "never":
+        return Context((), 0, total)
+    files: list[LoadedFile] = []
+    for name in _MARCH if march else _TODAY:
+        if march and name == "MEMORY.md" and not index.document(name):
+            name = "memory.md"
+        # A file that is a link to another memory file is indexed under the other's name.
+        document = index.document(name) or index.document(
+            Roots(root).name_of(real(root / name)) or name
+        )
+        if document and document.text.strip():
+            limit = min(each, room) if room >= _LEAST_ROOM else 0
+            if name == "USER.md" and not march:
+                limit = min(limit, _USER_LIMIT)
+            marked = (index.data(document.path) or b"").startswith(codecs.BOM_UTF8)
+            text = "\ufeff" * marked + document.text
+            file, size = _load(document.path, name, text, limit, march)
+            files.append(file)
+            room = max(room - size, 0)
+        elif name in _EXPECTED and not is_file(root / name):
+            room = max(room - len(units(f"[MISSING] Expected at: {root / name}")), 0)
+    return Context(tuple(files), total - room, total)

@@ -1,0 +1,160 @@
+"""An OpenClaw workspace, or a copy of one, which has no agent."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memlens_core.hosts.base import Answer, Drift, Host, Place, Recalled, Status
+from memlens_core.hosts.loading import truncations
+from memlens_core.hosts.places import is_file
+from memlens_core.index import Index
+from memlens_core.model import Finding, LoadedFile, MemlensError, Message, Span, finding_id
+from memlens_core.sources.workspace import Root
+
+# Each command imports only what it uses, so the imports of the parts stand where they are needed.
+if TYPE_CHECKING:
+    from memlens_core.hosts.openclaw.agent import Agent
+    from memlens_core.hosts.openclaw.command import Command
+    from memlens_core.hosts.openclaw.context import Context
+    from memlens_core.hosts.openclaw.drift import Comparer
+    from memlens_core.hosts.openclaw.scope import Scope
+    from memlens_core.hosts.openclaw.transcripts import Transcripts
+
+
+class OpenClaw(Host):
+    name = "openclaw"
+
+    def __init__(self, root: Path, agent: Agent | None, command: Sequence[str]) -> None:
+        self._root = root
+        self._agent = agent
+        self._command = command
+        self.has_index = bool(agent and agent.searches)
+
+    def roots(self) -> list[Root]:
+        return self._scope.roots() if self._agent else []
+
+    def status(self) -> Status:
+        from memlens_core.hosts.openclaw import command, database
+
+        status, agent = super().status(), self._agent
+        if not agent:
+            status.summary = Message("host.openclaw_copy")
+            return status
+        code = "host.openclaw_march" if agent.march else "host.openclaw"
+        status.summary = Message(code, label=agent.label)
+        for path, _ in agent.extra_paths():
+            status.look("extra", path)
+        try:
+            if status.look("index", self._indexer.database):
+                database.read(agent.database, lambda tables: None)
+        except MemlensError as error:
+            status.problems.append(error.message)
+        try:
+            status.places.append(Place("program", command.find_program(self._command), True))
+        except MemlensError as error:
+            status.problems.append(error.message)
+        return status
+
+    def always_loaded(self, index: Index) -> tuple[LoadedFile, ...]:
+        return self._context(index).files
+
+    def total(self, index: Index) -> tuple[int, int]:
+        context = self._context(index)
+        return context.used, context.limit
+
+    def findings(self, index: Index) -> list[Finding]:
+        found = truncations(self.always_loaded(index))
+        if self._agent and self._agent.problem:
+            found.append(self._trouble(index, "invalid", self._agent.problem))
+        if self.has_index:
+            from memlens_core.hosts.openclaw.drift import drift_findings
+
+            try:
+                found += drift_findings(self.drift(index))
+            except MemlensError as error:
+                found.append(self._trouble(index, "drift", error.message))
+        return found
+
+    def drift(self, index: Index) -> list[Drift]:
+        path = self._indexer.database
+        return self._comparer.compare(index, path)
+
+    def transcripts(self, query: str) -> list[Recalled]:
+        if not self.has_index or not is_file(path := self._indexer.database):
+            return []
+        return self._transcripts.matching(path, query)
+
+    def cannot_verify(self) -> Message | None:
+        try:
+            self._runner(None)
+        except MemlensError as error:
+            return error.message
+        return None
+
+    def reindex(self, cancel: threading.Event | None = None) -> str:
+        return self._runner(cancel).reindex()
+
+    def search(self, query: str, cancel: threading.Event | None = None) -> Answer:
+        return self._runner(cancel).search(query, self._scope.name_of)
+
+    def promotable(self, spans: Iterable[Span]) -> list[Span]:
+        from memlens_core.hosts.openclaw.promotion import is_note
+
+        dreams = not self._agent or self._agent.dreams
+        return [span for span in spans if dreams and is_note(span.path)]
+
+    def origin(self, index: Index, span: Span) -> Span | None:
+        from memlens_core.hosts.openclaw.promotion import origin
+
+        found = origin(index, span)
+        if found and self._agent:
+            return Span(self._scope.name_of(found.path), found.line, found.end_line)
+        return found
+
+    @property
+    def _indexer(self) -> Agent:
+        if not self._agent:
+            raise MemlensError("host.no_agent")
+        if not self._agent.searches:
+            raise MemlensError("host.search_off", path=self._agent.config_path)
+        return self._agent
+
+    @cached_property
+    def _scope(self) -> Scope:
+        from memlens_core.hosts.openclaw.scope import Scope
+
+        assert self._agent
+        return Scope(self._agent)
+
+    @cached_property
+    def _comparer(self) -> Comparer:
+        from memlens_core.hosts.openclaw.drift import Comparer
+
+        return Comparer(self._scope)
+
+    @cached_property
+    def _transcripts(self) -> Transcripts:
+        from memlens_core.hosts.openclaw.transcripts import Transcripts
+
+        return Transcripts()
+
+    def _runner(self, cancel: threading.Event | None) -> Command:
+        from memlens_core.hosts.openclaw.command import Command
+
+        return Command(self._indexer, self._command, cancel)
+
+    def _context(self, index: Index) -> Context:
+        from memlens_core.hosts.openclaw.context import context
+
+        return index.derived((self, "context"), lambda: context(index, self._root, self._agent))
+
+    def _trouble(self, index: Index, kind: str, message: Message) -> Finding:
+        """Trouble with the agent has no line of its own, so it stands at the top of the memory."""
+        path = "MEMORY.md" if index.document("MEMORY.md") else next(iter(index.paths()), ".")
+        return Finding(
+            finding_id(kind, message.code), kind, "warning", message, (Span.at(path, 1),)
+        )
