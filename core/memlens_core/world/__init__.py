@@ -1,15 +1,27 @@
 """World state, and a planner that explains itself."""
 
-from memlens_core.index import Index
-from memlens_core.model import ContextPack, Section
-from memlens_core.store import Store
+from memlens_core.world.choice import Candidate, Choice, Route
+from memlens_core.world.domain import Condition, Skill
+from memlens_core.world.obstacles import Obstacle
+from memlens_core.world.planner import Alternative, Plan, Step
+from memlens_core.world.session import Session
+from memlens_core.world.sessions import Event
+from memlens_core.world.world import DEFAULT_SESSION, Precheck, State, World
 
-
-class World:
-    def __init__(self, index: Index, store: Store) -> None:
-        self._index = index
-        self._store = store
-
-    def sections(self, pack: ContextPack, session: str | None) -> list[Section]:
-        """Missing Preconditions, Active States and Suggested Next Actions."""
-        return []
+__all__ = [
+    "DEFAULT_SESSION",
+    "Alternative",
+    "Candidate",
+    "Choice",
+    "Condition",
+    "Event",
+    "Obstacle",
+    "Plan",
+    "Precheck",
+    "Route",
+    "Session",
+    "Skill",
+    "State",
+    "Step",
+    "World",
+]

@@ -1,0 +1,107 @@
+"""Sessions and their event logs in the durable store, and in files."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from memlens_core.model import MemlensError
+from memlens_core.sources.decoding import read_bytes
+from memlens_core.store import Store, now
+from memlens_core.text import printable
+from memlens_core.world.session import Session, parse_session
+
+_STATE = "SELECT state FROM sessions WHERE name = ?"
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    at: str
+    kind: str
+    """goal, set, unset, success, failure, import or reset."""
+    subject: str
+    states: tuple[str, ...] = ()
+    """What a success added, or what a failure lacked."""
+
+
+Change = Callable[[Session], tuple[Session, tuple[str, ...]]]
+"""Gives the new session, and the states for its event."""
+
+
+class Sessions:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self._store.rows("SELECT name FROM sessions ORDER BY name")]
+
+    def read(self, name: str) -> Session:
+        return _stored(name, self._store.rows(_STATE, _checked(name)))
+
+    def events(self, name: str) -> list[Event]:
+        sql = "SELECT at, kind, subject, detail FROM events WHERE session = ? ORDER BY id"
+        return [
+            Event(at, kind, subject, tuple(json.loads(detail).get("states", ())))
+            for at, kind, subject, detail in self._store.rows(sql, _checked(name))
+        ]
+
+    def update(
+        self, name: str, kind: str, subject: str, change: Change, *, afresh: bool = False
+    ) -> Session:
+        """Read, change and log in one transaction, so that no other process's update is lost."""
+        _checked(name)
+        with self._store.writing() as db:
+            before = _stored(name, [] if afresh else db.execute(_STATE, (name,)).fetchall())
+            after, states = change(before)
+            if afresh or after != before:
+                db.execute(
+                    "REPLACE INTO sessions (name, state) VALUES (?, ?)",
+                    (name, json.dumps(after.document())),
+                )
+                db.execute(
+                    "INSERT INTO events (session, at, kind, subject, detail) VALUES (?,?,?,?,?)",
+                    (name, now(), kind, printable(subject), json.dumps({"states": states})),
+                )
+        return after
+
+
+def _checked(name: str) -> str:
+    if not name.strip() or printable(name) != name:
+        raise MemlensError("world.bad_session")
+    return name
+
+
+def _stored(name: str, found: list[tuple[str]]) -> Session:
+    try:
+        return parse_session(name, found[0][0]) if found else Session(name)
+    except MemlensError as error:
+        raise MemlensError("world.damaged_session", name=name, cause=error.message) from error
+
+
+def read_file(name: str, path: Path) -> Session:
+    if not path.is_file():
+        raise MemlensError("world.no_file", path=path)
+    try:
+        return parse_session(name, read_bytes(path))
+    except MemlensError as error:
+        raise MemlensError("world.bad_import", path=path, cause=error.message) from error
+
+
+def write_file(session: Session, path: Path) -> None:
+    """Atomically, and over nothing but another world state."""
+    from memlens_core.repair.change import FileChange
+    from memlens_core.repair.writing import current_bytes, require_writable, swap
+
+    file = Path(os.path.realpath(path))
+    try:
+        before = current_bytes(file)
+        if before is not None:
+            parse_session(session.name, before)
+    except MemlensError as error:
+        raise MemlensError("world.not_ours", path=path) from error
+    require_writable(str(path), file)
+    text = json.dumps(session.document(), ensure_ascii=False, indent=2) + "\n"
+    swap(file, FileChange(str(path), before, text.encode(errors="backslashreplace")))
