@@ -23,7 +23,9 @@ def conform(pages: list[Page]) -> list[Message]:
             valid = ENTITY_ID.fullmatch(old)
             ids[old] = old if valid else names.entity_id(old.partition(":")[2] or old)
     chunk_ids = {
-        (page.path, old): old if CHUNK_ID.fullmatch(old) else names.chunk_id(page.path, old)
+        (page.path, old): old
+        if CHUNK_ID.fullmatch(old)
+        else names.chunk_id(page.path, old.partition(":")[2] or old)
         for page in pages
         for old in (chunk.record["id"] for chunk in page.chunks)
     }
@@ -43,9 +45,8 @@ def conform(pages: list[Page]) -> list[Message]:
     for page in pages:
         page.declare_used(first)
         page.name_ends("inferred")
-        page.front = {"source": page.path} | page.front
-        page.path, page.skill = names.file(page.path), False
-    retyped = (e["name"] for e in entities if "original_type" in e and not e.get("inferred"))
+        page.skill = False
+    retyped = (e["name"] for e in entities if "original_type" in e)
     renamed = [*ids.items(), *((old, new) for (_, old), new in chunk_ids.items())]
     return [
         *tally("convert.types_replaced", dict.fromkeys(retyped)),

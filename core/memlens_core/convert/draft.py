@@ -5,20 +5,21 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from memlens_core.convert.conforming import conform
 from memlens_core.convert.linking import Linker
 from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import Block, Page, chunk_record, filled, names_in, page_of
 from memlens_core.convert.render import render_all
-from memlens_core.convert.schema import Names
+from memlens_core.convert.schema import Names, stem
 from memlens_core.convert.source import existing, read_source
+from memlens_core.diagnosis.links import links
 from memlens_core.index import Graph, Index
 from memlens_core.index.index import parse
 from memlens_core.index.vectors import Mode
-from memlens_core.model import MemlensError, Message, Passage, Progress, ignore_progress
-from memlens_core.text import split_lines
+from memlens_core.model import Document, MemlensError, Message, Passage, Progress, ignore_progress
+from memlens_core.text import gist, split_lines
 from memlens_core.workbench import Workbench
 
 
@@ -42,8 +43,10 @@ def markdown_to_ctxfst(
     pages = [page_of(document, names) for document in documents]
     for page, document in zip(pages, documents, strict=True):
         linker.link(page, document, document.relations)
+    linker.mark_superseded()
     skills = [page.path for page in pages if page.skill]
-    return _write(pages, out, source, force, losses + tally("convert.skills_drafted", skills))
+    losses += tally("convert.skills_drafted", skills) + _rename(pages, documents)
+    return _write(pages, out, source, force, losses)
 
 
 def draft_passages(
@@ -70,10 +73,27 @@ def _workbench(source: Path, semantic: Mode) -> Iterator[Workbench]:
             shutil.rmtree(bench.index.db.path.parent, ignore_errors=True)
 
 
+def _rename(pages: list[Page], documents: list[Document]) -> list[Message]:
+    """To NAME.ctxfst.md, unless that would break a link from one of these documents."""
+
+    def name(path: str) -> str:
+        return gist(stem(PurePosixPath(path).name))
+
+    # A bare file name in a sentence is a mention, not a link.
+    firm = (link for document in documents for link in links(document) if link.firm)
+    linked = {name(link.target) for link in firm if link.form != "path" or "/" in link.target}
+    kept = {p.path for p in pages if name(p.path) in linked and name(p.path) != "skill"}
+    files = Names()
+    files.reserve(*kept)
+    for page in pages:
+        page.front = {"source": page.path} | page.front
+        page.path = page.path if page.path in kept else files.file(page.path)
+    return tally("convert.names_kept", sorted(p for p in kept if not p.endswith(".ctxfst.md")))
+
+
 def _write(
     pages: list[Page], out: Path, source: Path, force: bool, losses: list[Message]
 ) -> Conversion:
-    pages = [page for page in pages if page.body or page.entities or page.front]
     entities = (entity for page in pages for entity in page.entities if entity.get("inferred"))
     relations = (r for page in pages for r in page.relations if r.get("inferred"))
     losses += tally("convert.entities_inferred", dict.fromkeys(e["name"] for e in entities))
@@ -100,8 +120,10 @@ def _excerpts(index: Index, passages: Iterable[Passage]) -> list[Page]:
             lines = {passage.span.line for passage in chosen}
             linker.link(page, document, [r for r in document.relations if r.span.line in lines])
             pages.append(page)
+    linker.mark_superseded()
     if not pages:
         raise MemlensError("convert.nothing_found")
+    _rename(pages, [])
     return pages
 
 

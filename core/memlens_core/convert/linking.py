@@ -4,12 +4,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
-from memlens_core.convert.pages import Page, Record, filled, relation_record
+from memlens_core.convert.pages import Link, Page, Record, filled
 from memlens_core.convert.schema import Names
 from memlens_core.index.graph import inferred_id
 from memlens_core.index.rows import name_key
 from memlens_core.model import Document, Entity, Relation
-from memlens_core.text import CJK, fold
+from memlens_core.sources.ctxfst import relation_type
+from memlens_core.text import CJK, fold, gist, word_map
 
 _UNIT = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
 
@@ -40,6 +41,7 @@ class Linker:
         self._undeclared = {entity.id: entity for entity in declared if excerpt}
         self._ids = {inferred_id(key): entity_id for key, entity_id in self._declared.ids.items()}
         """From an inferred id to the one that is written. A declared namesake absorbs it."""
+        self._stated: list[tuple[Link, str, Record]] = []
 
     def link(self, page: Page, document: Document, relations: Iterable[Relation]) -> None:
         inferred = {entity.id: entity for entity in document.entities if entity.inferred}
@@ -63,19 +65,18 @@ class Linker:
             note(chunk.line, *self._declared.among(units), *own.among(units))
         for entity in inferred.values():
             note(entity.span.line, entity.id)
+        dates = {}
         for passage in document.passages:
+            dates[passage.span] = passage.date
             if (subject := inferred_id(passage.subject)) in inferred:
                 note(passage.span.line, subject)
-        for relation in relations:
-            if relation.inferred:
-                note(relation.span.line, relation.source, relation.target)
-                if written(relation.source) != written(relation.target):
-                    page.relations.append(
-                        relation_record(relation)
-                        | {"source": written(relation.source), "relation": relation.type.upper()}
-                        | {"target": "NOT " * relation.negated + written(relation.target)}
-                        | {"inferred": True, "source_line": str(relation.span)}
-                    )
+        for r in (relation for relation in relations if relation.inferred):
+            note(r.span.line, r.source, r.target)
+            link = Link(written(r.source), relation_type(r.type), written(r.target), r.negated)
+            if link.source != link.target:
+                record = link.record() | {"inferred": True, "source_line": str(r.span)}
+                page.relations.append(record)
+                self._stated.append((link, dates.get(r.span) or "", record))
         for chunk, ids in zip(chunks, about, strict=True):
             # An author's own list of what a chunk is about is left as it is.
             if not chunk.about and ids:
@@ -84,8 +85,27 @@ class Linker:
             if entity_id in self._undeclared:
                 page.entities.append(_record(self._undeclared.pop(entity_id), entity_id))
 
+    def mark_superseded(self) -> None:
+        """A relation that a later line reverses must not be written down as if it still held."""
+        latest: dict[tuple[object, ...], str] = {}
+        for link, date, _ in self._stated:
+            stance = _stance(link)
+            latest[stance] = max(date, latest.get(stance, ""))
+        for link, date, record in self._stated:
+            *about, holds = _stance(link)
+            if latest.get((*about, not holds), "") > date:
+                record["status"] = "superseded"
+
+
+def _stance(link: Link) -> tuple[str, str, str, bool]:
+    """Its ends, the topic that it speaks to, and whether it says yes."""
+    verb = gist(link.type.removeprefix("NOT_"))
+    side = word_map("relation_sides").get(verb, f"+{verb}")
+    return link.source, link.target, side[1:], (side[0] == "+") != link.type.startswith("NOT_")
+
 
 def _record(entity: Entity, entity_id: str) -> Record:
-    named = {"id": entity_id, "name": entity.name, "type": entity.type}
+    kind = "concept" if entity.inferred else entity.type
+    named = {"id": entity_id, "name": entity.name, "type": kind}
     marks = filled(aliases=list(entity.aliases), inferred=entity.inferred or None)
     return named | marks | {"source": str(entity.span)}

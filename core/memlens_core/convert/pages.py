@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from memlens_core.convert.schema import Names
+from memlens_core.convert.schema import Names, stem
 from memlens_core.model import Chunk, Document, Entity, Passage, Relation, Span
 from memlens_core.sources.ctxfst import LISTS, relation_type
 from memlens_core.sources.front_matter import front_matter_length
@@ -37,6 +37,9 @@ class Link(NamedTuple):
     @property
     def written_target(self) -> str:
         return "NOT " * self.negated + self.target
+
+    def record(self) -> Record:
+        return {"source": self.source, "relation": self.type, "target": self.written_target}
 
     def __str__(self) -> str:
         return f"{self.source} {self.type} {self.written_target}"
@@ -181,7 +184,7 @@ def chunk_record(passage: Passage, line: int, names: Names) -> Record:
     titles = [*passage.context, *[plain(passage.text)[:200]] * (passage.kind == "heading")]
     return {
         "id": names.chunk_id(path, titles[-1] if titles else ""),
-        "context": " › ".join(titles) or path,
+        "context": " › ".join(titles) or stem(path),
         "source": f"{path}:{line}",
     } | filled(created_at=passage.date)
 

@@ -10,6 +10,7 @@ from memlens_core.convert.output import tally
 from memlens_core.convert.pages import Block, Page, Record, filled
 from memlens_core.model import Message
 from memlens_core.sources.chunk_tags import escape
+from memlens_core.sources.ctxfst import STRUCTURE
 from memlens_core.sources.document import read_document
 
 # PyYAML would write the direction marks as they are, and the reader refuses them so.
@@ -32,11 +33,22 @@ class _Dumper(yaml.SafeDumper):
 
     def represent_list(self, data: Iterable[Any]) -> yaml.SequenceNode:
         flat = not any(isinstance(item, dict) for item in data)
-        return self.represent_sequence("tag:yaml.org,2002:seq", data, flat)
+        node = self.represent_sequence("tag:yaml.org,2002:seq", data, flat)
+        for item, child in zip(data, node.value, strict=True):
+            if isinstance(item, dict):
+                child.flow_style = _is_brief(item)
+        return node
 
 
 _Dumper.add_representer(str, _Dumper.represent_str)
 _Dumper.add_representer(list, _Dumper.represent_list)
+
+
+def _is_brief(record: Record) -> bool:
+    """A bare relation, or an entity that is merely named, takes one line."""
+    if "relation" in record:
+        return "description" not in record
+    return record.keys() <= STRUCTURE and not any(isinstance(v, list) for v in record.values())
 
 
 def render(page: Page) -> str:

@@ -2,28 +2,22 @@
 
 from __future__ import annotations
 
-import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from memlens_core.convert.lightrag.edges import FALLBACK, Edges
 from memlens_core.convert.lightrag.restoring import Restored, restore
 from memlens_core.convert.lightrag.sidecar import LABEL, SIDECAR, read_sidecar
 from memlens_core.convert.lightrag.store import Item, Store, StoredChunk, read_store
 from memlens_core.convert.output import Conversion, tally, write_files
-from memlens_core.convert.pages import Block, Link, Page, Record, filled
+from memlens_core.convert.pages import Block, Page, filled
 from memlens_core.convert.render import render_all
-from memlens_core.convert.schema import Names, digest, typed
+from memlens_core.convert.schema import Names, digest, stem, typed
 from memlens_core.model import MemlensError, Message
-from memlens_core.sources.ctxfst import relation_type
-from memlens_core.text import fold, printable
+from memlens_core.text import printable
 
-MAPPING = {
-    **dict.fromkeys(("part_of", "contains", "depends_on", "requires"), "REQUIRES"),
-    **dict.fromkeys(("leads_to", "causes", "enables"), "LEADS_TO"),
-}
-_FALLBACK = "SIMILAR"
 _PAGE_CHUNKS = 100
 _NOT_IN_FILE_NAME = re.compile(r'[\s<>:"|?*\ufffd]+')
 
@@ -31,15 +25,12 @@ _NOT_IN_FILE_NAME = re.compile(r'[\s<>:"|?*\ufffd]+')
 def lightrag_to_ctxfst(
     source: Path, out: Path, *, mapping: Mapping[str, str] | None = None, force: bool = False
 ) -> Conversion:
-    """`mapping` goes from a LightRAG keyword to a relation type, and overrides `MAPPING`."""
+    """`mapping` goes from a LightRAG keyword to a relation type, and overrides the usual rules."""
     store = read_store(source)
     sidecar = read_sidecar(store)
     restored = restore(sidecar, store) if sidecar else Restored()
-    types = {
-        _word(word): relation_type(kind) for word, kind in {**MAPPING, **(mapping or {})}.items()
-    }
-    additions = _Additions(store, restored, types)
-    added = additions.read()
+    additions = _Additions(store, restored)
+    added = additions.read(mapping or {})
     untouched: dict[str, str] = {}
     if sidecar:
         same = (old for old, new in zip(sidecar.pages, restored.pages, strict=True) if old == new)
@@ -53,17 +44,12 @@ def lightrag_to_ctxfst(
     return Conversion(write_files(untouched | files, out, store.folder, force=force), losses)
 
 
-def _word(keyword: str) -> str:
-    return relation_type(fold(keyword).strip())
-
-
 @dataclass(slots=True)
 class _Additions:
     """All that a store holds beyond what was exported to it."""
 
     store: Store
     restored: Restored
-    types: Mapping[str, str]
     pages: list[Page] = field(default_factory=list)
     _names: Names = field(default_factory=Names)
     _ids: dict[str, str] = field(default_factory=dict)
@@ -71,21 +57,17 @@ class _Additions:
     _homes: dict[str, Page] = field(default_factory=dict)
     """The new page of each chunk, by LightRAG's id."""
 
-    def read(self) -> list[Page]:
+    def read(self, mapping: Mapping[str, str]) -> list[Page]:
         self._ids, self._chunks = dict(self.restored.ids), dict(self.restored.chunks)
-        known: dict[frozenset[str], list[Link]] = {}
         for page in self.restored.pages:
             self._names.reserve(page.path, *page.used_ids(), *(e["id"] for e in page.entities))
             self._names.reserve(*(chunk.record["id"] for chunk in page.chunks))
-            for link in page.links():
-                known.setdefault(frozenset((link.source, link.target)), []).append(link)
         self._add_chunks()
         for name, node in sorted(self.store.nodes.items()):
             self._add_node(name, node)
+        edges = Edges(mapping, (link for page in self.restored.pages for link in page.links()))
         for edge in self.store.edges.values():
-            pair = frozenset(self._ids[name] for name in edge.names)
-            for record in self._relations(edge, pair, known.get(pair, [])):
-                self._home(edge).relations.append(record)
+            self._add_edge(edge, edges)
         declaring = [page for page in (*self.restored.pages, *self.pages) if not page.skill]
         entities = {entity["id"]: entity for page in declaring for entity in page.entities}
         for page in self.pages:
@@ -99,7 +81,7 @@ class _Additions:
         items = (*self.store.nodes.values(), *self.store.edges.values())
         missing = {i for item in items for i in item.values("source_id")} - self._chunks.keys()
         unmapped = (
-            k for r in relations if r["relation"] == _FALLBACK for k in r.get("keywords", ())
+            k for r in relations if r["relation"] == FALLBACK for k in r.get("keywords", ())
         )
         exported = any(chunk.label.startswith(LABEL) for chunk in self.store.chunks.values())
         guessed = (
@@ -128,7 +110,7 @@ class _Additions:
             if chunk.id not in self._chunks:
                 documents.setdefault((chunk.file, chunk.document), []).append(chunk)
         for (file, document), chunks in sorted(documents.items()):
-            title = file or document or "LightRAG"
+            title = stem(file) or document or "LightRAG"
             for number, chunk in enumerate(sorted(chunks, key=lambda chunk: chunk.order)):
                 page = self.pages[-1] if number % _PAGE_CHUNKS else self._new_page(file or document)
                 record = {
@@ -158,55 +140,10 @@ class _Additions:
             ):
                 self._chunks[chunk_id].record.setdefault("entities", []).append(self._ids[name])
 
-    def _relations(self, edge: Item, pair: frozenset[str], known: list[Link]) -> Iterator[Record]:
-        """One for each type that the edge's new keywords map to."""
-        keywords, parts = edge.keywords, edge.values("description")
-        if sent := self.restored.edges.get(pair):
-            old = set(map(str.casefold, sent.keywords))
-            keywords = [word for word in keywords if word.casefold() not in old]
-            parts = list(filter(None, (p.replace(sent.description, "").strip() for p in parts)))
-            if not keywords and not parts and not edge.extras:
-                return
-        mapped = {self.types[_word(word)]: word for word in keywords if _word(word) in self.types}
-        kinds = mapped or {known[0].type if known and not keywords else _FALLBACK: ""}
-        chunks = (self._chunks[i] for i in edge.values("source_id") if i in self._chunks)
-        details = filled(
-            keywords=keywords,
-            description="\n".join(parts),
-            weight=_weight(edge),
-            source_chunks=[chunk.record["id"] for chunk in chunks],
-            attributes=edge.extras,
-        )
-        for kind, word in kinds.items():
-            # A negative precondition says nothing of the direction of a positive one.
-            link = next((k for k in known if k.type == kind and not (k.negated and word)), None)
-            if link:
-                yield {
-                    "source": link.source,
-                    "relation": kind,
-                    "target": link.written_target,
-                } | details
-            else:
-                source, target = (self._ids[name] for name in _direction(edge, word, kind))
-                guess = {"source": source, "relation": kind, "target": target}
-                yield guess | {"direction": "guessed"} | details
-
-
-def _direction(edge: Item, keyword: str, kind: str) -> list[str]:
-    """In the order in which the description names them, but a part requires what contains it."""
-    text = fold(edge.data.get("description", ""))
-    shorter, longer = sorted(edge.names, key=len)
-    places = {
-        longer: text.find(fold(longer)),
-        shorter: text.replace(fold(longer), "\0" * len(fold(longer))).find(fold(shorter)),
-    }
-    names = sorted(edge.names, key=lambda name: places[name] if places[name] >= 0 else len(text))
-    return names[::-1] if (_word(keyword), kind) == ("CONTAINS", "REQUIRES") else names
-
-
-def _weight(edge: Item) -> float | None:
-    try:
-        weight = float(edge.data.get("weight", ""))
-    except ValueError:
-        return None
-    return weight if math.isfinite(weight) else None
+    def _add_edge(self, edge: Item, edges: Edges) -> None:
+        sent = self.restored.edges.get(frozenset(self._ids[name] for name in edge.names))
+        chunks = [
+            self._chunks[i].record["id"] for i in edge.values("source_id") if i in self._chunks
+        ]
+        for record in edges.relations(edge, self._ids, sent):
+            self._home(edge).relations.append(record | filled(source_chunks=chunks))
