@@ -10,7 +10,7 @@ class Orphans:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._witnesses: dict[tuple[str, ...], Document] = {}
-        """Where each set of names was last seen. While that file is unchanged, it is there still."""
+        """Where each set of names was last seen, which holds while that file is unchanged."""
 
     def find(self) -> list[Finding]:
         return self._index.derived("orphans", self._find)

@@ -56,7 +56,8 @@ def mask(text: str, known: Iterable[str] = ()) -> str:
     """Each secret as dots, line for line. `known` values are hidden even with no label near."""
     for value in sorted((value for value in known if value in text), key=len, reverse=True):
         text = re.sub(f"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", MASK, text)
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for secret in find_secrets(text):
         pieces += text[position : secret.start], MASK
         position = secret.end

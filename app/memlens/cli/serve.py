@@ -1,0 +1,26 @@
+"""mcp."""
+
+from pathlib import Path
+
+import click
+
+from memlens.cli.common import find_workspace, semantic_option, workspace_option
+from memlens_core import MemlensError, Workbench
+from memlens_core.index.vectors import Mode
+
+
+@click.command("mcp")
+@click.option("--allow-edits", is_flag=True, help="Also offer apply_fix, which writes.")
+@workspace_option
+@semantic_option
+def mcp_command(allow_edits: bool, workspace: Path | None, semantic: Mode) -> None:
+    """Serve search, locate, why, check and propose_fix to an agent, over stdio."""
+    try:
+        from memlens.mcp_server import build_server
+    except ImportError as error:
+        if (error.name or "").partition(".")[0] not in ("mcp", "pydantic"):
+            raise
+        raise MemlensError("proof.no_mcp") from error
+    # Nothing is indexed until the first call: a client waits only so long for the handshake.
+    bench = Workbench(find_workspace(workspace), semantic=semantic)
+    build_server(bench, allow_edits=allow_edits).run("stdio")

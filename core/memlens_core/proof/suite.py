@@ -1,0 +1,163 @@
+"""Read and add to `memlens.tests.yaml`."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import yaml
+
+from memlens_core import limits
+from memlens_core.model import MemlensError, Message, Span
+from memlens_core.proof.phrases import readable, units
+from memlens_core.repair.change import Change, FileChange
+from memlens_core.repair.splice import Edit, Lines, splice, to_utf8
+from memlens_core.sources.decoding import read_bytes
+from memlens_core.text import printable
+
+if TYPE_CHECKING:
+    from memlens_core.workbench import Workbench
+
+FILE = "memlens.tests.yaml"
+
+
+@dataclass(frozen=True, slots=True)
+class RecallTest:
+    query: str
+    must: tuple[str, ...] = ()
+    must_not: tuple[str, ...] = ()
+    span: Span | None = field(default=None, compare=False)
+    """Where it is written."""
+
+
+def load(bench: Workbench, file: Path | None = None) -> list[RecallTest]:
+    """The tests in `file`, or else in the workspace's own, which need not exist."""
+    name = str(file or FILE)
+    data = _read(file or bench.workspace.resolve(FILE), name)
+    if data is None and file:
+        raise MemlensError("proof.no_file", path=file)
+    return _tests(_list_node(data or b"", name), name)
+
+
+def pin(bench: Workbench, test: RecallTest) -> Change:
+    """Add the test, leaving all else in the file as it is. The journal can undo it."""
+    if not test.query.strip() or not (test.must or test.must_not):
+        raise MemlensError("proof.nothing_to_pin")
+    before = _read(bench.workspace.resolve(FILE), FILE)
+    node = _list_node(before or b"", FILE)
+    tests = _tests(node, FILE)
+    if test in tests:
+        raise MemlensError("proof.pinned_already", at=tests[tests.index(test)].span)
+    lines = Lines.of(before or b"")
+    edits = _additions(lines.texts(), node, test)
+    # YAML is Unicode, and a legacy encoding may not hold the new phrases.
+    unicode = lines.encoding.name.startswith("utf")
+    after = splice((before or b"") if unicode else to_utf8(before or b""), edits)
+    try:
+        intact = _tests(_list_node(after, FILE), FILE) == [*tests, test]
+    except MemlensError:
+        intact = False
+    if not intact:
+        raise MemlensError("proof.cannot_pin", path=FILE)
+    return bench.journal.apply(Change((FileChange(FILE, before, after),)))
+
+
+def _additions(lines: list[str], node: yaml.Node | None, test: RecallTest) -> list[Edit]:
+    lists = {"must": test.must, "must_not": test.must_not}
+    entries = [f"query: {_scalar(test.query)}"]
+    entries += [f"{key}: [{', '.join(map(_scalar, own))}]" for key, own in lists.items() if own]
+    flow = isinstance(node, yaml.SequenceNode) and node.flow_style
+
+    def rewrite(start: yaml.Mark, end: yaml.Mark, text: str) -> Edit:
+        new = lines[start.line][: start.column] + text + lines[end.line][end.column :]
+        return Edit(Span(FILE, start.line + 1, end.line + 1), "replace", new.rstrip())
+
+    if node and flow and node.value:
+        last = node.value[-1].end_mark
+        return [rewrite(last, last, f", {{{', '.join(entries)}}}")]
+    listed = isinstance(node, yaml.SequenceNode) and not flow
+    dashes = (re.match(r"( *)-(?: |$)", line) for line in lines if listed)
+    indent = next((dash[1] for dash in dashes if dash), "  ")
+    block = f"{indent}- " + f"\n{indent}  ".join(entries)
+    edits = [Edit(Span.at(FILE, len(lines)), "insert_after", block if node else f"tests:\n{block}")]
+    if node and (flow or (not listed and node.value)):  # `tests: []` or `tests: null`
+        edits.append(rewrite(node.start_mark, node.end_mark, ""))
+    return edits
+
+
+def _scalar(text: str) -> str:
+    """Bare where any YAML reader would take it as this text, in a list or out of one."""
+    try:
+        bare = text == printable(text) and yaml.safe_load(f"[{text}]") == [text]
+    except (yaml.YAMLError, ValueError, RecursionError):
+        bare = False
+    return text if bare else json.dumps(text, ensure_ascii=text != printable(text))
+
+
+def _read(file: Path, name: str) -> bytes | None:
+    try:
+        return read_bytes(file) if os.path.lexists(file) else None
+    except MemlensError as error:
+        raise MemlensError("proof.bad_file", at=name, cause=error.message) from error
+
+
+def _refusal(name: str, line: int, code: str, /, **params: object) -> MemlensError:
+    return MemlensError("proof.bad_file", at=Span.at(name, line + 1), cause=Message(code, **params))
+
+
+def _list_node(data: bytes, name: str) -> yaml.Node | None:
+    """Nodes and not values: they know their lines, and `8080` or `no` stays text."""
+    try:
+        root = yaml.compose("\n".join(Lines.of(data).texts()) + "\n", yaml.SafeLoader)
+    except MemlensError as error:
+        raise MemlensError("proof.bad_file", at=name, cause=error.message) from error
+    except (yaml.YAMLError, RecursionError) as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0)
+        cause = getattr(error, "problem", None) or type(error).__name__
+        raise _refusal(name, line, "proof.bad_yaml", cause=cause) from error
+    return _fields(root, ("tests",), name).get("tests") if root and not _is_empty(root) else None
+
+
+def _is_empty(node: yaml.Node) -> bool:
+    return node.tag.endswith(":null")
+
+
+def _fields(node: yaml.Node, known: tuple[str, ...], name: str) -> dict[str, yaml.Node]:
+    """Strict, since a misspelt `must_not` would make a test that can never fail."""
+    if not isinstance(node, yaml.MappingNode):
+        raise _refusal(name, node.start_mark.line, "proof.keys", known=known)
+    fields: dict[str, yaml.Node] = {}
+    for key, value in node.value:
+        if key.value not in known or key.value in fields:
+            raise _refusal(name, key.start_mark.line, "proof.keys", known=known)
+        fields[key.value] = value
+    return fields
+
+
+def _items(node: yaml.Node | None) -> list[yaml.Node]:
+    if node is None or _is_empty(node):
+        return []
+    return list(node.value) if isinstance(node, yaml.SequenceNode) else [node]
+
+
+def _tests(node: yaml.Node | None, name: str) -> list[RecallTest]:
+    return [_test(item, name) for item in _items(node)]
+
+
+def _test(node: yaml.Node, name: str) -> RecallTest:
+    def text(item: yaml.Node) -> str:
+        if not isinstance(item, yaml.ScalarNode) or not units(readable(item.value)):
+            raise _refusal(name, item.start_mark.line, "proof.not_words")
+        return str(item.value)
+
+    fields, line = _fields(node, ("query", "must", "must_not"), name), node.start_mark.line
+    must, must_not = (tuple(map(text, _items(fields.get(key)))) for key in ("must", "must_not"))
+    if "query" not in fields or not (must or must_not):
+        raise _refusal(name, line, "proof.incomplete")
+    if len(query := text(fields["query"])) > limits.QUERY_CHARACTERS:
+        raise _refusal(name, line, "proof.long_query", limit=limits.QUERY_CHARACTERS)
+    return RecallTest(query, must, must_not, Span.at(name, line + 1))
