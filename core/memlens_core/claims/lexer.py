@@ -12,6 +12,7 @@ CONTENT = frozenset({"word", "han", "noun", "attribute"})
 
 _LETTER = f"[^\\W_{CJK}]"
 _UNIT = re.compile(f"[{CJK}]|{_LETTER}+(?:'(?:t|m|re|ve)\\b)?|'s\\b|[^\\w\\s]")
+_PIECE = re.compile(f"{_LETTER}+|.", re.DOTALL)
 _HAN = re.compile(f"[{CJK}]")
 _JOINTS = "-_./@"
 
@@ -48,8 +49,9 @@ def _entries() -> Iterator[tuple[str, str, str]]:
     for phrase in word_list("generic"):
         if _HAN.match(phrase) and len(phrase) > 1:
             yield phrase, "word", phrase
-    for phrase, role in word_map("cues").items():
-        yield phrase, role, phrase
+    for phrase, label in word_map("cues").items():
+        role, _, sense = label.partition(" ")
+        yield phrase, role, sense or phrase
     lists = {"noun": "synonyms", "attribute": "attributes", "state": "states", "verb": "predicates"}
     for role, name in lists.items():
         for phrase, sense in word_map(name).items():
@@ -125,3 +127,8 @@ def openers(*roles: str) -> frozenset[str]:
 
 def units(folded: str) -> list[str]:
     return _UNIT.findall(folded)
+
+
+def pieces(text: str) -> list[str]:
+    """The text as words, CJK characters and whatever stands between them."""
+    return _PIECE.findall(text)

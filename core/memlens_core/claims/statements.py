@@ -12,7 +12,7 @@ LONGEST_LINE = 600
 
 _CHECKBOX = re.compile(r"\[[ xX]\]\s*")
 _KEY = re.compile(
-    r"((?:[^:：。，,;；!?！？\"“「]|:(?=\d)){1,48}?)(?::\s+|：\s*|:(?=[^\x00-\x7f]))(?=\S)"
+    r"((?:[^:：。，,;；!?！？\"“「]|:(?=\d)){1,48}?)(?::\s+|：\s*|\s[—–]\s|——|:(?=[^\x00-\x7f]))(?=\S)"
 )
 _CLAUSE = re.compile(
     r"(?:[^，。；！？;!?,.:：()（）—]|(?<=\b[DM]r)\.|(?<=\bMrs)\.|(?<=\bMs)\.|[.:?!](?=[^\s\"”)])"
@@ -39,7 +39,7 @@ def split_key(text: str) -> tuple[str, str]:
     """`Key: value` as its two halves. With no key, the first is empty."""
     if box := _CHECKBOX.match(text):
         text = text[box.end() :]
-    match = _KEY.match(text) if ":" in text or "：" in text else None
+    match = _KEY.match(text) if any(mark in text for mark in ":：—–") else None
     if match and (key := trimmed(match[1]) or match[1].strip("[]【】 ")):
         return key, text[match.end() :]
     return "", text
@@ -62,7 +62,7 @@ def statement(found: Sequence[Token]) -> Statement | None:
         place = next((i for i, t in enumerate(head) if t.sense in ("对", "在")), None)
         if place is not None:
             head, tail = [*head[:place], *_cues(head[place:])], [*head[place + 1 :], *tail]
-    denials = sum(t.role == "not" or t.role == "gone" for t in head) + sense.startswith("-")
+    denials = sum(t.role in ("not", "missed", "quit") for t in head) + sense.startswith("-")
     start = next((i for i, t in enumerate(tail) if t.role in CONTENT), len(tail))
     denials += any(t.sense == "no" for t in tail[:start])
     end = next((i for i in range(start, len(tail)) if tail[i].role in _ENDS_OBJECT), len(tail))

@@ -1,0 +1,64 @@
+"""Whether two claims are about the same person or thing."""
+
+from functools import lru_cache
+from typing import Literal
+
+from memlens_core.claims.claim import Claim
+from memlens_core.claims.wording import covered, distinctive, is_a, missing, without, words_in
+
+Match = Literal["same", "unknown", "other"]
+_ROLES = ("user", "assistant")
+
+
+def owner(claim: Claim) -> str:
+    """The words of the subject that the line names or inherits."""
+    return _owner(claim.line.subject)
+
+
+@lru_cache(maxsize=20_000)
+def _owner(subject: str) -> str:
+    return without("sort", distinctive(words_in(subject)))
+
+
+def _is_firm(claim: Claim) -> bool:
+    """`Spending review` over a note says what was done that day, and not to whom."""
+    line = claim.line
+    occasion = any(is_a("occasion", title) for title in line.context if line.subject in title)
+    loose = without("occasion", owner(claim)) != owner(claim)
+    return bool(owner(claim)) and not (line.logged and (occasion or loose))
+
+
+def _role(claim: Claim) -> str:
+    named = claim.subject or claim.line.profile or ("" if owner(claim) else claim.around)
+    return next((role for role in _ROLES if role in named.split()), "")
+
+
+def same_owner(one: Claim, other: Claim) -> Match:
+    a, b = one.line, other.line
+    roles = _role(one), _role(other)
+    if all(roles):
+        return "same" if roles[0] == roles[1] else "other"
+    ours, theirs = owner(one), owner(other)
+    we_lack, they_lack = missing(theirs, one.everything), missing(ours, other.everything)
+    if a.path == b.path and a.context != b.context:
+        # Sections of one file are parallel records, unless a line names its subject outright.
+        left = distinctive(missing(one.around, other.everything))
+        right = distinctive(missing(other.around, one.everything))
+        if left and right and not (_names(one, other) or _names(other, one)):
+            return "other"
+    if _is_firm(one) and _is_firm(other) and (_is_above(one, other) or _is_above(other, one)):
+        return "unknown"
+    if (ours and not they_lack) or (theirs and not we_lack):
+        return "same"
+    return "other" if _is_firm(one) and _is_firm(other) else "unknown"
+
+
+def _names(one: Claim, other: Claim) -> bool:
+    return covered(owner(other), one.words) == 1
+
+
+def _is_above(one: Claim, other: Claim) -> bool:
+    """The other is about some part of our subject, which only its outer headings name."""
+    ours, theirs = owner(one), owner(other)
+    apart = missing(ours, other.whole + theirs) and missing(theirs, one.everything)
+    return bool(apart) and not missing(ours, other.around)

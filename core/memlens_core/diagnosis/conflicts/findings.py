@@ -1,0 +1,73 @@
+"""Gather judged pairs into findings: one for each disagreement, however often it is written."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+
+from memlens_core.claims.claim import Claim
+from memlens_core.claims.comparing import Judged, seniority
+from memlens_core.claims.lines import Line
+from memlens_core.claims.verdict import LIKELY, SURE, WEAK
+from memlens_core.model import Finding, Message, Severity, Span, finding_id
+
+MOST_LOCATIONS = 6
+
+
+def gather(judged: Iterable[Judged], places: Callable[[Line], list[Span]]) -> list[Finding]:
+    best: dict[frozenset[Line], Judged] = {}
+    for pair in sorted(_unless_changed_back(list(judged)), key=_order):
+        best.setdefault(frozenset((pair.old.line, pair.new.line)), pair)
+    groups: list[list[Judged]] = []
+    group_of: dict[Claim, list[Judged]] = {}
+    for pair in best.values():
+        firm = pair.verdict.confidence >= LIKELY
+        group = group_of.get(pair.old) or (group_of.get(pair.new) if firm else None)
+        if group is None:
+            groups.append(group := [])
+        elif not firm and group[0].verdict.confidence >= LIKELY:
+            continue  # a weak suspicion adds nothing to a finding
+        group.append(pair)
+        group_of.setdefault(pair.old, group)
+        group_of.setdefault(pair.new, group)
+    return [_finding(group, places) for group in groups]
+
+
+def _order(pair: Judged) -> tuple[object, ...]:
+    return -pair.verdict.confidence, seniority(pair.old), seniority(pair.new), pair.verdict
+
+
+def _unless_changed_back(judged: list[Judged]) -> Iterator[Judged]:
+    """The disagreements. One that a still later change has undone is only a hint."""
+    restored: defaultdict[Claim, str] = defaultdict(str)
+    for old, new, verdict in judged:
+        if verdict.stance == "agrees" and new.line.date and (new.shift or "state" in new.cues):
+            restored[old] = max(restored[old], new.line.date)
+    for pair in judged:
+        if pair.verdict.stance != "agrees":
+            undone = pair.new.line.date and restored[pair.old] > pair.new.line.date
+            yield pair._replace(verdict=pair.verdict.at_most(WEAK)) if undone else pair
+
+
+def _finding(group: list[Judged], places: Callable[[Line], list[Span]]) -> Finding:
+    old, new, verdict = group[0]
+    lines = dict.fromkeys(claim.line for pair in group for claim in (pair.old, pair.new))
+    leading = places(old.line)[0], places(new.line)[0]
+    spans = dict.fromkeys((*leading, *(span for line in lines for span in places(line))))
+    severity: Severity = "warning" if verdict.confidence >= LIKELY else "hint"
+    if verdict.stance == "contradiction" and verdict.confidence >= SURE:
+        severity = "error"
+    why = Message(f"claims.{verdict.why}", old=quote(old), new=quote(new))
+    return Finding(
+        finding_id(verdict.stance, old.line.path, old.line.text, new.line.path, new.line.text),
+        verdict.stance,
+        severity,
+        Message("claims.suspected", why=why) if severity == "hint" else why,
+        tuple(spans)[:MOST_LOCATIONS],
+        verdict.confidence,
+    )
+
+
+def quote(claim: Claim) -> Message:
+    line = claim.line
+    if line.date:
+        return Message("claims.dated", text=claim.excerpt, date=line.date)
+    return Message("claims.undated", text=claim.excerpt, path=line.path)
