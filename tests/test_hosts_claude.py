@@ -155,6 +155,16 @@ def test_a_linked_claude_md_loads_under_its_targets_name(write):
     assert list(loaded(opened(root))) == ["AGENTS.md"]
 
 
+def test_files_linked_from_elsewhere_load(write):
+    dotfiles = put(Path.home() / "dotfiles", {"user.md": "Be brief.", "team.md": "Use tabs."})
+    (Path.home() / ".claude").mkdir()
+    (Path.home() / ".claude/CLAUDE.md").symlink_to(dotfiles / "user.md")
+    root = write({})
+    (root / "CLAUDE.md").symlink_to(dotfiles / "team.md")
+    texts = {path: file.lines[0].text for path, file in loaded(opened(root)).items()}
+    assert texts == {"@dotfiles/user.md": "Be brief.", "CLAUDE.md": "Use tabs."}
+
+
 def test_a_rule_on_line_205_is_a_hit_that_never_loads(bench_of, cli):
     lines = ["- [CI](ci.md)", *(f"- note {n}" for n in range(2, 205)), "- Never deploy on Friday"]
     bench = bench_of({"MEMORY.md": "\n".join(lines), "ci.md": "CI is slow."})

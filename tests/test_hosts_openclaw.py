@@ -237,6 +237,7 @@ def test_a_promoted_line_is_dated_by_its_origin_and_leads_to_it(bench_of):
         Span("memory/2026-03-05-pool.md", 2, 2),
         Span("memory/2026-03-09.md", 7, 7),
     ]
+    assert bench.host.origin(bench.index, Span("MEMORY.md", 5, 6)) is None
 
 
 def test_only_dated_notes_can_be_promoted_and_only_while_it_dreams(write):

@@ -18,12 +18,12 @@ pytestmark = pytest.mark.openclaw
 
 QUIET = 'update: {checkOnStart: false}, telemetry: {enabled: false}, $include: "search.json5"'
 CUT = """
-import fs from "node:fs";
+import {json} from "node:stream/consumers";
 const module = await import(process.argv[1]);
 const build = Object.values(module).find((value) => value.name === "buildBootstrapContextFiles");
 const cut = ([name, content, maxChars]) =>
     build([{name, path: name, content}], {maxChars})[0].content;
-console.log(JSON.stringify(JSON.parse(fs.readFileSync(0, "utf8")).map(cut)));
+console.log(JSON.stringify((await json(process.stdin)).map(cut)));
 """
 
 
@@ -136,7 +136,8 @@ def test_files_are_cut_exactly_as_openclaw_cuts_them(program):
         name = chance.choice(["MEMORY.md", "AGENTS.md"]) if limit > 300 else "SOUL.md"
         cases.append((name, "top" + chance.choice(["\n", "\r\n"]).join(lines), limit))
     node = ["node", "--input-type=module", "-e", CUT, module.as_uri()]
-    done = subprocess.run(node, input=json.dumps(cases), capture_output=True, text=True, check=True)
+    done = subprocess.run(node, input=json.dumps(cases), capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
     for (name, text, limit), theirs in zip(cases, json.loads(done.stdout), strict=True):
         file, size = load(name, name, text, limit, march=False)
         ours = "\n".join(line.text for line in file.lines)
@@ -144,4 +145,4 @@ def test_files_are_cut_exactly_as_openclaw_cuts_them(program):
             assert ours.split() == theirs.split()
         else:  # the brief notice stands within a line
             assert "".join(ours.split()) == "".join(theirs.split())
-        assert 0 <= size - len(theirs.encode("utf-16-le")) // 2 <= 2  # half an emoji at each cut
+        assert size == len(theirs.encode("utf-16-le")) // 2

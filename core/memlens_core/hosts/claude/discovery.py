@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from memlens_core.hosts.base import Status
 from memlens_core.hosts.places import is_file, is_folder, names_in, real
 
+PROJECT_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 _SIGNS = {"CLAUDE.md", "CLAUDE.local.md", ".claude"}
 _INDEX_BYTES = 200_000
 
@@ -62,7 +63,7 @@ def workspaces(status: Status) -> list[tuple[str, Path]]:
         if (shared := _stated_memory(user, None)) and status.look("auto_memory", shared):
             found.append(shared)
     here = Path.cwd()
-    if any(is_file(here / name) for name in ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")):
+    if any(is_file(here / name) for name in PROJECT_FILES):
         found.append(here)
     if not found and (is_file(user / "CLAUDE.md") or _holds_markdown(user / "rules")):
         found.append(user)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from memlens_core.hosts.base import Host, Status
 from memlens_core.hosts.claude import auto_memory
-from memlens_core.hosts.claude.discovery import Layout, setting
+from memlens_core.hosts.claude.discovery import PROJECT_FILES, Layout, setting
 from memlens_core.hosts.claude.instructions import Instructions, gather, starting_points
 from memlens_core.hosts.loading import truncations
-from memlens_core.hosts.places import Roots, default_patterns, is_folder, real
+from memlens_core.hosts.places import Roots, default_patterns, is_file, is_folder, real
 from memlens_core.index import Index
 from memlens_core.model import (
     Finding,
@@ -23,7 +23,13 @@ from memlens_core.model import (
 from memlens_core.sources.decoding import detect, read_bytes
 from memlens_core.sources.workspace import Root, holds_memory
 
-_ON_DEMAND = ("**/CLAUDE.md", "**/*.ctxfst.md", ".claude/skills/**/SKILL.md")
+_PROJECT = (
+    "**/CLAUDE.md",
+    "CLAUDE.local.md",
+    ".claude/rules/**/*.md",
+    ".claude/skills/**/SKILL.md",
+    "**/*.ctxfst.md",
+)
 _UNFOLLOWED: dict[str, tuple[str, Severity]] = {
     "missing": ("dangling", "warning"),
     "too_deep": ("truncated", "warning"),
@@ -52,15 +58,15 @@ class ClaudeCode(Host):
         # Shallow folders last, so that each file's root is as narrow as it can be.
         for file in sorted(files, key=lambda file: -len(file.parts)):
             roots.add(file.parent, file.name, name="project" if file.parent == project else "")
-        remembers = any(each.patterns for each in roots.listed() if not each.name)
-        if root != user and root != real(Path.home()):
+        if root in (user, real(Path.home())):  # far too much lies below these to look through
+            roots.add(root, "CLAUDE.md")
+        else:
             # A project's other Markdown is not memory, but a folder of notes stays what it was.
-            if holds_memory(root) or not remembers:
+            instructed = any(is_file(root / name) for name in PROJECT_FILES)
+            if holds_memory(root) or not instructed:
                 roots.add(root, *default_patterns(root))
             if root == project:
-                roots.add(root, *_ON_DEMAND)
-        else:
-            roots.add(root, "CLAUDE.md")
+                roots.add(root, *_PROJECT)
         self._roots = roots
         return roots.listed()
 
@@ -80,9 +86,17 @@ class ClaudeCode(Host):
         found = index.derived((self, "findings"), lambda: self._find(index))
         return truncations(self.always_loaded(index)) + found
 
+    def _name(self, index: Index, file: Path) -> str:
+        """A file outside that the workspace links to is indexed under the link's name."""
+        name = self._roots.name_of(file) or ""
+        if index.document(name):
+            return name
+        links = (start for start in starting_points(self._layout) if real(start) == file)
+        return self._roots.name_of(next(links, file)) or name
+
     def _instructions(self, index: Index) -> Instructions:
         def read(file: Path) -> str:
-            document = index.document(self._roots.name_of(file) or "")
+            document = index.document(self._name(index, file))
             return document.text if document else ""
 
         def follow() -> Instructions:
@@ -104,18 +118,19 @@ class ClaudeCode(Host):
     def _load(self, index: Index) -> tuple[LoadedFile, ...]:
         files: dict[str, LoadedFile] = {}
         for file, lines in self._instructions(index).loaded.items():
-            if lines and (path := self._roots.name_of(file)):
+            if lines:
+                path = self._name(index, file)
                 loaded = tuple(PromptLine(text, Span.at(path, number)) for number, text in lines)
                 files[path] = LoadedFile(path, loaded, len("\n".join(text for _, text in lines)))
-        if (path := self._index_path()) and (document := index.document(path)):
-            files.setdefault(path, auto_memory.load(document))  # imported, it loads whole
+        if document := index.document(self._index_path() or ""):
+            files.setdefault(document.path, auto_memory.load(document))  # imported, it loads whole
         return tuple(files.values())
 
     def _find(self, index: Index) -> list[Finding]:
         instructions = self._instructions(index)
         findings = []
         for entry in instructions.unfollowed:
-            at = Span.at(self._roots.name_of(entry.file) or "", entry.line)
+            at = Span.at(self._name(index, entry.file), entry.line)
             kind, severity = _UNFOLLOWED[entry.reason]
             message = Message(f"host.import_{entry.reason}", target=entry.target)
             identity = finding_id(kind, at.path, entry.target)
@@ -123,7 +138,7 @@ class ClaudeCode(Host):
         if path := self._index_path():
             folder = path.removesuffix("MEMORY.md")
             files = (*instructions.loaded, *instructions.conditional)
-            instructing = {self._roots.name_of(file) for file in files} - {path}
+            instructing = {self._name(index, file) for file in files} - {path}
             topics = {
                 name: document
                 for name, document in index.documents().items()

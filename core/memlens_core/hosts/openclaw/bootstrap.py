@@ -40,6 +40,11 @@ class _Cut:
     tail: int
     size: int
 
+    def size_in(self, text: str) -> int:
+        """Less the half of an emoji that a cut would leave, which is dropped."""
+        seams = self.head, len(text) - self.tail
+        return self.size - sum("\udc00" <= text[at : at + 1] <= "\udfff" for at in seams)
+
 
 def units(text: str) -> str:
     """With each astral character as two, so that `len` and slices count as JavaScript does."""
@@ -68,7 +73,7 @@ def load(path: str, name: str, text: str, limit: int, march: bool) -> tuple[Load
         head, tail = int(limit * 0.7), int(limit * 0.2)
         cut = _with_notice(head, _notice(name, f"{head}+{tail}", len(text)), tail)
     elif name == "AGENTS.md":
-        cut = _keep_policy(lines, len(text), limit)
+        cut = _keep_policy(text, lines, limit)
     else:
         cut = _keep_ends(name, len(text), limit)
 
@@ -87,7 +92,8 @@ def load(path: str, name: str, text: str, limit: int, march: bool) -> tuple[Load
     whole.update(n for line, n in cut.notice if n and line == " ".join(lines[n - 1].split()))
     middle = [PromptLine(_text(line), Span.at(path, n) if n else None) for line, n in cut.notice]
     lost = cut_spans(path, lines, whole)
-    return LoadedFile(path, (*before, *middle, *after), len(text), limit, cut=lost), cut.size
+    file = LoadedFile(path, (*before, *middle, *after), len(text), limit, cut=lost)
+    return file, cut.size_in(text)
 
 
 def _notice(name: str, kept: str, length: int) -> list[tuple[str, int | None]]:
@@ -121,7 +127,7 @@ def _keep_ends(name: str, length: int, limit: int) -> _Cut:
     return shape(cut.head, max(cut.tail - max(cut.size - limit, 0), 0))
 
 
-def _keep_policy(lines: list[str], length: int, limit: int) -> _Cut:
+def _keep_policy(text: str, lines: list[str], limit: int) -> _Cut:
     """A head, a digest of the lines that look like rules, and a tail."""
     rules = list(_rules(lines))
     chosen: list[Digest] = []
@@ -140,9 +146,9 @@ def _keep_policy(lines: list[str], length: int, limit: int) -> _Cut:
 
     head, tail = int(limit * 0.45), int(limit * 0.15)
     while True:
-        first, last = _notice("AGENTS.md", f"{head}+policy {digested}+{tail}", length)
+        first, last = _notice("AGENTS.md", f"{head}+policy {digested}+{tail}", len(text))
         cut = _with_notice(head, [first, *middle, last], tail)
-        excess = cut.size - limit
+        excess = cut.size_in(text) - limit
         if excess <= 0:
             return cut
         if tail:

@@ -4,6 +4,8 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -19,47 +21,60 @@ _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->")
 _SPLIT_LINE = 400
 """A line this long may have been split across chunks."""
 _LISTED = 20
+_HASHES = "SELECT path, hash FROM {files} WHERE source = 'memory' AND path LIKE '%.md'"
+
+
+@dataclass(frozen=True, slots=True)
+class _Comparison:
+    version: str = ""
+    stamp: object = None
+    digests: dict[str, str] = field(default_factory=dict)
+    held: dict[str, tuple[str, str]] = field(default_factory=dict)
+    """The agent's own path and hash for each memory path."""
+    files: dict[str, Drift] = field(default_factory=dict)
 
 
 class Comparer:
-    """It keeps its answers, so that after a save only that file is compared again."""
+    """It keeps its last answer, so that after a save only that file is compared again."""
 
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
-        self._last: tuple[object, list[Drift]] = None, []
-        self._known: dict[tuple[str, str, str], Drift] = {}
+        self._last = _Comparison()
 
     def compare(self, index: Index, path: Path) -> list[Drift]:
         with index.db.transaction():
-            key, held = (index.version, path, database.stamp(path)), self._last
-            if held[0] != key:
-                digests = dict(index.db.rows("SELECT path, digest FROM files"))
-                known: dict[tuple[str, str, str], Drift] = {}
-                if is_file(path):
-                    known = database.read(path, lambda t: self._indexed(index, digests, t))
-                files = {drift.path: drift for drift in known.values()}
-                for name in filter(self._scope.covers, digests.keys() - files.keys()):
-                    files[name] = Drift(name, "unindexed")
-                self._known = known
-                held = self._last = key, [files[name] for name in sorted(files)]
-            return held[1]
+            last, stamp = self._last, (path, database.stamp(path))
+            if (last.version, last.stamp) != (index.version, stamp):
+                update = partial(self._updated, last, index, stamp)
+                last = self._last = database.read(path, update) if is_file(path) else update(None)
+            return list(last.files.values())
 
-    def _indexed(
-        self, index: Index, digests: dict[str, str], tables: database.Tables
-    ) -> dict[tuple[str, str, str], Drift]:
-        known = {}
-        for path, held in tables.rows(
-            "SELECT path, hash FROM {files} WHERE source = 'memory' AND path LIKE '%.md'"
-        ):
-            name = self._scope.name_of(path)
-            key = path, held, digests.get(name, "")
-            if key[2] and key in self._known:
-                known[key] = self._known[key]
-            elif key[2] == held:
-                known[key] = Drift(name, "current")
+    def _updated(
+        self, last: _Comparison, index: Index, stamp: object, tables: database.Tables | None
+    ) -> _Comparison:
+        digests = dict(index.db.rows("SELECT path, digest FROM files"))
+        moved = {name for name, _ in digests.items() ^ last.digests.items()}
+        held = last.held
+        if stamp != last.stamp:
+            rows = tables.rows(_HASHES) if tables else []
+            held = {self._scope.name_of(path): (path, digest) for path, digest in rows}
+            moved.update(name for name, _ in held.items() ^ last.held.items())
+        files = dict(last.files)
+        for name in moved | (held.keys() - digests.keys()):
+            if tables and name in held:
+                same = held[name][1] == digests.get(name)
+                files[name] = (
+                    Drift(name, "current")
+                    if same
+                    else self._examine(index, name, *held[name], tables)
+                )
+            elif name in digests and self._scope.covers(name):
+                files[name] = Drift(name, "unindexed")
             else:
-                known[key] = self._examine(index, name, path, held, tables)
-        return known
+                files.pop(name, None)
+        if not files.keys() <= last.files.keys():
+            files = dict(sorted(files.items()))
+        return _Comparison(index.version, stamp, digests, held, files)
 
     def _examine(
         self, index: Index, name: str, path: str, held: str, tables: database.Tables

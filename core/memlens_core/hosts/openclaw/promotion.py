@@ -25,6 +25,9 @@ def origin(index: Index, span: Span) -> Span | None:
     document = index.document(span.path)
     lines = split_lines(document.text) if document else []
     above = [line for line in lines[max(span.line - 2, 0) : span.line - 1] if _MARKER in line]
-    entry = "\n".join([*above, *lines[span.line - 1 : span.end_line]])
+    own = lines[span.line - 1 : span.end_line]
+    if len(own) > 1 and own[-1].startswith(_MARKER):  # OpenClaw's chunk ends on the next one's
+        own.pop()
+    entry = "\n".join([*above, *own])
     match = next(filter(None, (source.search(entry) for source in _SOURCES)), None)
     return match and Span(match[1], int(match[2]), int(match[3]))

@@ -18,7 +18,6 @@ class Scope:
         self._root = agent.workspace
         self._roots = Roots(self._root)
         self._own = ("MEMORY.md", "memory.md" if agent.march else "USER.md")
-        self._covered: dict[str, bool] = {}
         # Outer folders first, so that a file has one name however many of them hold it.
         for path, pattern in sorted(agent.extra_paths(), key=lambda extra: len(extra[0].parts)):
             if os.path.islink(path):  # noqa: PTH114 - OpenClaw follows no links
@@ -41,11 +40,9 @@ class Scope:
 
     def covers(self, name: str) -> bool:
         """Whether the agent would index the file that has this memory path. It skips links."""
-        if name not in self._covered:
-            standard = name in self._own or name.startswith("memory/")
-            wanted = name.endswith(".md") and (standard or bool(self._is_extra(name)))
-            self._covered[name] = wanted and real(file := self._roots.file_of(name)) == file
-        return self._covered[name]
+        standard = name in self._own or name.startswith("memory/")
+        wanted = name.endswith(".md") and (standard or bool(self._is_extra(name)))
+        return wanted and real(file := self._roots.file_of(name)) == file
 
     def file_of(self, indexed: str) -> Path:
         """The file behind a path in the agent's index."""
