@@ -5,13 +5,13 @@ Run it with `python benchmarks/planner.py`. It writes a workspace of real files 
 
 import os
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from typing import TypeVar
 
 from memlens_core import Workbench
@@ -61,14 +61,20 @@ def write_workspace(root: Path) -> None:
 def report(
     label: str, prepare: Callable[[], T], work: Callable[[T], object], runs: int = 15
 ) -> None:
-    """Only `work` is timed."""
-    times = []
+    """Only `work` is timed. On a busy machine, the CPU time is the steadier figure."""
+    wall, cpu = [], []
     for _ in range(runs):
         prepared = prepare()
-        began = time.perf_counter()
+        began, used = time.perf_counter(), cpu_time()
         work(prepared)
-        times.append(1000 * (time.perf_counter() - began))
-    print(f"{label:44} median {statistics.median(times):7.1f} ms   worst {max(times):7.1f} ms")
+        wall.append(1000 * (time.perf_counter() - began))
+        cpu.append(1000 * (cpu_time() - used))
+    figures = f"median {median(wall):7.1f}   worst {max(wall):7.1f}   CPU {median(cpu):7.1f}"
+    print(f"{label:44} {figures} ms")
+
+
+def cpu_time() -> float:
+    return time.process_time() + os.times().children_user + os.times().children_system
 
 
 def measure(root: Path) -> None:

@@ -244,6 +244,12 @@ def test_relations_count_as_conditions_and_a_skill_may_be_required(world_of):
     assert world.plan("s", "launch").skills == ()
 
 
+def test_a_required_skill_is_offered_though_its_postconditions_hold(world_of):
+    world = world_of(skill("test", "", "green"), skill("ship", "test", "live"), active="green")
+    plan = world.plan("s", "live")
+    assert (plan.skills, plan.next.winner.skill.id) == (("test", "ship"), "test")
+
+
 def stand_in(conditions):
     entity = f"id: entity:bake, name: Baking, type: action, related_skills: [bake], {conditions}"
     return {"memory/actions.md": f"---\nentities:\n  - {{{entity}}}\n---\n"}

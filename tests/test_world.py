@@ -123,6 +123,7 @@ def test_refusals_store_nothing(state, bench, args, said):
 
 def test_a_shared_name_is_settled_by_kind_or_refused(state, write):
     assert state("goal", "dry").json["goal"] == "state:dry"
+    assert state("precheck", "dry").json["missing"] == ["state:washed"]
     assert state("apply-failure", "dry").json["blocked_by"] == ["entity:dry"]
     write({"memory/b.md": "---\nentities: [{id: state:wet, name: Raining, type: state}]\n---\n"})
     assert "could be state:raining, state:wet" in state("set", "raining").err
@@ -226,7 +227,7 @@ def test_two_processes_lose_no_update(bench_of):
     bench = bench_of({"skills/x/SKILL.md": f"---\nname: x\npostconditions: {states}\n---\n"})
     script = (
         "import sys; from memlens_core import Workbench\n"
-        "world = Workbench(sys.argv[1]).world\n"
+        "bench = Workbench(sys.argv[1]); bench.refresh(); world = bench.world\n"
         "for n in range(25): world.set_state('s', f'{sys.argv[2]}{n}')"
     )
     writers = [subprocess.Popen([sys.executable, "-c", script, bench.root, s]) for s in "ab"]

@@ -15,8 +15,6 @@ ROUTES = ("causal", "indirect", "similar")
 _WEIGHTS = {"REQUIRES": 1, "LEADS_TO": 1, "SIMILAR": 3}
 _OTHER_WEIGHT = 2
 _IGNORED = ("COMPLETED", "BLOCKED_BY", "RELATED_SKILL")
-_HORIZON = 100
-"""How many entities are looked at beyond those on a causal route."""
 _CRITERIA = ("route", "cost", "distance", "effects", "name")
 
 
@@ -54,9 +52,12 @@ def routes_to(
     situation: Situation,
     goals: Iterable[str],
     passable: Callable[[Skill], bool],
-    horizon: int = _HORIZON,
+    horizon: int,
 ) -> dict[str, Route]:
-    """Each skill's way to the nearest goal, found backwards. What already holds needs none."""
+    """Each skill's way to the nearest goal, found backwards. What already holds needs none.
+
+    Causal routes are followed to their ends, and the others for `horizon` entities in all.
+    """
     order = count()
     queue: list[tuple[bool, int, int, str, Route, Route | None]]
     queue = [(False, 0, next(order), goal, Route("causal", 0, None), None) for goal in goals]
@@ -132,7 +133,9 @@ def choose(
     ready: list[Skill] = []
     unfit: list[Candidate] = []
     for skill in sorted({skill.id: skill for skill in skills}.values(), key=rank):
-        if reason := _spent(situation, skill) or aside(skill) or _lacking(situation, skill):
+        way = routes.get(skill.id)
+        spent = _spent(situation, skill, wanted=way is not None and way.kind == "causal")
+        if reason := spent or aside(skill) or _lacking(situation, skill):
             unfit.append(candidate(skill, reason))
         elif not ready and spoils(skill):
             unfit.append(candidate(skill, Message("world.dead_end")))
@@ -151,10 +154,13 @@ def is_ready(situation: Situation, skill: Skill) -> bool:
     return not _spent(situation, skill) and not _lacking(situation, skill)
 
 
-def _spent(situation: Situation, skill: Skill) -> Message | None:
+def _spent(situation: Situation, skill: Skill, wanted: bool = False) -> Message | None:
+    """A skill that is itself required is `wanted`, even if its postconditions already hold."""
     if bar := situation.bar(skill):
         return bar
-    if not skill.adds(situation.facts) and (skill.effects or skill.id in situation.facts):
+    if not skill.adds(situation.facts) and (
+        skill.id in situation.facts or (skill.effects and not wanted)
+    ):
         return Message("world.adds_nothing")
     return None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
@@ -13,6 +13,7 @@ from memlens_core.sources.ctxfst import name_from_id
 
 COSTS = {"low": 1, "medium": 2, "high": 3}
 STATE_TYPES = ("state", "goal")
+_SMALL_GRAPH = 150
 _DOERS = ("skill", "action")
 _CONDITIONS = "type IN ('REQUIRES', 'LEADS_TO') AND origin != 'inferred'"
 
@@ -103,9 +104,9 @@ class Domain:
         skill = self.skill(node)
         return skill.needs if skill else self._conditions(node, "REQUIRES")
 
-    def consumers(self, state: str) -> list[Skill]:
+    def consumers(self, state: str) -> Iterator[Skill]:
         asking = (r.source for r in self.incoming(state) if r.type == "REQUIRES" and not r.negated)
-        return list(filter(None, map(self.skill, dict.fromkeys(asking))))
+        return filter(None, map(self.skill, dict.fromkeys(asking)))
 
     def targets(self, goal: str) -> tuple[Condition, ...]:
         """What must hold at the end. A goal that nothing leads to is met by its preconditions."""
@@ -114,10 +115,13 @@ class Domain:
             return needs
         return (*needs, Condition(goal, self.span(goal)))
 
-    def skills(self, limit: int = -1) -> list[Skill]:
-        """Those with conditions."""
-        sql = f"SELECT DISTINCT +source FROM relations WHERE {_CONDITIONS} LIMIT ?"
-        return list(filter(None, map(self.skill, sorted(self._db.column(sql, limit)))))
+    @cached_property
+    def few_skills(self) -> list[Skill]:
+        """Every skill with conditions, if the graph is small enough to list them all; else none."""
+        sql = "SELECT source FROM relations WHERE origin != 'inferred' LIMIT ?"
+        sources = self._db.column(sql, _SMALL_GRAPH + 1)
+        skills = map(self.skill, set(sources) if len(sources) <= _SMALL_GRAPH else ())
+        return [skill for skill in skills if skill and (skill.needs or skill.effects)]
 
     @cached_property
     def states(self) -> dict[str, bool]:

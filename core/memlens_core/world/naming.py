@@ -14,11 +14,11 @@ _SUGGESTIONS = 3
 
 
 def resolve(domain: Domain, typed: str, kind: Kind) -> str:
-    """Any id will do as a state or an entity. Among namesakes, one of the kind asked for wins."""
+    """Any id will do as a state or an entity. A namesake that is a skill loses only as a state."""
     typed = printable(typed).strip()
 
     def fits(node: str) -> bool:
-        return kind == "entity" or (domain.skill(node) is not None) == (kind == "skill")
+        return (domain.skill(node) is None) == (kind == "state")
 
     def allowed(node: str) -> bool:
         return kind != "skill" or fits(node)

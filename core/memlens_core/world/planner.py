@@ -16,8 +16,8 @@ from memlens_core.world.situation import Situation, bearing_on, within_reach
 
 EFFORT = 1_500_000
 _MOST_ALTERNATIVES = 3
-_FEW_SKILLS = 30
-"""Up to this many, even the skills that have no bearing on the goal are listed as rejected."""
+_HORIZON, _FAR_HORIZON = 40, 400
+"""Entities to look at off the causal routes: more with no plan, when one may lead to the winner."""
 _DOMINANT = 1_000_000
 Status = Literal["found", "reached", "impossible", "limit"]
 
@@ -96,6 +96,7 @@ class _Planner:
         self._domain, self._situation, self._goal = domain, situation, goal
         self._first, self._cheapest = first, cheapest
         self._targets = domain.targets(goal)
+        self._opening = (first,) if first else ()
         self._start = situation.after(first) if first else situation
         self._usable = within_reach(bearing_on(domain, situation, self._targets), self._start.facts)
         self._effort = Effort(EFFORT)
@@ -108,30 +109,27 @@ class _Planner:
         if first and (refusals := self._refusals(first)):
             return replace(plan, status="impossible", obstacles=refusals)
         try:
-            best = self._solve(first)
+            search = self._search(self._start)
+            rest = search.best()
         except LimitReached:
             return replace(plan, status="limit", next=self._next(None))
-        if best is None:
+        if rest is None:
             found = tuple(obstacles(self._domain, self._start, self._goal))
             return replace(plan, status="impossible", obstacles=found, next=self._next(None))
-        steps = []
+        best, steps = (*self._opening, *rest), []
         for skill in best:
             steps.append(Step(skill, skill.adds(situation.facts)))
             situation = situation.after(skill)
         plan = replace(plan, status="found", steps=tuple(steps), next=self._next(best))
-        alternatives, complete = self._alternatives(best)
+        alternatives, complete = self._alternatives(search, best)
         return replace(plan, alternatives=alternatives, alternatives_complete=complete)
 
     def _weight(self, skill: Skill) -> int:
         """One number for both criteria, the second deciding only a tie in the first."""
         return skill.price * _DOMINANT + 1 if self._cheapest else _DOMINANT + skill.price
 
-    def _solve(self, first: Skill | None, without: Skill | None = None) -> tuple[Skill, ...] | None:
-        facts = (self._situation.after(first) if first else self._situation).facts
-        self._effort.spend(len(self._usable))
-        skills = [skill for skill in self._usable if not (without and skill.id in without.ids)]
-        rest = Search(skills, facts, self._targets, self._weight, self._effort).best()
-        return (first, *rest) if first and rest is not None else rest
+    def _search(self, start: Situation) -> Search:
+        return Search(self._usable, start.facts, self._targets, self._weight, self._effort)
 
     def _refusals(self, first: Skill) -> tuple[Obstacle, ...]:
         if why := self._situation.bar(first):
@@ -142,13 +140,16 @@ class _Planner:
             for need in first.missing(self._situation.facts)
         )
 
-    def _alternatives(self, best: tuple[Skill, ...]) -> tuple[tuple[Alternative, ...], bool]:
+    def _alternatives(
+        self, search: Search, best: tuple[Skill, ...]
+    ) -> tuple[tuple[Alternative, ...], bool]:
         """The best plan without each of this one's skills."""
         found: dict[frozenset[str], tuple[Skill, ...]] = {}
         complete = True
         try:
-            for skill in best[1:] if self._first else best:
-                if other := self._solve(self._first, without=skill):
+            for skill in best[len(self._opening) :]:
+                if rest := search.best(without=skill.ids):
+                    other = (*self._opening, *rest)
                     found.setdefault(frozenset(step.id for step in other), other)
         except LimitReached:
             complete = False
@@ -168,7 +169,11 @@ class _Planner:
         usable = {skill.id for skill in self._usable}
         # While there is a plan, a route through a skill that can never run is no route.
         routes = routes_to(
-            domain, self._situation, [self._goal], lambda skill: not best or skill.id in usable
+            domain,
+            self._situation,
+            [self._goal],
+            passable=lambda skill: not best or skill.id in usable,
+            horizon=_HORIZON if best else _FAR_HORIZON,
         )
 
         def aside(skill: Skill) -> Message | None:
@@ -181,9 +186,7 @@ class _Planner:
         def spoils(skill: Skill) -> bool:
             return best is not None and skill != best[0] and self._spoils(skill)
 
-        everyone = domain.skills(_FEW_SKILLS + 1)
-        bystanders = everyone if len(everyone) <= _FEW_SKILLS else []
-        skills = filter(None, (first, *map(domain.skill, routes), *bystanders))
+        skills = filter(None, (first, *map(domain.skill, routes), *domain.few_skills))
         choice = choose(self._situation, skills, routes, aside, spoils)
         if first and choice.winner:
             return replace(
@@ -197,6 +200,6 @@ class _Planner:
         if not any(need.negated and need.state in skill.gives for need in needs):
             return False
         try:
-            return self._solve(skill) is None
+            return self._search(self._situation.after(skill)).best() is None
         except LimitReached:
             return True

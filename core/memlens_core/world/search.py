@@ -76,13 +76,19 @@ class Search:
         self._forbidders = _by_fact(action.forbids for action in self._actions)
         self._size = sum(len(action.needs) + len(action.gives) for action in self._actions)
         self._effort = effort
+        self._excluded: set[int] = set()
+        # What holds for every plan holds for those without some skill, so these serve each search.
+        self._opening = self._landmarks(self._start, [])
 
-    def best(self) -> tuple[Skill, ...] | None:
+    def best(self, without: tuple[str, ...] = ()) -> tuple[Skill, ...] | None:
         """None only if there is no plan."""
+        if self._opening is None:
+            return None
+        self._excluded = {n for n, skill in enumerate(self._skills) if skill.id in without}
         lightest = {self._start: 0}
         # Among equal bounds the deepest goes first, and then the first by name.
         queue: list[tuple[int, int, tuple[int, ...], Facts, Landmarks]]
-        queue = [(0, 0, (), self._start, [])]
+        queue = [(0, 0, (), self._start, self._opening)]
         while queue:
             bound, _, path, facts, inherited = heappop(queue)
             if _END in facts:
@@ -103,12 +109,15 @@ class Search:
                     heappush(queue, (least, -len(path) - 1, (*path, number), after, kept))
         return None
 
+    def _allowed(self, number: int, facts: Facts) -> bool:
+        return number not in self._excluded and self._actions[number].forbids.isdisjoint(facts)
+
     def _worth_trying(self, facts: Facts) -> list[int]:
         """The ways to one open need, and whatever taking one of them would shut out."""
         ready, pending, seen = [], list(self._givers[_END]), set(self._givers[_END])
         for number in pending:
             action = self._actions[number]
-            if action.forbids & facts:
+            if not self._allowed(number, facts):
                 continue
             if lacking := next((need for need in action.needs if need not in facts), None):
                 others = set(self._givers.get(lacking, ()))
@@ -151,10 +160,9 @@ class Search:
             depths[fact] = depth
             for number in self._askers.get(fact, ()):
                 waiting[number] -= 1
-                action = self._actions[number]
-                if not waiting[number] and action.forbids.isdisjoint(facts):
+                if not waiting[number] and self._allowed(number, facts):
                     last_need[number] = fact
-                    for given in action.gives:
+                    for given in self._actions[number].gives:
                         if given not in depths:
                             heappush(queue, (depth + weights[number], given))
         return depths.get(_END), last_need

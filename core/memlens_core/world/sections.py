@@ -1,6 +1,7 @@
 """The prompt's sections that follow a session. The prompt is never translated."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from memlens_core.model import ContextPack, PromptLine, Section
 from memlens_core.world.choice import choose, is_ready, routes_to
@@ -78,9 +79,10 @@ def _nearby(
     skills = [
         skill for skill in map(domain.skill, routes) if skill and (skill.needs or skill.effects)
     ]
-    for state in reversed((*session.completed_skills, *session.active_states)):
-        if len(skills) < _MOST_WEIGHED:
-            skills += domain.consumers(state)
+    latest = reversed((*session.completed_skills, *session.active_states))
+    skills += islice(
+        (skill for state in latest for skill in domain.consumers(state)), _MOST_WEIGHED
+    )
     choice = choose(situation, (skill for skill in skills if is_ready(situation, skill)), routes)
     ranked = [candidate.skill for candidate in (choice.winner, *choice.rejected) if candidate]
     ids = {skill.id for skill in ranked}
