@@ -89,16 +89,23 @@ class Search:
         # Among equal bounds the deepest goes first, and then the first by name.
         queue: list[tuple[int, int, tuple[int, ...], Facts, Landmarks]]
         queue = [(0, 0, (), self._start, self._opening)]
+        last: tuple[int, tuple[int, ...]] | None = None
         while queue:
-            bound, _, path, facts, inherited = heappop(queue)
+            bound, _, path, facts, marks = heappop(queue)
             if _END in facts:
                 return tuple(self._skills[number] for number in path[:-1])
             spent = sum(self._weights[number] for number in path)
-            if spent > lightest[facts] or (marks := self._landmarks(facts, inherited)) is None:
+            if spent > lightest[facts]:
                 continue
-            if (tighter := spent + sum(share for _, share in marks)) > bound:
-                heappush(queue, (tighter, -len(path), path, facts, marks))
-                continue
+            # Tightening the bound is the slow part, and is not needed while all goes as foreseen.
+            if last != (bound, path[:-1]):
+                if (more := self._landmarks(facts, marks)) is None:
+                    continue
+                marks = more
+                if (tighter := spent + sum(share for _, share in marks)) > bound:
+                    heappush(queue, (tighter, -len(path), path, facts, marks))
+                    continue
+            last = bound, path
             for number in self._worth_trying(facts):
                 self._effort.spend(len(facts) + len(marks))
                 after, weight = facts | self._actions[number].gives, spent + self._weights[number]
