@@ -139,16 +139,17 @@ def _names(document: Document) -> frozenset[str]:
 @per_document
 def _pointers(document: Document) -> list[_Pointer]:
     pointers = []
+    root = document.path.partition("/")[0] + "/" if re.match("@.*/", document.path) else ""
     for link in links(document):
         target = link.target.replace("\\", "/")
         file = f"{target}.md" if link.form == "wiki" and "." not in target else target
-        bases = posixpath.dirname(document.path), ""
+        bases = posixpath.dirname(document.path.removeprefix(root)), ""
         places = [posixpath.normpath(posixpath.join(base, file)) for base in bases]
         if link.form == "path" and target.startswith("memory/"):
             del places[0]  # the same file, whichever folder names it
         if places[0].startswith(".."):
             continue  # outside the workspace, where memlens does not look
-        places = [place for place in dict.fromkeys(places) if not place.startswith("..")]
+        places = [root + place for place in dict.fromkeys(places) if not place.startswith("..")]
         keys = {"/" + fold(place) for place in places}
         by_name = link.form != "link"
         if by_name:

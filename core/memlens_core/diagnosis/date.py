@@ -93,7 +93,8 @@ def _is_its_day(weekday: re.Match[str], date: re.Match[str]) -> bool:
     text, (start, end) = weekday.string, weekday.span()
     if _NOT_ONE_DAY.search(text, max(0, start - 8), start) and start < date.start():
         return False
-    stamp = date["iso"] and date.start() == 0 and text[date.end() : start] in (" ", " | ")
+    gap = text[date.end() : start]
+    stamp = date["iso"] and ("," in gap or (date.start() == 0 and gap in (" ", " | ")))
     starts_entry = stamp and weekday[0][0] != "(" and text[end : end + 2].strip()[:1].isalpha()
     return not starts_entry and not _GOES_ON.match(text, end)
 

@@ -67,7 +67,13 @@ def _repeats(keys: Sequence[object]) -> Iterator[tuple[int, int, int]]:
 
     def shared(earlier: int) -> int:
         most = min(position - earlier, len(keys) - position)
-        return next((n for n in range(most) if keys[earlier + n] != keys[position + n]), most)
+        # Stop where the run starts over, so that four copies are not taken for two pairs.
+        ends = (
+            n
+            for n in range(1, most)
+            if not keys[earlier + n] == keys[position + n] != keys[earlier]
+        )
+        return next(ends, most)
 
     while position < len(keys):
         if earlier := seen.get(keys[position]):

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -62,8 +62,9 @@ class Judge:
     def prepare(self) -> Hearing:
         """Sends nothing."""
         endpoint = chat.chat_endpoint(self._index.workspace.settings)
+        suspects = self._suspects()
         with self._index.db.transaction():
-            pairs = {_key(pair): pair for pair in map(self._pair, self._suspects()) if pair}
+            pairs = {_key(pair): pair for pair in map(self._pair, suspects) if pair}
             secrets = known_secrets(self._index)
         known = {key for key, value in self._answers().items() if _read(value)[0] == endpoint.model}
         waiting = [key for key in pairs if key not in known]
@@ -122,7 +123,7 @@ def _key(pair: Pair) -> str:
     return "judge:" + hashlib.sha256("".join([_INSTRUCTIONS, *sides]).encode()).hexdigest()
 
 
-def _request(pair: Pair, secrets: Iterable[str]) -> str:
+def _request(pair: Pair, secrets: frozenset[str]) -> str:
     excerpts = [
         {
             "file": passage.span.path,

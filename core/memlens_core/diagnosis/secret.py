@@ -19,7 +19,8 @@ def known_secrets(index: Index) -> frozenset[str]:
 
     def gather() -> frozenset[str]:
         documents = index.documents().values()
-        return frozenset(d.text[s.start : s.end] for d in documents for s in _secrets(d))
+        values = (d.text[s.start : s.end] for d in documents for s in _secrets(d))
+        return frozenset(value for value in values if len(value) > 3)
 
     return index.derived("secrets", gather)
 

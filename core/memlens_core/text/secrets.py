@@ -1,7 +1,7 @@
 """Find and mask passwords, keys and tokens, by their shape or by the label in front."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -36,12 +36,14 @@ _JOINT = (
 _ELSEWHERE = re.compile(
     r"[<\[{(]|\$[{(A-Za-z][A-Za-z_{}()]*$|\$[{(]|%\w+%|~?\.{0,2}/|[A-Za-z]:\\|\w+://|\.env|your"
     r"|(?-i:[A-Z]+(?:_[A-Z0-9]+)+)$|[a-z_.]+[(\[]|[a-z_]+(?:\.[a-z_]+)+$|\d{4}-\d\d-\d\d"
-    r"|\d+-[a-z]+$|.*(?:\*\*\*|xxx|\.\.\.|•|…)",
+    r"|\d+-[a-z]+$|.*(?:\*\*\*|xxx|\.\.\.|•|…|<\w+>|\{\{|\]\()",
     re.IGNORECASE,
 )
-_WORDS = re.compile(r"(?:(?:[A-Z]?[a-z]{2,14}+(?![a-z])|[A-Z]{2,14}+(?![A-Z]))[-_/ ]?)++")
+_CAMEL_CASE = re.compile(r"[a-z]{0,14}+(?:[A-Z][a-z]{2,14}+)++")
+_LONG_RUN = re.compile(r"[A-Za-z0-9]{12,}")
 _CLAUSE_END = re.compile(r"[ \t]*(?:$|[\r\n|(,;]|[^\0-\x7f])")
-_TABLE = re.compile(r"^(.*\|.*)\n[ \t|:]*-[ \t|:-]*\r?\n((?:.*\|.*\n?)+)", re.MULTILINE)
+_TABLE = re.compile(r"^(?=.*\|)(.*+)\n[ \t|:]*+-[ \t|:-]*+\r?\n((?:(?=.*\|).*+\n?)++)", re.M)
+_CUT_SHORT = re.compile(r"(?<=…)[!-~]{3,}+|(?<![!-~])[!-~]{3,}+(?=…)")
 _CELL = re.compile(r"[^|\r\n]+")
 
 
@@ -52,8 +54,10 @@ class Secret(NamedTuple):
     """The word that gave it away; empty if its shape did."""
 
 
-def mask(text: str, known: Iterable[str] = ()) -> str:
+def mask(text: str, known: Collection[str] = ()) -> str:
     """Each secret as dots, line for line. `known` values are hidden even with no label near."""
+    if "…" in text:
+        text = _CUT_SHORT.sub(lambda match: _mask_piece(match[0], known), text)
     for value in sorted((value for value in known if value in text), key=len, reverse=True):
         text = re.sub(f"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", MASK, text)
     pieces: list[str] = []
@@ -62,6 +66,13 @@ def mask(text: str, known: Iterable[str] = ()) -> str:
         pieces += text[position : secret.start], MASK
         position = secret.end
     return "".join(pieces) + text[position:]
+
+
+def _mask_piece(piece: str, known: Collection[str]) -> str:
+    """An excerpt can begin or end in the middle of a secret."""
+    head, tail = piece.rpartition("=")[2].lstrip("\"'`("), piece.rstrip("\"'`),.;")
+    cut = (value.startswith(head or piece) or value.endswith(tail or piece) for value in known)
+    return MASK if any(cut) else piece
 
 
 def find_secrets(text: str) -> list[Secret]:
@@ -77,7 +88,7 @@ def find_secrets(text: str) -> list[Secret]:
 
 def _shaped(text: str) -> Iterator[Secret]:
     for match in _SHAPES.finditer(text):
-        if "xxxx" not in match[0].lower() and re.search(r"[A-Za-z0-9]{12}", match[0]):
+        if "xxxx" not in match[0].lower() and _is_random(match[0]):
             yield Secret(*match.span(), "")
     for match in _CARRIED.finditer(text):
         if not _stands_in(match[1]) and match[1] != "pass":
@@ -97,8 +108,8 @@ def _labelled(text: str) -> Iterator[Secret]:
             alone = bool(_CLAUSE_END.match(text, end))
             set_apart = alone and match["joint"] in (":", "=", "：")
         else:
-            set_apart = bool(match["joint"])
-        if _is_secret(value, bool(match["password"]), set_apart):
+            set_apart = bool(match["joint"]) and (match["joint"] != "|" or bool(match["password"]))
+        if _is_secret(value, match, set_apart):
             yield Secret(start, start + len(value), match["label"])
             position = end
         else:
@@ -114,20 +125,31 @@ def _tabled(text: str) -> Iterator[Secret]:
             for column, cell in enumerate(_CELL.finditer(text, *row.span())):
                 value, label = cell[0].strip(" \t`"), labels.get(column)
                 lone = value.isascii() and " " not in value
-                if label and lone and _is_secret(value, bool(label["password"]), True):
+                if label and lone and _is_secret(value, label, True):
                     start = cell.start() + cell[0].index(value)
                     yield Secret(start, start + len(value), label["label"])
 
 
-def _is_secret(value: str, password: bool, set_apart: bool) -> bool:
+def _is_secret(value: str, label: re.Match[str], set_apart: bool) -> bool:
     """A plain word counts only when it is `set_apart`: all that there is after a colon."""
     if len(value) < 3 or _stands_in(value) or not any(map(str.isalnum, value)):
         return False
     digits = any(map(str.isdigit, value))
-    if password:
-        return (set_apart or digits) if len(value) >= 4 else set_apart and value.isdigit()
-    generated = len(value) >= 12 if digits else len(value) >= 16 and not _WORDS.fullmatch(value)
-    return generated and value.isascii() and " " not in value and any(map(str.isalpha, value))
+    if label["digits"]:
+        return value.isdigit() and (set_apart or len(value) >= 4)
+    if label["password"]:
+        return len(value) >= 4 and (set_apart or digits)
+    coded = set_apart and digits and len(value) >= 12 and any(map(str.isalpha, value))
+    return value.isascii() and " " not in value and (coded or _is_random(value))
+
+
+def _is_random(value: str) -> bool:
+    """It holds a long run of characters that is neither a word nor a number."""
+    return any(
+        not run.isdigit()
+        and (not run.isalpha() or (len(run) >= 16 and not _CAMEL_CASE.fullmatch(run)))
+        for run in _LONG_RUN.findall(value)
+    )
 
 
 def _stands_in(value: str) -> bool:
@@ -149,12 +171,12 @@ def _stand_ins() -> frozenset[str]:
 
 @cache
 def _label_pattern(then: str) -> re.Pattern[str]:
-    labels: dict[str, list[str]] = {"password": [], "key": []}
+    labels: dict[str, list[str]] = {"password": [], "digits": [], "key": []}
     for line in _lines("secret_labels"):
         kind, _, listed = line.partition(": ")
         labels[kind] += listed.split(", ")
     initials = "".join({label[0] for group in labels.values() for label in group})
-    password, key = (
+    password, digits, key = (
         "|".join(
             # A short label must be a whole word: "pin" ends "spin".
             ("(?<![a-z])" if len(label) < 5 and label.isascii() else "")
@@ -163,4 +185,5 @@ def _label_pattern(then: str) -> re.Pattern[str]:
         )
         for group in labels.values()
     )
-    return re.compile(f"(?=[{initials}])(?P<label>(?P<password>{password})|{key}){then}", re.I)
+    label = f"(?P<password>{password})|(?P<digits>{digits})|{key}"
+    return re.compile(f"(?=[{initials}])(?P<label>{label}){then}", re.IGNORECASE)
