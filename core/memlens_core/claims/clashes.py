@@ -8,9 +8,10 @@ from memlens_core.claims.owners import owner, same_owner
 from memlens_core.claims.verdict import AGREES, LIKELY, SURE, WEAK, Verdict
 from memlens_core.claims.wording import covered, distinctive, missing, size, without
 
-TASTES = frozenset({"likes", "eats", "allergic_to"})
+TASTES = frozenset({"likes", "prefers", "eats", "allergic_to"})
 _SHORT_VALUE = 6
 _OCCASIONS = {"weekday", "time", "date"}
+_FIXED = ("birthday", "anniversary", "deadline")
 _MANNERS = ("brief", "formal")
 _SPEECH = (" reply ", " message ", " tone ", "语气")
 _SCOPES = (" weekday ", " weekend ")
@@ -26,8 +27,12 @@ def _leftovers(ours: str, theirs: str, one: Claim, other: Claim) -> tuple[str, s
 
 def _scoped(one: Claim, other: Claim) -> bool:
     """One of them holds only at certain times, or has its exceptions."""
-    return "scope" in one.line_cues | other.line_cues or any(
-        (scope in one.everything) != (scope in other.everything) for scope in _SCOPES
+    alike = not missing(one.whole, other.whole) or not missing(other.whole, one.whole)
+    scopes = ("scope" in one.line_cues) + ("scope" in other.line_cues)
+    return (
+        scopes > 2 * alike
+        or scopes == 1
+        or any((scope in one.everything) != (scope in other.everything) for scope in _SCOPES)
     )
 
 
@@ -50,6 +55,10 @@ def opposed(old: Claim, new: Claim) -> Verdict | None:
         return None
     left, right = (without("sort", s) for s in _leftovers(old.words, new.words, old, new))
     left, right = (s.replace(" status ", " ").replace(" user ", " ").strip() for s in (left, right))
+    if "state" in old.cues:
+        right = without("errand", right)
+    if "habit" in old.cues and not right and not new.holds:
+        left = distinctive(left)  # a flat no covers the bedtime glass too
     common = size(old.words) - size(left)
     extra = size(left) + size(right)
     if extra > common / 2 or (left and right and extra > common / 3):
@@ -85,9 +94,12 @@ def opposed(old: Claim, new: Claim) -> Verdict | None:
 def _are_rulings(old: Claim, new: Claim, common: float) -> bool:
     """Two rules or two statements, and not two scraps of prose of which one has a `not` in it."""
     a, b = old.line, new.line
+    common += values.shared(old.values, new.values)
     if common < 2 - bool(old.verb and new.verb) or (a.path == b.path and a.context == b.context):
         return False
     denier, other = (new, old) if old.holds else (old, new)
+    if "not" in other.line_cues and "lead" not in other.cues:
+        return False  # the other line holds the same ban
     if "rule" in denier.cues:
         ordered = "lead" in other.cues and not (other.line.logged or other.subject or other.topic)
         return ordered or bool(other.cues & {"rule", "habit", "now", "verb"})
@@ -116,6 +128,9 @@ def differing(old: Claim, new: Claim) -> Verdict | None:
     """One attribute with two values."""
     if not old.holds or not new.holds or not (old.values or old.topic):
         return None
+    several = [c for c in (old, new) if c.verb in ("uses", "prefers") and not c.attribute]
+    if several and not values.mismatch(old.values, new.values):
+        return None  # one can use many things
     keyed = bool(old.topic and new.topic)
     ours, theirs = (old.topic, new.topic) if keyed else (old.topic or old.words, new.words)
     clash = values.mismatch(old.values, new.values)
@@ -127,9 +142,13 @@ def differing(old: Claim, new: Claim) -> Verdict | None:
         return None
     left, right = _leftovers(ours, theirs, old, new)
     if clash:
-        left, right = (_unmeasured(side) for side in (left, missing(right, old.whole)))
+        left, right = (
+            _unmeasured(side) for side in (left, right if keyed else missing(right, old.whole))
+        )
         if not left and clash[0].kind == "weekday" and _same_day(old, new):
             return Verdict("contradiction", "value", LIKELY)
+        if not left and old.attribute in _FIXED and old.topic in new.words:
+            right = distinctive(new.words.partition(old.topic.strip())[2])
     extra = size(left) + size(right)
     if extra > (1 if clash and not (left and right) else 0):
         return None
@@ -151,15 +170,16 @@ def differing(old: Claim, new: Claim) -> Verdict | None:
     if a.path == b.path and (a.context == b.context or a.kind == "row") and not _both_say(old, new):
         return None  # the fields of a list of records
     single = old.attribute not in ("", "status") or new.attribute not in ("", "status")
+    single = single and not (old.attribute == "interval" and not clash)
     personal = "user" in a.profile.split() and not b.subject
     doubts = (
         extra
         or _scoped(old, new)
         or old.passing
-        or new.passing
+        or (new.passing and old.attribute not in _FIXED)
         or (not clash and not single and (old.subject or new.subject or whose != "same"))
         or (not clash and not single and not (_is_one_name(old) and _is_one_name(new)))
-        or (clash and not single and clash[0].kind == "number" and (a.date or not keyed))
+        or (clash and not single and clash[0].kind == "number" and (a.date or not _is_setting(old)))
         or (whose == "unknown" and not named and not personal and (owner(old) or owner(new)))
         or (clash and not keyed and size(ours) < 2 and whose != "same")
         or (clash and keyed and missing(old.value, new.whole) and missing(new.value, old.whole)
@@ -173,13 +193,19 @@ def _is_stamp(claim: Claim) -> bool:
     return not distinctive(claim.topic) and any(word in claim.topic for word in ("update", "更新"))
 
 
+def _is_setting(claim: Claim) -> bool:
+    """A bare number with no key is mostly a count, unless it follows a word such as `port`."""
+    return bool(claim.topic) or ("attribute" in claim.cues and len(claim.values) == 1)
+
+
 def _both_say(old: Claim, new: Claim) -> bool:
     return bool(old.attribute and old.subject) and old.topic == new.topic and "verb" in old.cues
 
 
 def _is_one_name(claim: Claim) -> bool:
     """The line gives its key a name and no more, where a description could be worded anew."""
-    return size(claim.value) <= 2 and size(claim.whole) - size(claim.words) <= 2
+    one = size(claim.value) <= 2 or (claim.text.isascii() and " " not in claim.text)
+    return one and size(claim.whole) - size(claim.words) <= 2
 
 
 def _unmeasured(content: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memlens_core.claims.changes import changed, completed
+from memlens_core.claims.changes import changed, completed, misdated
 from memlens_core.claims.claim import Claim
 from memlens_core.claims.clashes import differing, opposed, other_side
 from memlens_core.claims.owners import same_owner
@@ -28,7 +28,7 @@ def asserts(claim: Claim) -> bool:
 
 def weigh(old: Claim, new: Claim, closeness: float = 0) -> Verdict | None:
     """What the new claim makes of the old, whatever their dates. `closeness` is a cosine."""
-    if verdict := completed(old, new):
+    if verdict := completed(old, new) or misdated(old, new):
         return verdict
     if "todo" in old.cues | new.cues or old.shift:
         return None
@@ -36,7 +36,12 @@ def weigh(old: Claim, new: Claim, closeness: float = 0) -> Verdict | None:
         return changed(old, new) or other_side(old, new, closeness)
     if "heading" in (old.line.kind, new.line.kind):
         return None
-    found = (differing(old, new), opposed(old, new), other_side(old, new, closeness))
+    found = (
+        differing(old, new),
+        opposed(old, new),
+        other_side(old, new, closeness),
+        changed(old, new),
+    )
     return max(filter(None, found), key=_strength, default=None)
 
 
@@ -62,7 +67,9 @@ def judge(one: Claim, other: Claim, closeness: float = 0) -> Judged | None:
     if one.line == other.line:
         return None
     old, new = sorted((one, other), key=seniority)
-    if (old.shift and not new.shift) or ("done" in old.cues and "todo" in new.cues):
+    if (old.shift and not new.shift and "dated" not in old.cues) or (
+        "done" in old.cues and "todo" in new.cues
+    ):
         old, new = new, old
     verdict = weigh(old, new, closeness)
     if not verdict and closeness >= _VERY_CLOSE and _may_replace(old, new):

@@ -12,6 +12,7 @@ from memlens_core.claims.statements import (
     LONGEST_LINE,
     actor,
     clauses,
+    settle_verbs,
     split_key,
     statement,
     things,
@@ -108,7 +109,7 @@ class _Inference:
         for start, end in clauses(text):
             if verbs.isdisjoint(units(folded[start:end])) or folded[end - 1] == "?":
                 continue
-            found = tokens(folded, start, end)
+            found = settle_verbs(tokens(folded, start, end), folded)
             said = statement(found)
             if not said or any(token.role in _NOT_ASSERTED for token in found):
                 continue

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from memlens_core.text import CJK, fold, stem, word_list, word_map
 
-CONTENT = frozenset({"word", "han", "noun", "attribute"})
-"""A spaced word, a run of CJK characters, a word with synonyms, and the name of an attribute."""
+CONTENT = frozenset({"word", "han", "noun", "attribute", "draft"})
+"""A spaced word, a run of CJK characters, a word with synonyms, the name of an attribute, and a
+word such as `idea` that makes a heading tentative."""
 
 _LETTER = f"[^\\W_{CJK}]"
 _UNIT = re.compile(f"[{CJK}]|{_LETTER}+(?:'(?:t|m|re|ve)\\b)?|'s\\b|[^\\w\\s]")
@@ -110,6 +111,8 @@ def tokens(folded: str, start: int = 0, end: int | None = None) -> list[Token]:
 def _is_joined(text: str, start: int, end: int) -> bool:
     """Inside `sign-off` or `no_reply.py`, a word is no cue."""
     before, after = text[max(start - 2, 0) : start], text[end : end + 2]
+    if text[start:end] == "a" and _HAN.match(after.strip()):  # A 型
+        return True
     return (len(before) == 2 and before[1] in _JOINTS and before[0].isalnum()) or (
         len(after) == 2 and after[0] in _JOINTS and after[1].isalnum()
     )

@@ -33,7 +33,7 @@ def trimmed(text: str) -> str:
 @cache
 def _generic() -> tuple[frozenset[str], re.Pattern[str]]:
     words = word_list("generic")
-    chinese = sorted(filter(has_cjk, words), key=lambda word: (-len(word), word))
+    chinese = sorted((w for w in words if has_cjk(w) and w[1:]), key=lambda w: (-len(w), w))
     return frozenset(map(stem, words)) | words, re.compile("|".join(chinese))
 
 
@@ -41,7 +41,8 @@ def particular(token: Token) -> str:
     """What is left of a token once the generic words are taken out."""
     stems, chinese = _generic()
     if token.role == "han":
-        return chinese.sub(" ", token.sense).strip()
+        # A single character is generic only alone: 事 is, and 同事 is not.
+        return " ".join(part for part in chinese.split(token.sense) if part and part not in stems)
     plain_word = token.role in ("word", "noun") and not token.sense.isdigit()
     return token.sense if plain_word and token.sense not in stems else ""
 

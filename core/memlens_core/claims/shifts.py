@@ -1,16 +1,21 @@
 """Read what a clause says was removed, given up or changed."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from memlens_core.claims.claim import Shift
 from memlens_core.claims.lexer import CONTENT, Token
+from memlens_core.claims.names import particular
 from memlens_core.claims.values import Value
-from memlens_core.claims.wording import words
+from memlens_core.claims.wording import without, words
 from memlens_core.text import has_cjk
 
 ENDINGS = frozenset({"gone", "quit", "died"})
 CHANGES = ENDINGS | {"switch", "replace", "instead"}
-_ATTRIBUTES = {"home", "employer", "school", "name"}
+_ATTRIBUTES = {"home", "host", "employer", "school", "name", "owner"}
+_PUT_DOWN = ("dropped", "left")
+_IRREGULAR = ("put", "set", "cut", "went", "took", "brought", "grew", "slid", "made")
+_TO_VALUE = ("to", "value")
 _BREAKS = {"at", "from", "to", "scope", "once", "now"}
 Tokens = Sequence[Token]
 
@@ -35,22 +40,30 @@ def _phrase(found: Tokens) -> tuple[Tokens, Tokens]:
 def _ending(cue: Token, head: Tokens, tail: Tokens, chinese: bool) -> tuple[Tokens, Tokens]:
     """The thing that is gone, and whose it was."""
     if cue.role == "died":
-        named = [token for token in head if token.role in CONTENT]
+        named = [token for token in head if particular(token)]
         return named[-1:], ()
     actor, taken = _cut(head, "take", "from")
     if _says(taken) and head[len(actor)].sense != "被":  # 把X停掉, 從X離職
-        return taken, actor if cue.role == "quit" else ()
+        return taken, actor if cue.role == "quit" or taken[0].role == "they" else ()
     passive = any(token.role in ("is", "was") or token.sense == "被" for token in head)
     follows = tail and tail[0].role not in {*_BREAKS, "and"}
-    if _says(tail) and (cue.role == "quit" or (follows and not passive)):
+    if without("sort", words(tail)) and (cue.role == "quit" or (follows and not passive)):
         thing, after = _phrase(tail)
         place, _ = _phrase(after) if after and after[0].role in ("at", "from") else ((), ())
-        # Who removed a thing does not matter, but in Chinese the head may say from where.
-        return thing, [*head, *place] if cue.role == "quit" or chinese else place
+        if cue.sense in _PUT_DOWN and after and after[0].sense in ("at", "in", "on"):
+            return (), ()
+        # Who removed a thing matters if it was theirs. In Chinese the head may say from where.
+        own = cue.role == "quit" or chinese or tail[0].role == "they"
+        return thing, [*head, *place] if own else place
     return actor, _phrase(_cut(tail, "from")[1])[0]
 
 
-def _switch(cue: Token, head: Tokens, tail: Tokens) -> tuple[Tokens, Tokens, Tokens]:
+def _is_directed(text: str, cue: Token) -> bool:
+    """The new value follows at once, as after `joined` or `moves to`."""
+    return cue.sense == "employer" or text[cue.start : cue.end].endswith(" to")
+
+
+def _switch(text: str, cue: Token, head: Tokens, tail: Tokens) -> tuple[Tokens, Tokens, Tokens]:
     """What changed, from what, and to what."""
     if cue.role == "instead":
         return (), _phrase(tail)[0], head
@@ -61,7 +74,10 @@ def _switch(cue: Token, head: Tokens, tail: Tokens) -> tuple[Tokens, Tokens, Tok
     if any(token.role == "take" for token in topic):
         topic = _cut(topic, "take")[1]
     before, new = _cut(tail, "to", "arrow")
-    if not new and (cue.sense > "\u3000" or cue.sense in _ATTRIBUTES):
+    if not new and cue.role == "replace":
+        at = next((i for i, token in enumerate(tail) if token.sense == "for"), len(tail))
+        before, new = tail[:at], tail[at + 1 :]
+    elif not new and (has_cjk(text[cue.start]) or _is_directed(text, cue)):
         before, new = (), tail
     middle, source = _cut(before, "from")
     new, late_source = _cut(new, "from")
@@ -92,11 +108,28 @@ def read_shift(text: str, found: Tokens, values: Sequence[Value]) -> Shift | Non
             if any(value.kind == "duration" for value in within(head[-1:])):
                 return None  # 超過 90 天淘汰
             old, topic = _ending(cue, head, tail, has_cjk(text[cue.start]))
+            if cue.sense == "employer" and not any(t.role == "from" for t in head):
+                return Shift(cue.role, words(head), words(_phrase(tail)[0]), attribute="employer")
             return Shift(cue.role, words(topic), words(old))
-        topic, old, new = _switch(cue, head, tail)
+        topic, old, new = _switch(text, cue, head, tail)
         if not _says(new):
             return None
         attribute = cue.sense if cue.sense in _ATTRIBUTES else ""
         content = words(topic), words(old), words(_phrase(new)[0])
         return Shift(cue.role, *content, within(old), within(new), attribute)
-    return None
+    return _landing(text, found, values)
+
+
+def _landing(text: str, found: Tokens, values: Sequence[Value]) -> Shift | None:
+    """Any past verb that leads `to` a value has changed something: `the launch slid to 9 June`."""
+    at = next((i for i, (a, b) in enumerate(pairwise(found)) if (a.sense, b.role) == _TO_VALUE), 0)
+    verbs = [i for i in range(at) if is_past(text[found[i].start : found[i].end])]
+    if not verbs or any(token.role in ("not", "missed", "value") for token in found[:at]):
+        return None
+    topic = words(found[verbs[0] + 1 : at]) or words(found[: verbs[0]])
+    return Shift("switch", topic, new_values=tuple(values[:1]))
+
+
+def is_past(word: str) -> bool:
+    word = word.lower()
+    return (word.endswith("ed") and not word.endswith("eed")) or word in _IRREGULAR

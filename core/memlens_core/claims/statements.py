@@ -19,7 +19,7 @@ _CLAUSE = re.compile(
     r"|,(?=\d{3}))+[?？]?"
 )
 _OBJECT_FIRST = {"allergic_to", "works_at", "studies_at", "lives_in"}
-_TASTES = {"likes", "eats", "uses"}
+_TASTES = {"likes", "prefers", "eats", "uses"}
 _ENDS_OBJECT = {"but", "at", "to", "from", "scope", "is", "not", "verb", "now", "once", "habit"}
 
 
@@ -32,6 +32,8 @@ class Statement(NamedTuple):
 
     @property
     def relation(self) -> str:
+        if self.verb == "prefers" and self.holds:
+            return "likes"
         return self.verb if self.holds else "avoids" if self.verb in _TASTES else f"not_{self.verb}"
 
 
@@ -47,6 +49,22 @@ def split_key(text: str) -> tuple[str, str]:
 
 def clauses(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _CLAUSE.finditer(text, 0, LONGEST_LINE)]
+
+
+def settle_verbs(found: list[Token], folded: str) -> list[Token]:
+    """In `就讀仁愛國小`, 愛 is part of a name: a one-character verb inside an object is no verb."""
+    settled: list[Token] = []
+    in_object = False
+    for token in found:
+        inside = in_object and settled[-1].role == "han" and settled[-1].end == token.start
+        if inside and (
+            token.role == "han" or (token.role == "verb" and token.end - token.start == 1)
+        ):
+            start = settled.pop().start
+            token = Token("han", folded[start : token.end], start, token.end)
+        in_object = token.role == "verb" or (in_object and token.role == "han")
+        settled.append(token)
+    return settled
 
 
 def statement(found: Sequence[Token]) -> Statement | None:

@@ -40,6 +40,8 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], frozenset[str]]:
     month, spelt = _either(word_map("months")), _either(_spelt("number"))
     unit = f"(?:{_either(word_map('measures'))})(?![a-z])"
     forms = (
+        rf"(?P<onset>[^\W后]{{2}}后(?=[就便])|从[^，,。从]{{1,8}}?(?:起|开始)|[下这本]个?(?:周|月|学期)[一二三四五六]?(?:起|开始)"
+        rf"|(?:starting|as of|effective|from) (?:from |on |in )?(?:next \w+|tomorrow|{month})\b(?! \d| to))",
         r"(?:19|20)\d\d ?[-/.年] ?(?P<m1>\d\d?) ?[-/.月] ?(?P<d1>\d\d?)(?!\d)(?: ?[日号])?",
         rf"(?P<m2>{_SMALL}) ?月 ?(?P<d2>{_SMALL})(?: ?[日号]|(?!\d))",
         rf"(?P<m3>{month})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?\b(?!:)(?:,? \d{{4}})?",
@@ -50,14 +52,15 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], frozenset[str]]:
         r"|(?= ?[ap]\.?m\b))(?: ?(?P<half>[ap]\.?m)\b)?",
         r"(?:周|星期|礼拜)(?P<day>[一二三四五六日天])(?![次天])",
         rf"(?P<dayname>{_either(_spelt('day'))})\b",
-        r"v?(?P<dotted>\d{1,4}(?:\.\d{1,4}){2,3})",
+        r"v?(?P<dotted>\d{1,4}(?:\.\d{1,4}){2,3}|\d{2,5}(?:[- ]\d{3,8}){1,3}(?!\d))",
         rf"(?P<cash>[$£€¥])?v?(?P<digits>\d{{1,12}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,6}})?)"
         rf"(?: ?(?P<wan>万))?(?:[ -]?(?P<unit>{unit})|(?:st|nd|rd|th)?(?![a-z\d]))",
         rf"(?P<words>{_HAN}|半|(?:{spelt})(?= )) ?(?P<unit2>{unit})(?!性)",
     )
     start = r"(?:(?<![a-z\d_])(?<![a-z][-_./])|(?=[^\x00-\x7f]))"
-    needed = {*_spelt("day"), *(word for word in word_map("measures") if len(word) > 2)}
-    marks = re.compile(r"[\d一二三四五六七八九两十半]|[周期拜][日天]")
+    needed = {*_spelt("day"), "next", "tomorrow", *word_map("months")}
+    needed |= {*(word for word in word_map("measures") if len(word) > 2)}
+    marks = re.compile(r"[\d一二三四五六七八九两十半]|[周期拜][日天]|起|开始|后[就便]")
     return re.compile(f"{start}(?:{'|'.join(forms)})"), marks, frozenset(needed)
 
 
@@ -93,6 +96,8 @@ def _read(parts: dict[str, str]) -> tuple[str, set[object], str]:
             day = _number(parts[f"d{form}"])
             date = _number(word_map("months").get(month, month)), day
             return "date", {date, date[::-1]} if form == "5" else {date}, ""
+    if "onset" in parts:
+        return "onset", set(), ""
     if "hour" in parts:
         return "time", _clock(parts), ""
     if "day" in parts:
@@ -100,7 +105,7 @@ def _read(parts: dict[str, str]) -> tuple[str, set[object], str]:
     if "dayname" in parts:
         return "weekday", {_spelt("day")[parts["dayname"]]}, ""
     if dotted := parts.get("dotted"):
-        return "number", {dotted}, dotted
+        return "number", {re.sub("[- ]", "", dotted)}, dotted
     written = parts.get("digits") or parts["words"]
     amount = _number(written) * (10_000 if "wan" in parts else 1)
     unit = parts.get("unit") or parts.get("unit2")

@@ -82,6 +82,10 @@ def without(kind: str, content: str) -> str:
     return join(piece for piece in pieces if piece and piece not in stems)
 
 
+def kind_of(title: str) -> str:
+    return word_map("kinds").get(aligned(title), "")
+
+
 @lru_cache(maxsize=20_000)
 def is_a(kind: str, title: str) -> bool:
     """Whether a heading or key ends in a word of this kind."""
@@ -104,3 +108,14 @@ def distinctive(content: str) -> str:
     pieces = (p for p in content.split() if p not in _attributes())
     kept = (particular(Token("word" if p < _FIRST_CJK else "han", p, 0, 0)) for p in pieces)
     return join(filter(None, kept))
+
+
+@cache
+def _jobs() -> dict[str, str]:
+    return {words_in(product).strip(): job for product, job in word_map("rivals").items()}
+
+
+def rivals(content: str) -> set[str]:
+    """The jobs done by the products that it names: see `words/rivals.en.txt`."""
+    jobs = _jobs()
+    return {jobs[gram] for gram in (*content.split(), *grams(content)) if gram in jobs}

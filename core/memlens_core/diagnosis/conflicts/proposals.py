@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from memlens_core.claims.claim import Claim
 from memlens_core.claims.comparing import Judged, judge, seniority
 from memlens_core.claims.owners import owner
-from memlens_core.claims.wording import grams
+from memlens_core.claims.wording import grams, rivals
 from memlens_core.index import Vectors
 from memlens_core.model import Passage, Span
 
@@ -25,13 +25,15 @@ _MOST_PAIRS = 300
 _CLOSE = 0.5
 _NEIGHBOURS = 3
 _BLOCK = 512
-_ASSERTIVE = frozenset({"not", "rule", "done", "did", "already", "now"})
+_ASSERTIVE = frozenset({"not", "rule", "done", "did", "already", "now", "once"})
 Pair = tuple[Claim, Claim]
 
 
 def can_be_doubted(claim: Claim) -> bool:
     lasting = bool(claim.verb or claim.attribute) and not claim.passing
-    return not claim.shift and (lasting or not claim.line.logged)
+    if claim.shift:
+        return "dated" in claim.cues and not claim.line.logged
+    return lasting or not claim.line.logged
 
 
 def can_cast_doubt(claim: Claim) -> bool:
@@ -42,6 +44,7 @@ def can_cast_doubt(claim: Claim) -> bool:
 def _terms(claim: Claim) -> frozenset[str]:
     """Each term again with the subject: 小明 and 牛肉 may be common where the two together are not."""
     found = grams(claim.words) | {f"±{side.lstrip('-')}" for side in claim.sides}
+    found.update(f"={job}" for job in rivals(claim.words))
     if claim.shift and claim.shift.attribute:
         found.add(claim.shift.attribute)
     if claim.verb or claim.topic or claim.shift or claim.sides:
