@@ -184,6 +184,10 @@ def test_drafted_passages_mean_what_they_meant_in_place(bench_of, out):
     assert meanings(chosen) <= meanings(drafted)
     with pytest.raises(MemlensError, match="inside_source"):
         draft_passages(bench.index, chosen, bench.root / "draft")
+    (bench.root / "notes.md").write_text("- changed\n")
+    bench.refresh()
+    with pytest.raises(MemlensError, match="stale"):
+        draft_passages(bench.index, chosen, out, force=True)
 
 
 PIECES = [

@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 from memlens_core import Workbench
 from memlens_core.convert import ctxfst_to_lightrag, lightrag_to_ctxfst
 from memlens_core.convert.lightrag import accepted
+from memlens_core.convert.lightrag.store import read_store
 from memlens_core.sources.chunk_tags import escape
 from memlens_core.sources.document import read_document
 from memlens_core.text import terms
@@ -215,7 +216,9 @@ def test_an_untouched_export_comes_back_as_it_was(round_trip, sample):
 
 def test_what_lightrag_added_is_kept_beside_what_was_exported(round_trip, sample):
     before = memory_in(sample)
-    after = round_trip(sample, lambda rag: rag.ainsert(FREEZER, file_paths="freezer.md")).memory
+    trip = round_trip(sample, lambda rag: rag.ainsert(FREEZER, file_paths="freezer.md"))
+    assert len(read_store(trip.store).nodes["小明"].values("source_id")) == 2
+    after = trip.memory
     ming = after.entities["entity:xiao-ming"]
     assert (ming.aliases, ming.type, ming.description) == (("Ming",), "person", "會整理冷凍櫃。")
     freezer = after.named["冷凍櫃"].id

@@ -66,7 +66,9 @@ def _draft(
 )
 def _import(source: Path, out: Path, force: bool, as_json: bool, rules: tuple[str, ...]) -> None:
     """Turn a LightRAG working folder into CtxFST."""
-    _report(lightrag_to_ctxfst(source, out, mapping=dict(map(_rule, rules)), force=force), as_json)
+    mapping = dict(map(_rule, rules))
+    done = lightrag_to_ctxfst(source, out, mapping=mapping, force=force, progress=ProgressBar())
+    _report(done, as_json)
 
 
 @_conversion("ctxfst-to-lightrag")

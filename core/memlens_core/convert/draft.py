@@ -46,7 +46,7 @@ def markdown_to_ctxfst(
     linker.mark_superseded()
     skills = [page.path for page in pages if page.skill]
     losses += tally("convert.skills_drafted", skills) + _rename(pages, documents)
-    return _write(pages, out, source, force, losses)
+    return _write(pages, out, source, force, losses, progress)
 
 
 def draft_passages(
@@ -92,14 +92,19 @@ def _rename(pages: list[Page], documents: list[Document]) -> list[Message]:
 
 
 def _write(
-    pages: list[Page], out: Path, source: Path, force: bool, losses: list[Message]
+    pages: list[Page],
+    out: Path,
+    source: Path,
+    force: bool,
+    losses: list[Message],
+    progress: Progress = ignore_progress,
 ) -> Conversion:
     entities = (entity for page in pages for entity in page.entities if entity.get("inferred"))
     relations = (r for page in pages for r in page.relations if r.get("inferred"))
     losses += tally("convert.entities_inferred", dict.fromkeys(e["name"] for e in entities))
     losses += tally("convert.relations_inferred", (r["source_line"] for r in relations))
     losses += conform(pages)
-    files, altered = render_all(pages)
+    files, altered = render_all(pages, progress)
     return Conversion(write_files(files, out, source, force=force), losses + altered)
 
 
@@ -113,7 +118,8 @@ def _excerpts(index: Index, passages: Iterable[Passage]) -> list[Page]:
         ordered = sorted(set(passages), key=lambda passage: passage.span)
         for path, group in groupby(ordered, key=lambda passage: passage.span.path):
             chosen, document = list(group), index.document(path)
-            if document is None or not set(chosen) <= set(document.passages):
+            current = {(p.span, p.text) for p in document.passages} if document else set()
+            if not document or not current.issuperset((p.span, p.text) for p in chosen):
                 raise MemlensError("convert.stale", path=path)
             page = Page(path, filled(date=document.date))
             page.body = list(_blocks(chosen, split_lines(document.text), names))

@@ -8,7 +8,7 @@ import yaml
 
 from memlens_core.convert.output import tally
 from memlens_core.convert.pages import Block, Page, Record, filled
-from memlens_core.model import Message
+from memlens_core.model import Message, Progress
 from memlens_core.sources.chunk_tags import escape
 from memlens_core.sources.ctxfst import STRUCTURE
 from memlens_core.sources.document import read_document
@@ -63,12 +63,13 @@ def render(page: Page) -> str:
     return "\n\n".join([_front_matter(front), *body] if front else body) + "\n"
 
 
-def render_all(pages: Iterable[Page]) -> tuple[dict[str, str], list[Message]]:
+def render_all(pages: list[Page], progress: Progress) -> tuple[dict[str, str], list[Message]]:
     """The text of each file, and whatever in it does not read back as it was meant."""
     files: dict[str, str] = {}
     losses: list[Message] = []
     altered: list[str] = []
-    for page in pages:
+    for done, page in enumerate(pages, 1):
+        progress("index", done, len(pages))
         files[page.path] = render(page)
         document = read_document(page.path, files[page.path].encode(errors="replace"))
         for fault in document.faults:

@@ -15,7 +15,7 @@ from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import Block, Page, filled
 from memlens_core.convert.render import render_all
 from memlens_core.convert.schema import Names, digest, stem, typed
-from memlens_core.model import MemlensError, Message
+from memlens_core.model import MemlensError, Message, Progress, ignore_progress
 from memlens_core.text import printable
 
 _PAGE_CHUNKS = 100
@@ -23,7 +23,12 @@ _NOT_IN_FILE_NAME = re.compile(r'[\s<>:"|?*\ufffd]+')
 
 
 def lightrag_to_ctxfst(
-    source: Path, out: Path, *, mapping: Mapping[str, str] | None = None, force: bool = False
+    source: Path,
+    out: Path,
+    *,
+    mapping: Mapping[str, str] | None = None,
+    force: bool = False,
+    progress: Progress = ignore_progress,
 ) -> Conversion:
     """`mapping` goes from a LightRAG keyword to a relation type, and overrides the usual rules."""
     store = read_store(source)
@@ -36,7 +41,7 @@ def lightrag_to_ctxfst(
         same = (old for old, new in zip(sidecar.pages, restored.pages, strict=True) if old == new)
         untouched = {page.path: sidecar.texts[page.path] for page in same}
     changed = [page for page in restored.pages if page.path not in untouched]
-    files, losses = render_all([*changed, *added])
+    files, losses = render_all([*changed, *added], progress)
     if not files and not untouched:
         raise MemlensError("convert.empty_store", path=store.folder)
     losses += restored.losses + tally("convert.rewritten", (page.path for page in changed))
