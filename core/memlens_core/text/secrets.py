@@ -34,7 +34,7 @@ _JOINT = (
     r"(?:[`\"'“「](?P<quoted>[^`\"'”」\r\n]{1,200})[`\"'”」]|(?P<bare>[!#-&(-_a-{}~]+))"
 )
 _ELSEWHERE = re.compile(
-    r"[<\[{(]|\$[{(A-Za-z][A-Za-z_{}()]*$|\$[{(]|%\w+%|~?\.{0,2}/|[A-Za-z]:\\|\w+://|\.env|your"
+    r"[<\[{(]|\$[{(A-Za-z][A-Za-z_{}()]*$|\$[{(]|%\w+%|~?\.{0,2}/|[A-Za-z]:\\|\w+://|\.env|your[-_ ]"
     r"|(?-i:[A-Z]+(?:_[A-Z0-9]+)+)$|[a-z_.]+[(\[]|[a-z_]+(?:\.[a-z_]+)+$|\d{4}-\d\d-\d\d"
     r"|\d+-[a-z]+$|.*(?:\*\*\*|xxx|\.\.\.|•|…|<\w+>|\{\{|\]\()",
     re.IGNORECASE,
@@ -106,7 +106,8 @@ def _labelled(text: str) -> Iterator[Secret]:
         if match["bare"]:
             value = value if _stands_in(value) else value.rstrip(".,;)*")
             alone = bool(_CLAUSE_END.match(text, end))
-            set_apart = alone and match["joint"] in (":", "=", "：")
+            described = match["joint"][:1].isalpha() and value.endswith(("ed", "ing", "ble", "ly"))
+            set_apart = alone and match["joint"] not in ("", "|", "→") and not described
         else:
             set_apart = bool(match["joint"]) and (match["joint"] != "|" or bool(match["password"]))
         if _is_secret(value, match, set_apart):
@@ -131,7 +132,7 @@ def _tabled(text: str) -> Iterator[Secret]:
 
 
 def _is_secret(value: str, label: re.Match[str], set_apart: bool) -> bool:
-    """A plain word counts only when it is `set_apart`: all that there is after a colon."""
+    """A plain word counts only when it is `set_apart`: all that follows a colon or an "is"."""
     if len(value) < 3 or _stands_in(value) or not any(map(str.isalnum, value)):
         return False
     digits = any(map(str.isdigit, value))
