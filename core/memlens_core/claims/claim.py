@@ -4,15 +4,8 @@ from dataclasses import dataclass
 
 from memlens_core.claims.lines import Line
 from memlens_core.claims.values import Value
-from memlens_core.text import plain
 
-KINDS = ("meat", "siblings")
-"""The choices in which one side rules out every member of a kind."""
-_EXCERPT = 70
-
-
-def flipped(side: str) -> str:
-    return side[1:] if side[0] == "-" else f"-{side}"
+_UNASSERTED = frozenset({"unsure", "past"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +55,9 @@ class Claim:
         return self.words + self.around
 
     @property
-    def excerpt(self) -> str:
-        """The line, or as much as fits around the clause."""
-        text = " ".join(plain(self.line.text).split())
-        start = max(0, min(text.find(self.text) - _EXCERPT // 4, len(text) - _EXCERPT))
-        end = start + _EXCERPT
-        return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+    def asserted(self) -> bool:
+        """Not a question, a plan, an example or a recollection."""
+        return self.cues.isdisjoint(_UNASSERTED) or "todo" in self.cues
 
     @property
     def passing(self) -> bool:

@@ -5,12 +5,10 @@ from functools import lru_cache
 
 from memlens_core.claims import values
 from memlens_core.claims.claim import Claim
-from memlens_core.claims.comparing import asserts, weigh
 from memlens_core.claims.lines import Line, line_of, lines_of
-from memlens_core.claims.owners import same_owner
 from memlens_core.claims.reading import claims
+from memlens_core.claims.rules import AGREES, LIKELY, WEAK, Verdict, same_owner, weigh
 from memlens_core.claims.shifts import ENDINGS
-from memlens_core.claims.verdict import AGREES, LIKELY, WEAK, Verdict
 from memlens_core.claims.wording import covered, distinctive, missing, size
 from memlens_core.index import Index
 from memlens_core.model import Passage
@@ -31,7 +29,7 @@ def claims_at(index: Index, passage: Passage) -> list[Claim]:
 
 
 def asserted(line: Line) -> list[Claim]:
-    return list(filter(asserts, _read(line)))
+    return [claim for claim in _read(line) if claim.asserted]
 
 
 def spoken(text: str) -> list[Claim]:
@@ -53,7 +51,7 @@ def stance(line: Sequence[Claim], truth: Sequence[Claim]) -> Verdict | None:
 def _weigh(ours: Claim, theirs: Claim, truth: Sequence[Claim]) -> Verdict | None:
     if ours.shift:
         return _after_change(ours, theirs)
-    verdict = weigh(ours, theirs) if asserts(theirs) else None
+    verdict = weigh(ours, theirs) if theirs.asserted else None
     if verdict and verdict.confidence >= LIKELY:
         return verdict
     return _rejected(ours, theirs, truth) or verdict
@@ -63,7 +61,7 @@ def _after_change(ours: Claim, theirs: Claim) -> Verdict | None:
     """The line reports a change. Does the person say the same?"""
     shift = ours.shift
     assert shift is not None
-    if same_owner(ours, theirs) == "other" or not asserts(theirs):
+    if same_owner(ours, theirs) == "other" or not theirs.asserted:
         return None
     if shift.cue in ENDINGS:
         denied = not theirs.holds or (theirs.shift and theirs.shift.cue in ENDINGS)

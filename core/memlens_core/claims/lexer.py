@@ -1,7 +1,7 @@
 """Cut a clause into content words and the cues that shape it, by the word lists."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -24,6 +24,9 @@ class Token(NamedTuple):
     """The stem, the folded characters, or the word list's label."""
     start: int
     end: int
+
+
+Tokens = Sequence[Token]
 
 
 class _SameLength(dict[int, str]):
@@ -116,6 +119,10 @@ def _is_joined(text: str, start: int, end: int) -> bool:
     return (len(before) == 2 and before[1] in _JOINTS and before[0].isalnum()) or (
         len(after) == 2 and after[0] in _JOINTS and after[1].isalnum()
     )
+
+
+def roles(found: Iterable[Token]) -> set[str]:
+    return {token.role for token in found}
 
 
 def content(found: Iterable[Token]) -> list[Token]:

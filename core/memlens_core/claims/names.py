@@ -11,7 +11,8 @@ _MOST_CHARACTERS = 8
 _ASIDE = re.compile(r"[(（\[【][^()（）\[\]【】]*[)）\]】]")
 _STAMP = re.compile(
     r"(?:\b[A-Z]+-)?(?:19|20)\d\d ?[-/._年] ?\d\d?(?: ?[-/._月] ?\d\d?日?)?(?:-\d+\b)?"
-    r"|\b\d\d?:\d\d(?::\d\d)?(?: ?(?:[AaPp][Mm]|UTC|GMT\S*))?|\d\d?月\d\d?[日號号]|\b(?:19|20)\d{6}\b"
+    r"|\b\d\d?:\d\d(?::\d\d)?(?: ?(?:[AaPp][Mm]|UTC|GMT\S*))?"
+    r"|\d\d?月\d\d?[日號号]|\b(?:19|20)\d{6}\b"
     r"|(?:[週周]|星期|禮拜|礼拜)[一二三四五六日天]|第[一二三四五六七八九十\d]+\w?\w?(?=\W|$)"
     r"|^\W*(?:\d+[.、)]|[一二三四五六七八九十]+、)"
     r"|\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|Mon|Tue|Wed|Thu|Fri|Sat)\b"
@@ -68,7 +69,7 @@ def _is_initial(text: str, token: Token) -> bool:
 
 
 def core(text: str) -> str:
-    """The name less what follows it in Chinese: `EmoHub項目進展` and `美玲早餐` give the first word."""
+    """Less the generic Chinese words that follow the name, as in `EmoHub項目進展`."""
     if not has_cjk(text):
         return text
     found = tokens(aligned(text))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from memlens_core.claims.claim import Shift
-from memlens_core.claims.lexer import CONTENT, Token
+from memlens_core.claims.lexer import CONTENT, Token, Tokens, roles
 from memlens_core.claims.names import particular
 from memlens_core.claims.values import Value
 from memlens_core.claims.wording import without, words
@@ -17,7 +17,6 @@ _PUT_DOWN = ("dropped", "left")
 _IRREGULAR = ("put", "set", "cut", "went", "took", "brought", "grew", "slid", "made")
 _TO_VALUE = ("to", "value")
 _BREAKS = {"at", "from", "to", "scope", "once", "now"}
-Tokens = Sequence[Token]
 
 
 def _cut(found: Tokens, *roles: str) -> tuple[Tokens, Tokens]:
@@ -99,11 +98,8 @@ def read_shift(text: str, found: Tokens, values: Sequence[Value]) -> Shift | Non
         figures = cue.role == "arrow" and within(head[-1:]) and within(tail[:1])
         if cue.role not in CHANGES and not figures:
             continue
-        if any(token.role in ("not", "missed", "pending") for token in head):
+        if not _is_reported(cue, roles(head)):
             return None
-        roles = {token.role for token in head}
-        if roles & {"rule", "scope"} and not roles & {"now", "already"} and cue.role != "quit":
-            return None  # an instruction to remove or change things, not a report
         if cue.role in ENDINGS:
             if any(value.kind == "duration" for value in within(head[-1:])):
                 return None  # 超過 90 天淘汰
@@ -118,6 +114,12 @@ def read_shift(text: str, found: Tokens, values: Sequence[Value]) -> Shift | Non
         content = words(topic), words(old), words(_phrase(new)[0])
         return Shift(cue.role, *content, within(old), within(new), attribute)
     return _landing(text, found, values)
+
+
+def _is_reported(cue: Token, before: set[str]) -> bool:
+    """It has happened, and is not denied, awaited or merely prescribed."""
+    prescribed = before & {"rule", "scope"} and not before & {"now", "already"}
+    return not before & {"not", "missed", "pending"} and (cue.role == "quit" or not prescribed)
 
 
 def _landing(text: str, found: Tokens, values: Sequence[Value]) -> Shift | None:

@@ -1,10 +1,9 @@
 """Split a line into its key and clauses, and a clause into subject, verb and objects."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from memlens_core.claims.lexer import CONTENT, Token
+from memlens_core.claims.lexer import CONTENT, Token, Tokens
 from memlens_core.claims.names import core, name, trimmed
 
 LONGEST_LINE = 600
@@ -24,11 +23,11 @@ _ENDS_OBJECT = {"but", "at", "to", "from", "scope", "is", "not", "verb", "now", 
 
 
 class Statement(NamedTuple):
-    subject: Sequence[Token]
+    subject: Tokens
     verb: str
     holds: bool
-    objects: Sequence[Token]
-    rest: Sequence[Token]
+    objects: Tokens
+    rest: Tokens
 
     @property
     def relation(self) -> str:
@@ -67,7 +66,7 @@ def settle_verbs(found: list[Token], folded: str) -> list[Token]:
     return settled
 
 
-def statement(found: Sequence[Token]) -> Statement | None:
+def statement(found: Tokens) -> Statement | None:
     at = next((i for i, token in enumerate(found) if token.role == "verb"), None)
     if at is None:
         return None
@@ -87,15 +86,15 @@ def statement(found: Sequence[Token]) -> Statement | None:
     return Statement(_subject(head), verb, denials % 2 == 0, tail[start:end], tail[end:])
 
 
-def _has_content(found: Sequence[Token]) -> bool:
+def _has_content(found: Tokens) -> bool:
     return any(token.role in CONTENT for token in found)
 
 
-def _cues(found: Sequence[Token]) -> list[Token]:
+def _cues(found: Tokens) -> list[Token]:
     return [token for token in found if token.role not in CONTENT]
 
 
-def _subject(head: Sequence[Token]) -> Sequence[Token]:
+def _subject(head: Tokens) -> Tokens:
     """From the first content word to the last, after any `X said`."""
     places = [i for i, token in enumerate(head) if token.role in CONTENT]
     said = max((i for i, token in enumerate(head) if token.role == "says"), default=-1)
@@ -103,11 +102,11 @@ def _subject(head: Sequence[Token]) -> Sequence[Token]:
     return head[places[0] : places[-1] + 1] if places else ()
 
 
-def written(text: str, found: Sequence[Token]) -> str:
+def written(text: str, found: Tokens) -> str:
     return text[found[0].start : found[-1].end] if found else ""
 
 
-def actor(text: str, found: Sequence[Token]) -> str:
+def actor(text: str, found: Tokens) -> str:
     """The name that these tokens make, if a person or a product could bear it."""
     if len(found) > 1 and found[-1].sense in ("weekday", "weekend"):
         found = found[:-1]
@@ -117,8 +116,8 @@ def actor(text: str, found: Sequence[Token]) -> str:
     return said if len(said) <= 4 or said[0].isascii() else ""
 
 
-def things(text: str, found: Sequence[Token]) -> list[str]:
-    """The names in a list such as `番茄炒蛋和鮭魚`."""
+def listed(found: Tokens) -> list[list[Token]]:
+    """The items of a list such as `番茄炒蛋和鮭魚`."""
     groups: list[list[Token]] = [[]]
     for token in found:
         if token.role == "and":
@@ -128,4 +127,9 @@ def things(text: str, found: Sequence[Token]) -> list[str]:
     for group in groups:
         while group and group[-1].role in ("filler", "already", "mark"):
             group.pop()
-    return [said for group in groups if (said := name(written(text, group)))]
+    return [group for group in groups if group]
+
+
+def things(text: str, found: Tokens) -> list[str]:
+    """Those items that are names."""
+    return [said for group in listed(found) if (said := name(written(text, group)))]

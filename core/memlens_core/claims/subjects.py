@@ -24,6 +24,7 @@ def _stem(path: str) -> str:
     return folder.rpartition("/")[2] if stem.lower() == "skill" else stem
 
 
+@lru_cache(maxsize=20_000)
 def note_name(path: str) -> str:
     return name(_SEPARATORS.sub(" ", _stem(path)))
 

@@ -40,7 +40,8 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], frozenset[str]]:
     month, spelt = _either(word_map("months")), _either(_spelt("number"))
     unit = f"(?:{_either(word_map('measures'))})(?![a-z])"
     forms = (
-        rf"(?P<onset>[^\W后]{{2}}后(?=[就便])|从[^，,。从]{{1,8}}?(?:起|开始)|[下这本]个?(?:周|月|学期)[一二三四五六]?(?:起|开始)"
+        rf"(?P<onset>[^\W后]{{2}}后(?=[就便])"
+        rf"|从[^，,。从]{{1,8}}?(?:起|开始)|[下这本]个?(?:周|月|学期)[一二三四五六]?(?:起|开始)"
         rf"|(?:starting|as of|effective|from) (?:from |on |in )?(?:next \w+|tomorrow|{month})\b(?! \d| to))",
         r"(?:19|20)\d\d ?[-/.年] ?(?P<m1>\d\d?) ?[-/.月] ?(?P<d1>\d\d?)(?!\d)(?: ?[日号])?",
         rf"(?P<m2>{_SMALL}) ?月 ?(?P<d2>{_SMALL})(?: ?[日号]|(?!\d))",

@@ -52,6 +52,11 @@ def missing(content: str, other: str) -> str:
     return join(left)
 
 
+def held(content: str, other: str) -> str:
+    """What the other holds too."""
+    return missing(content, missing(content, other))
+
+
 def covered(content: str, other: str) -> float:
     """The share that the other holds; 0 if there is no content."""
     return 1 - size(missing(content, other)) / size(content) if content else 0

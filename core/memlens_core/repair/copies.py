@@ -5,12 +5,10 @@ from difflib import SequenceMatcher
 
 from memlens_core.claims import values
 from memlens_core.claims.claim import Claim
-from memlens_core.claims.comparing import weigh
 from memlens_core.claims.corrections import asserted, claims_at
 from memlens_core.claims.lexer import aligned, pieces
 from memlens_core.claims.lines import line_of
-from memlens_core.claims.owners import same_owner
-from memlens_core.claims.verdict import AGREES, LIKELY
+from memlens_core.claims.rules import AGREES, LIKELY, same_owner, weigh
 from memlens_core.claims.wording import covered, distinctive, missing, size
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Hit, Passage
@@ -30,12 +28,11 @@ def surviving_copies(
 ) -> list[Hit]:
     """`old` is gone from the index, and `new`, if any, stands in its place."""
     if new and _squeezed(old.text) == _squeezed(new.text) and not new.superseded:
-        if old.text.startswith("[ ]") == new.text.startswith("[ ]"):
-            return []
+        return []
     now = asserted(line_of(new)) if new and not new.superseded else []
     was = asserted(line_of(old))
     retracted = [claim for claim in was if not any(_repeats(kept, claim) for kept in now)]
-    if was and not retracted and not old.text.startswith("[ ]"):
+    if was and not retracted:
         return []  # the edit only added to the line
     queries = [old.text, *(claim.text for claim in retracted[:3])]
     hits: dict[Passage, Hit] = {}
@@ -118,7 +115,7 @@ def suggested_fix(line: str, old: Passage, new: Passage | None) -> str | None:
 
 
 def _edits(before: str, after: str) -> Iterator[tuple[list[str], str, list[str], str]]:
-    """Each stretch that changed: the pieces before it, its folded text, those after, its new text."""
+    """Each stretch that changed: the pieces before it, its old text, those after, its new text."""
     ours, theirs = pieces(before), pieces(after)
     if len(ours) + len(theirs) > _MOST_PIECES:
         return

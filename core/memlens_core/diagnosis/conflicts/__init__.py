@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from itertools import chain
 
 from memlens_core.claims.claim import Claim
-from memlens_core.claims.comparing import asserts
 from memlens_core.claims.lines import Line, lines_of
 from memlens_core.claims.reading import claims
 from memlens_core.diagnosis.conflicts.findings import gather
@@ -57,4 +56,4 @@ class Conflicts:
 
 
 def _matters(claim: Claim) -> bool:
-    return asserts(claim) and (can_cast_doubt(claim) or can_be_doubted(claim))
+    return claim.asserted and (can_cast_doubt(claim) or can_be_doubted(claim))

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from memlens_core.claims.claim import Claim
-from memlens_core.claims.comparing import Judged, seniority
 from memlens_core.claims.lines import Line
-from memlens_core.claims.verdict import LIKELY, SURE, WEAK
+from memlens_core.claims.rules import LIKELY, SURE, WEAK, Judged, seniority
+from memlens_core.claims.statements import LONGEST_LINE
 from memlens_core.model import Finding, Message, Severity, Span, finding_id
+from memlens_core.text import plain
+from memlens_core.text.secrets import mask
 
 MOST_LOCATIONS = 6
+_QUOTED = 70
 
 
 def gather(judged: Iterable[Judged], places: Callable[[Line], list[Span]]) -> list[Finding]:
@@ -55,7 +58,7 @@ def _finding(group: list[Judged], places: Callable[[Line], list[Span]]) -> Findi
     severity: Severity = "warning" if verdict.confidence >= LIKELY else "hint"
     if verdict.stance == "contradiction" and verdict.confidence >= SURE:
         severity = "error"
-    why = Message(f"claims.{verdict.why}", old=quote(old), new=quote(new))
+    why = Message(f"claims.{verdict.why}", old=_quote(old), new=_quote(new))
     return Finding(
         finding_id(verdict.stance, old.line.path, old.line.text, new.line.path, new.line.text),
         verdict.stance,
@@ -66,8 +69,13 @@ def _finding(group: list[Judged], places: Callable[[Line], list[Span]]) -> Findi
     )
 
 
-def quote(claim: Claim) -> Message:
+def _quote(claim: Claim) -> Message:
+    """The line, or as much as fits around the clause, with its date or else its file."""
     line = claim.line
+    # Masked first: a secret that was cut short would not be known for one.
+    text = " ".join(plain(mask(line.text[:LONGEST_LINE])).split())
+    start = max(0, min(text.find(claim.text) - _QUOTED // 4, len(text) - _QUOTED))
+    text = "…" * (start > 0) + text[start : start + _QUOTED] + "…" * (start + _QUOTED < len(text))
     if line.date:
-        return Message("claims.dated", text=claim.excerpt, date=line.date)
-    return Message("claims.undated", text=claim.excerpt, path=line.path)
+        return Message("claims.dated", text=text, date=line.date)
+    return Message("claims.undated", text=text, path=line.path)

@@ -11,8 +11,8 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from memlens_core.claims.claim import Claim
-from memlens_core.claims.comparing import Judged, judge, seniority
-from memlens_core.claims.owners import owner
+from memlens_core.claims.rules import Judged, judge, seniority
+from memlens_core.claims.rules.owners import owner
 from memlens_core.claims.wording import grams, rivals
 from memlens_core.index import Vectors
 from memlens_core.model import Passage, Span
@@ -42,7 +42,7 @@ def can_cast_doubt(claim: Claim) -> bool:
 
 
 def _terms(claim: Claim) -> frozenset[str]:
-    """Each term again with the subject: 小明 and 牛肉 may be common where the two together are not."""
+    """Each term again with the subject: 小明 and 牛肉 may be common, and the two together rare."""
     found = grams(claim.words) | {f"±{side.lstrip('-')}" for side in claim.sides}
     found.update(f"={job}" for job in rivals(claim.words))
     if claim.shift and claim.shift.attribute:
@@ -175,8 +175,7 @@ class Neighbours:
         rows = self._vectors.of(
             [Passage(Span.at(x.path, 1), "bullet", x.text, subject=x.subject) for x in lines]
         )
-        there = rows.any(axis=1)
-        found = {claim: rows[at] for at, claim in enumerate(waiting) if there[at]}
+        found = {waiting[at]: rows[at] for at in abs(rows).sum(axis=1).nonzero()[0]}
         self._waiting -= found.keys()
         return found
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Literal
 
 from memlens_core.claims.claim import Claim
+from memlens_core.claims.subjects import note_name
 from memlens_core.claims.wording import covered, distinctive, is_a, missing, without, words_in
 
 Match = Literal["same", "unknown", "other"]
@@ -13,6 +14,11 @@ _ROLES = ("user", "assistant")
 def owner(claim: Claim) -> str:
     """The words of the subject that the line names or inherits."""
     return _owner(claim.line.subject)
+
+
+def person(claim: Claim) -> str:
+    """The subject of the clause itself, or else of its line."""
+    return distinctive(claim.subject) or owner(claim)
 
 
 @lru_cache(maxsize=20_000)
@@ -46,6 +52,8 @@ def same_owner(one: Claim, other: Claim) -> Match:
         right = distinctive(missing(other.around, one.everything))
         if left and right and not (_names(one, other) or _names(other, one)):
             return "other"
+    if a.path != b.path and _is_own_note(one, other) and _is_own_note(other, one):
+        return "other"
     if _is_firm(one) and _is_firm(other) and (_is_above(one, other) or _is_above(other, one)):
         return "unknown"
     if (ours and not they_lack) or (theirs and not we_lack):
@@ -55,6 +63,12 @@ def same_owner(one: Claim, other: Claim) -> Match:
 
 def _names(one: Claim, other: Claim) -> bool:
     return covered(owner(other), one.words) == 1
+
+
+def _is_own_note(one: Claim, other: Claim) -> bool:
+    """Its file is named for something that the other never mentions: `alice.md`, `bob.md`."""
+    title = "" if one.line.logged else words_in(note_name(one.line.path))
+    return bool(missing(title, other.everything + words_in(note_name(other.line.path))))
 
 
 def _is_above(one: Claim, other: Claim) -> bool:
