@@ -93,7 +93,7 @@ def _links_clauses(before: Tokens, word: str, after: Tokens) -> bool:
     if said.isdisjoint(PIVOTS) and "value" not in said:
         return False
     if word == "and":
-        return not PIVOTS.isdisjoint(roles(after))
+        return before[-1].role == "state" or not PIVOTS.isdisjoint(roles(after))
     if word == "after":
         return "state" in said or not CHANGES.isdisjoint(said)
     opening = [token.role for token in after]

@@ -1,6 +1,7 @@
 """Set a line of memory against what its owner says is true."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from memlens_core.claims import values
@@ -9,10 +10,12 @@ from memlens_core.claims.lines import Line, line_of, lines_of
 from memlens_core.claims.reading import claims
 from memlens_core.claims.rules import AGREES, LIKELY, WEAK, Verdict, same_owner, weigh
 from memlens_core.claims.shifts import ENDINGS
+from memlens_core.claims.sides import flipped
 from memlens_core.claims.wording import covered, distinctive, missing, size
 from memlens_core.index import Index
 from memlens_core.model import Passage
 
+_LEANS_AWAY = Verdict("contradiction", "sides", WEAK)
 _read = lru_cache(maxsize=4096)(claims)
 
 
@@ -37,7 +40,8 @@ def spoken(text: str) -> list[Claim]:
     found = claims(Line("", "paragraph", text))
     if any("self" in claim.cues for claim in found):
         found = claims(Line("", "paragraph", text, profile="user"))
-    return [claim for claim in found if "unsure" not in claim.cues]
+    # A correction holds from now on, whether or not it says so.
+    return [replace(c, line_cues=c.line_cues | {"now"}) for c in found if "unsure" not in c.cues]
 
 
 def stance(line: Sequence[Claim], truth: Sequence[Claim]) -> Verdict | None:
@@ -54,7 +58,8 @@ def _weigh(ours: Claim, theirs: Claim, truth: Sequence[Claim]) -> Verdict | None
     verdict = weigh(ours, theirs) if theirs.asserted else None
     if verdict and verdict.confidence >= LIKELY:
         return verdict
-    return _rejected(ours, theirs, truth) or verdict
+    leans = any(flipped(side) in theirs.sides for side in ours.sides)
+    return _rejected(ours, theirs, truth) or verdict or (_LEANS_AWAY if leans else None)
 
 
 def _after_change(ours: Claim, theirs: Claim) -> Verdict | None:

@@ -77,6 +77,9 @@ def of_clause(text: str, part: Tokens, shared: Cues, *, lasting: bool) -> Cues:
         cues.add("unsure")
     if any(a.role == "once" and b.role == "of" for a, b in pairwise(part)):  # today's lesson
         cues.add("brief")
+    timed = any(token.role == "value" and token.sense == "time" for token in part)
+    if timed and any(a.role == "once" and b.role == "switch" for a, b in pairwise(part)):
+        cues.add("brief")  # 今天延到八點
     if any(token.sense == "forbid" for token in part):
         cues.add("rule")
     if any(token.role == "pending" and token.sense == "not" for token in part):

@@ -24,6 +24,12 @@ from memlens_core.text import has_cjk, plain
 
 _LINK = re.compile(r"\[\[([^\[\]|#]{1,80})[^\[\]]{0,80}\]\]|\]\((?!\w+:)([^()\s#]{1,200}\.md)\b")
 _IDENTIFIER = re.compile(r"`([A-Z][a-z]*[A-Z][a-z]\w{1,36})`")
+_BORROWED = re.compile(
+    r"(?<![\w./-])(?<![a-z] )[A-Z][A-Za-z]*[a-z][A-Za-z]+(?: [A-Z][A-Za-z]+)?(?![\w./-]| [a-z])",
+    re.ASCII,
+)
+"""A capitalised Latin word amid Chinese is nearly always a name."""
+_MOST_MENTIONS = 4
 _LIST = re.compile(r"\s\+\s|、|,\s|，")
 _PRODUCT = re.compile(r"[A-Za-z][\w .#+-]*", re.ASCII)
 _NOT_ASSERTED = {"unsure", "past", "was", "brief", "future", "missed"}
@@ -44,21 +50,23 @@ class _Inference:
         self.title = subjects.note_title(document)
         self.entities: dict[str, Entity] = {}
         self.ids: dict[str, str] = {}
-        self.relations: dict[Relation, None] = {}
+        self.relations: dict[tuple[str, str, Span], Relation] = {}
 
     def run(self) -> Document:
         document = self.document
+        if named := subjects.profile(document):
+            self._entity(named[0], subjects.role_of(document.path), named[1])
         stated = {}
         for passage, person, said, thing in field_statements(document):
             stated[passage.span] = person.name
             relation = Relation(person.id, said.relation, thing.id, passage.span, "inferred")
-            self.relations[relation] = None
+            self.relations[person.id, thing.id, passage.span] = relation
         passages = tuple(_about(p, stated.get(p.span) or self._read(p)) for p in document.passages)
         return replace(
             document,
             passages=passages,
             entities=(*document.entities, *self.entities.values()),
-            relations=(*document.relations, *self.relations),
+            relations=(*document.relations, *self.relations.values()),
         )
 
     def _read(self, passage: Passage) -> str:
@@ -85,6 +93,8 @@ class _Inference:
         named = self._statements(value, subject or label, span)
         if key and not named:
             self._field(subject, key, value, span)
+        if label and not subject and not self.document.date:
+            self._entity(label, "key", span)
         subject = named or subject or label
         self._mentions(passage, label or subject)
         return subject
@@ -164,15 +174,18 @@ class _Inference:
                 if target and not source:
                     self._entity(target, "note", span)
                 self._relate(source, "links_to", target, span, "note")
-        if "`" in text:
-            for identifier in _IDENTIFIER.findall(text)[:4]:
-                self._relate(subject, "mentions", name(identifier), span)
+        if subject and (has_cjk(text) or "`" in text):
+            marked = _BORROWED if has_cjk(text) else _IDENTIFIER
+            for word in marked.findall(text, 0, LONGEST_LINE)[:_MOST_MENTIONS]:
+                if word not in subject:
+                    self._relate(subject, "mentions", name(word), span)
 
     def _relate(self, source: str, kind: str, target: str, span: Span, sort: str = "thing") -> None:
         if source and target:
             ends = self._entity(source, "subject", span), self._entity(target, sort, span)
             if ends[0] != ends[1]:
-                self.relations[Relation(ends[0], kind, ends[1], span, "inferred")] = None
+                relation = Relation(ends[0], kind, ends[1], span, "inferred")
+                self.relations.setdefault((*ends, span), relation)
 
     def _entity(self, called: str, sort: str, span: Span) -> str:
         if called not in self.ids:

@@ -49,8 +49,8 @@ def particular(token: Token) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def name(text: str) -> str:
-    """The text as a short, clean name, or nothing if it is not one."""
+def name(text: str, *, is_object: bool = False) -> str:
+    """The text as a short, clean name, or nothing. An object's verb has been found elsewhere."""
     text = _VERSION.sub("", trimmed(text))
     if not 1 < len(text) <= 40 or _ODD.search(text) or text[0].isdigit():
         return ""
@@ -58,14 +58,10 @@ def name(text: str) -> str:
     characters = sum(t.end - t.start for t in found if has_cjk(text[t.start]))
     if characters > _MOST_CHARACTERS or text.count(" ") >= _MOST_WORDS:
         return ""
-    if not all(t.role in CONTENT or _is_initial(text, t) for t in found):
+    allowed = {*CONTENT, "verb"} if is_object else CONTENT
+    if not all(token.role in allowed for token in found):
         return ""
     return text if any(map(particular, found)) else ""
-
-
-def _is_initial(text: str, token: Token) -> bool:
-    """As in `An An` and `Plan A`."""
-    return token.sense in ("a", "an") and text.istitle() and text.split()[-1] in ("A", "An")
 
 
 def core(text: str) -> str:

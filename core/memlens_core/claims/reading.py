@@ -15,7 +15,7 @@ from memlens_core.claims.shifts import CHANGES, read_shift
 from memlens_core.claims.sides import sides_taken
 from memlens_core.claims.statements import LONGEST_LINE, listed, split_key, statement
 from memlens_core.claims.values import Value
-from memlens_core.claims.wording import distinctive, join, missing, words, words_in
+from memlens_core.claims.wording import distinctive, join, missing, without, words, words_in
 from memlens_core.sources.markdown import cells
 from memlens_core.text import plain
 
@@ -87,7 +87,7 @@ class _Reader:
         self.line_values = (*key_values, *self.values)
         self.line_cues = self.cues | roles(self.key) | roles(self.found)
         # A key such as `Rule` or `Mum says` adds nothing.
-        speaks = self.key and self.key[-1].role in ("says", "truly")
+        speaks = roles(self.key[:1] + self.key[-1:]) & {"says", "truly"}
         telling = distinctive(words(self.key)) or "attribute" in roles(self.key)
         self.key_words = words(self.key) if telling and not speaks else ""
 
@@ -104,7 +104,7 @@ class _Reader:
             if found and _is_tag(part):
                 found.append(_elided(found[-1], claim))
             else:
-                found += self._understood(claim, part)
+                found += self._understood(claim, part, found[-1].subject if found else "")
             carried, last = claim.cues & cues.CARRIED, part[-1].start
             earlier += words(part)
         return found
@@ -129,14 +129,14 @@ class _Reader:
             sides=sides_taken(self.text, part),
         )
 
-    def _understood(self, claim: Claim, part: Tokens) -> list[Claim]:
+    def _understood(self, claim: Claim, part: Tokens, last_subject: str) -> list[Claim]:
         """As a change, a state, a statement with a verb or a value given, if it is any of them."""
         keyed = "lead" in claim.cues and self.key
         if shift := read_shift(self.text, part, claim.values):
             if shift.cue == "quit" and part[0].sense == "order":
                 claim.holds = False  # "asked me to stop…" lays down a rule
             else:
-                claim.shift = self._with_key(shift)
+                claim.shift = self._completed(shift, last_subject)
         elif state := next((token for token in part if token.role == "state"), None):
             claim.verb = state.sense.lstrip("-")
             claim.value = words(takewhile(lambda t: t.role != "at", part[part.index(state) :]))
@@ -152,13 +152,13 @@ class _Reader:
             _assign(claim, self.key, part)
         return [claim]
 
-    def _with_key(self, shift: Shift) -> Shift:
-        """The key names what the clause leaves out, as in `晨間簡報：已刪除`."""
+    def _completed(self, shift: Shift, last_subject: str) -> Shift:
+        """The key or the clause before names what is left out, as in `晨間簡報：已刪除`."""
         if shift.topic:
             return shift
-        if shift.old or shift.new or shift.new_values:
+        if without("sort", shift.old) or shift.new or shift.new_values:
             return replace(shift, topic=self.key_words)
-        return replace(shift, old=self.key_words)
+        return replace(shift, old=last_subject or self.key_words)
 
     def _statements(self, claim: Claim, part: Tokens) -> list[Claim]:
         """One for each thing in `不吃香菜和芹菜`."""

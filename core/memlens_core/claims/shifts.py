@@ -44,7 +44,9 @@ def _ending(cue: Token, head: Tokens, tail: Tokens, chinese: bool) -> tuple[Toke
     actor, taken = _cut(head, "take", "from")
     if _says(taken) and head[len(actor)].sense != "被":  # 把X停掉, 從X離職
         return taken, actor if cue.role == "quit" or taken[0].role == "they" else ()
-    passive = any(token.role in ("is", "was") or token.sense == "被" for token in head)
+    passive = cue.sense == "away" or any(
+        token.role in ("is", "was") or token.sense == "被" for token in head
+    )
     follows = tail and tail[0].role not in {*_BREAKS, "and"}
     if without("sort", words(tail)) and (cue.role == "quit" or (follows and not passive)):
         thing, after = _phrase(tail)
@@ -92,7 +94,8 @@ def read_shift(text: str, found: Tokens, values: Sequence[Value]) -> Shift | Non
     def within(part: Tokens) -> tuple[Value, ...]:
         return tuple(v for v in values if part and part[0].start <= v.start < part[-1].end)
 
-    for at, cue in enumerate(found):
+    # Chinese tells things in order, so in `退休後搬到花蓮` the last change is the news.
+    for at, cue in list(enumerate(found))[:: -1 if "后" in words(found).split() else 1]:
         head, tail = found[:at], found[at + 1 :]
         # An arrow is a step or a pointer, unless it stands between two figures.
         figures = cue.role == "arrow" and within(head[-1:]) and within(tail[:1])
@@ -126,10 +129,15 @@ def _landing(text: str, found: Tokens, values: Sequence[Value]) -> Shift | None:
     """Any past verb that leads `to` a value has changed something: `the launch slid to 9 June`."""
     at = next((i for i, (a, b) in enumerate(pairwise(found)) if (a.sense, b.role) == _TO_VALUE), 0)
     verbs = [i for i in range(at) if is_past(text[found[i].start : found[i].end])]
-    if not verbs or any(token.role in ("not", "missed", "value") for token in found[:at]):
+    head, source = _cut(found[:at], "from")
+    if not verbs or roles(head) & {"not", "missed", "value"}:
         return None
-    topic = words(found[verbs[0] + 1 : at]) or words(found[: verbs[0]])
-    return Shift("switch", topic, new_values=tuple(values[:1]))
+    # `Worked from 9:00 to 17:00` is a stretch of time.
+    if source and (len(source) > 1 or source[0].sense in ("time", "date", "weekday")):
+        return None
+    topic = words(head[verbs[0] + 1 :]) or words(head[: verbs[0]])
+    *old, new = values[: len(source) + 1]
+    return Shift("switch", topic, old_values=tuple(old), new_values=(new,))
 
 
 def is_past(word: str) -> bool:

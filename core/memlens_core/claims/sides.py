@@ -6,7 +6,7 @@ from functools import cache
 from memlens_core.claims.lexer import Tokens, aligned
 from memlens_core.text import word_map
 
-KINDS = ("meat", "siblings")
+KINDS = ("meat", "siblings", "allergy")
 """The choices in which one side rules out every member of a kind."""
 
 
@@ -26,8 +26,9 @@ def sides_taken(text: str, part: Tokens) -> frozenset[str]:
     start, sides = part[0].start, set()
     for match in _phrases().finditer(aligned(text[start : part[-1].end])):
         side = word_map("opposites")[match[0]]
-        before = (token for token in part if token.end <= start + match.start())
+        before = [token for token in part if token.end <= start + match.start()]
         denials = sum(t.role in ("not", "missed", "quit") or t.sense == "-likes" for t in before)
+        denials += denials and any(t.sense in ("unless", "until") for t in before)
         if denials % 2 == 0:
             sides.add(side)
         elif side not in KINDS:  # to refuse beef is not to be a vegetarian

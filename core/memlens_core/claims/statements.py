@@ -73,7 +73,10 @@ def statement(found: Tokens) -> Statement | None:
     head, sense, after = found[:at], found[at].sense, at + 1
     while after < len(found) and found[after].role == "verb":  # 喜歡吃, likes eating
         after += 1
-    tail, verb = found[after:], sense.lstrip("-")
+    tail = found[after:]
+    if sense == "eats":  # 吃蝦會過敏
+        sense = next((t.sense for t in tail if t.sense.endswith("allergic_to")), sense)
+    verb = sense.lstrip("-")
     if verb == "allergic_to" or (verb in _OBJECT_FIRST and not _has_content(tail)):
         # 對花生過敏, 在晴川上班
         place = next((i for i, t in enumerate(head) if t.sense in ("对", "在")), None)
@@ -132,4 +135,5 @@ def listed(found: Tokens) -> list[list[Token]]:
 
 def things(text: str, found: Tokens) -> list[str]:
     """Those items that are names."""
-    return [said for group in listed(found) if (said := name(written(text, group)))]
+    names = (name(written(text, group), is_object=True) for group in listed(found))
+    return list(filter(None, names))

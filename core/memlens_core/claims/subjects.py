@@ -6,10 +6,12 @@ from functools import lru_cache
 from memlens_core.claims.lexer import aligned, tokens
 from memlens_core.claims.names import name, titled, trimmed
 from memlens_core.claims.statements import split_key
-from memlens_core.model import Document, Passage
+from memlens_core.model import Document, Passage, Span
 from memlens_core.text import plain
 
 _ROLES = {"user": "user", "identity": "assistant", "soul": "assistant"}
+_GIVEN_NAME = re.compile(r"\w{1,16}(?:[ .'-]{1,2}\w{1,16}){0,2}")
+_PROFILE_LINES = 30
 _SEPARATORS = re.compile(r"[-_]+")
 
 
@@ -38,15 +40,20 @@ def attribute(key: str) -> str:
     return ""
 
 
+def profile(document: Document) -> tuple[str, Span] | None:
+    """The name that USER.md or IDENTITY.md gives, and where. Anything short can be a name."""
+    for passage in document.passages[:_PROFILE_LINES] if role_of(document.path) else ():
+        key, value = split_key(plain(passage.text[:200]))
+        if attribute(key) in ("name", "nickname") and _GIVEN_NAME.fullmatch(trimmed(value)):
+            return trimmed(value), passage.span
+    return None
+
+
 def file_subject(document: Document) -> str:
     """The person whom a profile names, or else an undated file's own name."""
-    if not role_of(document.path):
-        return "" if document.date else note_name(document.path)
-    for passage in document.passages[:30]:
-        key, value = split_key(plain(passage.text))
-        if attribute(key) in ("name", "nickname") and (said := name(trimmed(value))):
-            return said
-    return ""
+    if named := profile(document):
+        return named[0]
+    return "" if document.date else note_name(document.path)
 
 
 @lru_cache(maxsize=20_000)

@@ -41,8 +41,10 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], frozenset[str]]:
     unit = f"(?:{_either(word_map('measures'))})(?![a-z])"
     forms = (
         rf"(?P<onset>[^\W后]{{2}}后(?=[就便])"
-        rf"|从[^，,。从]{{1,8}}?(?:起|开始)|[下这本]个?(?:周|月|学期)[一二三四五六]?(?:起|开始)"
-        rf"|(?:starting|as of|effective|from) (?:from |on |in )?(?:next \w+|tomorrow|{month})\b(?! \d| to))",
+        rf"|从[^，,。从]{{1,8}}?(?:起|开始)"
+        rf"|[下这本]个?(?:周|月|学期)[一二三四五六]?(?:起|开始)"
+        rf"|(?:starting|as of|effective|from) (?:from |on |in )?"
+        rf"(?:next \w+|tomorrow|{month})\b(?! \d| to))",
         r"(?:19|20)\d\d ?[-/.年] ?(?P<m1>\d\d?) ?[-/.月] ?(?P<d1>\d\d?)(?!\d)(?: ?[日号])?",
         rf"(?P<m2>{_SMALL}) ?月 ?(?P<d2>{_SMALL})(?: ?[日号]|(?!\d))",
         rf"(?P<m3>{month})\.? (?P<d3>\d\d?)(?:st|nd|rd|th)?\b(?!:)(?:,? \d{{4}})?",

@@ -30,6 +30,7 @@ def words_in(text: str) -> str:
     return words(tokens(aligned(text)))
 
 
+@lru_cache(maxsize=20_000)
 def size(content: str) -> float:
     """In words, two CJK characters to a word."""
     return sum(1 if piece < _FIRST_CJK else len(piece) / 2 for piece in content.split())
@@ -80,6 +81,7 @@ def _light(kind: str) -> tuple[frozenset[str], re.Pattern[str]]:
     return frozenset(map(stem, listed)), re.compile(f"^(?:{edge})+|(?:{edge})+$")
 
 
+@lru_cache(maxsize=20_000)
 def without(kind: str, content: str) -> str:
     """Less the words of this kind: see `words/kinds.en.txt`."""
     stems, chinese = _light(kind)

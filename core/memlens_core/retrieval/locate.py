@@ -15,7 +15,7 @@ from memlens_core.text import word_list
 
 _EXAMINED = 40
 _WITNESSES = 3
-_WEAK_LIFT = 1.25
+_WEAK_LIFT = 1.5
 _CLAUSE_EDGES = " ,.;!，。；！、"
 
 
@@ -26,7 +26,8 @@ def locate(index: Index, vectors: Vectors, statement: str) -> list[Suspect]:
     truth = spoken(fact)
     said = {hit: claims_at(index, hit.passage) for hit in hits}
     verdicts = {hit: stance(said[hit], truth) for hit in hits}
-    witnesses = {h: said[h] for h in hits[:_WITNESSES] if verdicts[h] in (None, AGREES)}
+    witnesses = {hit: said[hit] for hit in hits[:_WITNESSES] if verdicts[hit] == AGREES}
+    witnesses |= {hit: said[hit] for hit in hits[:1] if verdicts[hit] is None}
     suspects = [_suspect(hit, verdicts[hit], said[hit], witnesses) for hit in hits]
 
     def order(suspect: Suspect) -> tuple[bool, float]:
@@ -60,7 +61,11 @@ def _suspect(
         return Suspect(hit, "disagrees", Message(f"claims.says_{verdict.why}"))
     # The user's words may be loose where a better match in memory is exact.
     for witness, testimony in witnesses.items():
-        if witness.score > hit.score and _is_doubted(said, testimony):
+        if (
+            witness.score > hit.score
+            and hit.passage.kind != "heading"
+            and _is_doubted(said, testimony)
+        ):
             return Suspect(
                 hit, "disagrees", Message("claims.says_disputed", place=str(witness.span))
             )

@@ -26,6 +26,8 @@ __all__ = [
 ]
 
 _VERY_CLOSE = 0.6
+_NEWS = CHANGES | {"now", "already", "rule", "habit", "once", "is", "to"}
+"""One of these proves little, and two make an announcement."""
 _MEASURED = ("", "time", "date", "status")
 
 
@@ -77,7 +79,13 @@ def _may_replace(old: Claim, new: Claim) -> bool:
     """No rule can read the pair, but a note announces something on a standing sentence's topic."""
     sentences = all(c.line.kind != "heading" and size(c.whole) >= 3 for c in (old, new))
     settled = old.passing or old.line_cues & CHANGES or same_owner(old, new) == "other"
-    return sentences and new.line.logged and not settled
+    announced = new.line.logged and len(new.cues & _NEWS) > 1 and "story" not in old.cues
+    return sentences and announced and not settled and not _is_occasion(new)
+
+
+def _is_occasion(claim: Claim) -> bool:
+    dated = any(value.kind in ("weekday", "date") for value in claim.line_values)
+    return "now" not in claim.line_cues and (dated or "brief" in claim.line_cues)
 
 
 def _in_time(old: Claim, new: Claim, verdict: Verdict) -> Verdict | None:

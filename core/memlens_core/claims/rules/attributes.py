@@ -30,7 +30,13 @@ def differing(old: Claim, new: Claim) -> Verdict | None:
         left, right = without("field", left), without("field", missing(right, old.value))
         if not left and clash[0].kind == "weekday" and _same_day(old, new):
             return Verdict("contradiction", "value")
-        if right and not left and old.attribute in _FIXED and old.topic in new.words:
+        if (
+            right
+            and not left
+            and old.attribute in _FIXED
+            and distinctive(old.topic)
+            and old.topic in new.words
+        ):
             right = distinctive(new.words.partition(old.topic.strip())[2])
     if (left and right) or size(left + right) > bool(clash):
         return None
@@ -46,6 +52,8 @@ def differing(old: Claim, new: Claim) -> Verdict | None:
     lasting = not old.passing and (not new.passing or old.attribute in _FIXED)
     telling = _figures_tell(old, new, clash[0], single) if clash else single or _are_names(old, new)
     whom = whose == "same" or (named and (keyed or size(ours) >= 2)) or _same_by_default(old, new)
+    if not whom and not (telling and lasting and (named or not old.subject)):
+        return None
     if left or right or scoped(old, new) or not (lasting and telling and whom):
         return Verdict("contradiction", "value", WEAK)
     sure = whose == "same" and (single or clash)

@@ -54,7 +54,9 @@ def _implied(old: Claim, new: Claim) -> Shift | None:
     """`Turned off the digest` ends it as `removed` does, and `now uses Caddy` is a switch."""
     lately = "now" in new.cues
     if new.verb == "active" and not new.holds and "state" not in old.line_cues:
-        return Shift("gone", old=new.value or new.words) if lately or "is" not in new.cues else None
+        where = missing(new.words, new.subject + new.value) if new.value else ""
+        reported = lately or "is" not in new.cues
+        return Shift("gone", where, new.value or new.words) if reported else None
     if new.verb in ("uses", "takes", "has") and not new.holds and not old.verb:
         lately = (lately or "already" in new.cues) and "rule" not in new.cues
         return Shift("quit", new.subject, new.value) if lately else None
@@ -101,10 +103,10 @@ def _is_theirs(old: Claim, new: Claim, shift: Shift) -> bool:
     """Whether the one who moved or resigned is the claim's own subject, and not their friend."""
     who = without("sort", distinctive(old.subject or old.topic)) or owner(old)
     if mover := distinctive(shift.topic):
-        return covered(who, mover) == 1 and size(missing(mover, old.everything)) < 1
+        return covered(who, shift.topic) == 1 and size(missing(mover, old.everything)) < 1
     if "user" in shift.topic.split() or "self" in new.cues:
         return "user" in old.everything.split()
-    return covered(who, new.around) == 1 if who else not owner(new)
+    return not shift.topic and (covered(who, new.around) == 1 if who else not owner(new))
 
 
 def _ended(old: Claim, new: Claim, shift: Shift) -> float:

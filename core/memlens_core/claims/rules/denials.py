@@ -42,7 +42,8 @@ def opposed(old: Claim, new: Claim) -> Verdict | None:
         return None
     whose = same_owner(old, new)
     if ours == theirs:
-        return AGREES if not extra and whose != "other" else None
+        alike = not extra and not values.mismatch(old.values, new.values)
+        return AGREES if alike and whose != "other" else None
     named = all(distinctive(claim.subject or claim.topic) for claim in (old, new))
     if _other_occasions(old, new) or (whose == "other" and not (named and _apart(old, new))):
         return None
@@ -74,7 +75,8 @@ def _other_occasions(old: Claim, new: Claim) -> bool:
 
 def _are_rulings(old: Claim, new: Claim, common: float) -> bool:
     """Two rules or two statements, and not two scraps of prose of which one has a `not` in it."""
-    common += values.shared(old.values, new.values) + bool(old.verb and new.verb)
+    owned = "has" in (old.verb, new.verb) and same_owner(old, new) == "same"  # 沒有近視
+    common += values.shared(old.values, new.values) + bool(owned or (old.verb and new.verb))
     denier, other = (new, old) if old.holds else (old, new)
     if common < 2 or ("not" in other.line_cues and "lead" not in other.cues):
         return False
@@ -84,7 +86,7 @@ def _are_rulings(old: Claim, new: Claim, common: float) -> bool:
     if "rule" in denier.cues:
         ordered = "lead" in other.cues and not (other.line.logged or other.subject or other.topic)
         return ordered or bool(other.cues & {"rule", "habit", "now", "verb"})
-    return bool(denier.subject) and (bool(other.subject) or other.whole == other.words)
+    return bool(denier.subject or owned) and bool(other.subject or other.whole == other.words)
 
 
 def other_side(old: Claim, new: Claim, closeness: float) -> Verdict | None:
@@ -97,7 +99,9 @@ def other_side(old: Claim, new: Claim, closeness: float) -> Verdict | None:
         denier, other = (old, new) if f"-{choice}" in old.sides else (new, old)
         theirs = covered(person(other), denier.whole + denier.around) == 1
         theirs = theirs or (whose == "same" and not other.subject)
-        habit = choice == "siblings" or (other.verb in _TASTES and not other.passing)
+        habit = choice == "siblings" or (
+            other.verb in _TASTES and other.holds and not other.passing
+        )
         always = not denier.values and not denier.passing
         return Verdict("contradiction", "sides") if theirs and habit and always else None
     if choice in _MANNERS:

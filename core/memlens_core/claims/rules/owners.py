@@ -5,7 +5,7 @@ from typing import Literal
 
 from memlens_core.claims.claim import Claim
 from memlens_core.claims.subjects import note_name
-from memlens_core.claims.wording import covered, distinctive, is_a, missing, without, words_in
+from memlens_core.claims.wording import covered, distinctive, is_a, join, missing, without, words_in
 
 Match = Literal["same", "unknown", "other"]
 _ROLES = ("user", "assistant")
@@ -23,7 +23,8 @@ def person(claim: Claim) -> str:
 
 @lru_cache(maxsize=20_000)
 def _owner(subject: str) -> str:
-    return without("sort", distinctive(words_in(subject)))
+    *first, last = words_in(subject).split() or [""]
+    return distinctive(join(first) + without("sort", join([last])))
 
 
 def _is_firm(claim: Claim) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from memlens_core.claims.claim import Claim
 from memlens_core.claims.lines import Line
@@ -38,12 +39,17 @@ def _order(pair: Judged) -> tuple[object, ...]:
     return -pair.verdict.confidence, seniority(pair.old), seniority(pair.new), pair.verdict
 
 
+def confirms(pair: Judged) -> bool:
+    """A dated change arrives at what the older line says."""
+    changed = pair.new.shift or "state" in pair.new.cues
+    return pair.verdict.stance == "agrees" and bool(changed and pair.new.line.date)
+
+
 def _unless_changed_back(judged: list[Judged]) -> Iterator[Judged]:
     """The disagreements. One that a still later change has undone is only a hint."""
     restored: defaultdict[Claim, str] = defaultdict(str)
-    for old, new, verdict in judged:
-        if verdict.stance == "agrees" and new.line.date and (new.shift or "state" in new.cues):
-            restored[old] = max(restored[old], new.line.date)
+    for pair in filter(confirms, judged):
+        restored[pair.old] = max(restored[pair.old], pair.new.line.date or "")
     for pair in judged:
         if pair.verdict.stance != "agrees":
             undone = pair.new.line.date and restored[pair.old] > pair.new.line.date
@@ -58,7 +64,9 @@ def _finding(group: list[Judged], places: Callable[[Line], list[Span]]) -> Findi
     severity: Severity = "warning" if verdict.confidence >= LIKELY else "hint"
     if verdict.stance == "contradiction" and verdict.confidence >= SURE:
         severity = "error"
-    why = Message(f"claims.{verdict.why}", old=_quote(old), new=_quote(new))
+    why = Message(
+        f"claims.{verdict.why}", old=_quote(old.line, old.text), new=_quote(new.line, new.text)
+    )
     return Finding(
         finding_id(verdict.stance, old.line.path, old.line.text, new.line.path, new.line.text),
         verdict.stance,
@@ -69,12 +77,12 @@ def _finding(group: list[Judged], places: Callable[[Line], list[Span]]) -> Findi
     )
 
 
-def _quote(claim: Claim) -> Message:
+@lru_cache(maxsize=4096)
+def _quote(line: Line, clause: str) -> Message:
     """The line, or as much as fits around the clause, with its date or else its file."""
-    line = claim.line
     # Masked first: a secret that was cut short would not be known for one.
     text = " ".join(plain(mask(line.text[:LONGEST_LINE])).split())
-    start = max(0, min(text.find(claim.text) - _QUOTED // 4, len(text) - _QUOTED))
+    start = max(0, min(text.find(clause) - _QUOTED // 4, len(text) - _QUOTED))
     text = "…" * (start > 0) + text[start : start + _QUOTED] + "…" * (start + _QUOTED < len(text))
     if line.date:
         return Message("claims.dated", text=text, date=line.date)

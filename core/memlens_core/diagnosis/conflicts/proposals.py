@@ -11,9 +11,10 @@ from itertools import product
 from typing import TYPE_CHECKING
 
 from memlens_core.claims.claim import Claim
-from memlens_core.claims.rules import Judged, judge, seniority
+from memlens_core.claims.rules import AGREES, Judged, judge, seniority
 from memlens_core.claims.rules.owners import owner
 from memlens_core.claims.wording import grams, rivals
+from memlens_core.diagnosis.conflicts.findings import confirms
 from memlens_core.index import Vectors
 from memlens_core.model import Passage, Span
 
@@ -26,6 +27,7 @@ _CLOSE = 0.5
 _NEIGHBOURS = 3
 _BLOCK = 512
 _ASSERTIVE = frozenset({"not", "rule", "done", "did", "already", "now", "once"})
+_ALIKE = {"host": "home", "job": "employer"}
 Pair = tuple[Claim, Claim]
 
 
@@ -41,22 +43,30 @@ def can_cast_doubt(claim: Claim) -> bool:
     return bool(said or claim.cues & _ASSERTIVE)
 
 
-def _terms(claim: Claim) -> frozenset[str]:
-    """Each term again with the subject: 小明 and 牛肉 may be common, and the two together rare."""
-    found = grams(claim.words) | {f"±{side.lstrip('-')}" for side in claim.sides}
+def _about(claim: Claim) -> tuple[set[str], set[str]]:
+    """Its terms, with marks for the sides and rivals that it names; and those at its core."""
+    found, shift = grams(claim.words), claim.shift
+    core = grams(shift.old or shift.topic if shift else claim.topic) or set(found)
+    found.update(f"±{side.lstrip('-')}" for side in claim.sides)
     found.update(f"={job}" for job in rivals(claim.words))
-    if claim.shift and claim.shift.attribute:
-        found.add(claim.shift.attribute)
+    if attribute := shift.attribute if shift else claim.attribute:
+        found.add(f"={_ALIKE.get(attribute, attribute)}")
+    return found, core
+
+
+def _terms(claim: Claim, own: set[str]) -> frozenset[str]:
+    """Each term again with the subject: 小明 and 牛肉 may be common, and the two together rare."""
     if claim.verb or claim.topic or claim.shift or claim.sides:
         owners = {*claim.line.profile.split()[:1], *(owner(claim) or claim.subject).split()[:1]}
-        found |= {f"{who} {term}" for who in owners for term in found}
-    return frozenset(found)
+        return frozenset((*own, *(f"{who} {term}" for who in owners for term in own)))
+    return frozenset(own)
 
 
 class SharedTerms:
     """Pairs that share a rare term."""
 
     def __init__(self) -> None:
+        self._about: dict[Claim, tuple[set[str], set[str]]] = {}
         self._terms: dict[Claim, frozenset[str]] = {}
         self._doubters: defaultdict[str, set[Claim]] = defaultdict(set)
         # Apart, so that a thousand notes cannot make a term common among the standing lines.
@@ -72,12 +82,13 @@ class SharedTerms:
                     index[term].discard(claim)
                     if not index[term]:
                         del index[term]
-            del self._terms[claim]
+            del self._terms[claim], self._about[claim]
         if gone:
             kept = self._terms.keys()
             self._judged = {p: j for p, j in self._judged.items() if p[0] in kept and p[1] in kept}
         for claim in added:
-            terms = self._terms[claim] = _terms(claim)
+            self._about[claim] = _about(claim)
+            terms = self._terms[claim] = _terms(claim, self._about[claim][0])
             for index in self._indexes(claim):
                 for term in terms:
                     index[term].add(claim)
@@ -125,8 +136,18 @@ class SharedTerms:
 
     def _judge(self, pairs: Iterator[Pair]) -> None:
         for one, other in pairs:
-            if found := judge(one, other):
+            found = judge(one, other) if self._overlap(one, other) else None
+            if found and (found.verdict != AGREES or confirms(found)):
                 self._judged[found.old, found.new] = found
+
+    def _overlap(self, one: Claim, other: Claim) -> bool:
+        """A quick test that spares the rules most pairs: half of what one is about is shared."""
+        (ours, our_core), (theirs, their_core) = self._about[one], self._about[other]
+        if 2 * len(our_core & theirs) >= len(our_core) > 0:
+            return True
+        if 2 * len(their_core & ours) >= len(their_core) > 0:
+            return True
+        return any(term[0] in "±=" for term in ours & theirs)
 
 
 class Neighbours:
