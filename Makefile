@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-openclaw bench recording
 
 demo: .venv/run-ready
 	$(BIN)/memlens demo
@@ -14,6 +14,19 @@ lint: .venv/dev-ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-openclaw: .venv/dev-ready
+	tests/run_openclaw.sh
+
+bench: .venv/dev-ready
+	$(BIN)/python benchmarks/speed.py $(BENCH)
+	$(BIN)/python benchmarks/planner.py
+
+recording: .venv/run-ready
+	for lang in en zh-Hant; do \
+		$(BIN)/memlens demo --semantic on --lang $$lang --record dist/$$lang && \
+		cp dist/$$lang/demo.gif docs/demo.$$lang.gif || exit 1; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -62,14 +62,14 @@ class _Tools:
 
     def search(self, query: str) -> Json:
         """Show the memory lines that a question recalls, best first, with file and line."""
-        found = reports.search(self._bench.search(query))
+        found = reports.search(self._bench, query)
         brief = {key: value for key, value in found.items() if not key.endswith("_chunks")}
         return brief | {"fused_chunks": found["fused_chunks"][:_MOST_HITS]}
 
     def locate(self, statement: str) -> Json:
         """State what is true, and get the memory lines about it, those that disagree first."""
-        suspects = self._bench.locate(statement)[:_MOST_HITS]
-        return reports.locate(statement, suspects, self._bench.vectors.ready)
+        found = reports.locate(self._bench, statement)
+        return found | {"suspects": found["suspects"][:_MOST_HITS]}
 
     def why(self, query: str, path: str, line: int) -> Json:
         """Explain why a memory line is, or is not, in the prompt that a question assembles."""

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from memlens.words import word
-from memlens_core.model import ContextPack, EntityMatch, Finding, Hit, Prompt, Span, Suspect
+from memlens_core import Workbench
+from memlens_core.model import EntityMatch, Finding, Hit, LoadedFile, Prompt, Span
 
 if TYPE_CHECKING:
     from memlens_core.repair.replay import Replay
@@ -20,13 +21,14 @@ def location(span: Span) -> Json:
     return {"path": span.path, "line": span.line, "end_line": span.end_line}
 
 
-def hit(found: Hit) -> Json:
+def hit(found: Hit, loaded: Sequence[LoadedFile] = ()) -> Json:
     return location(found.span) | {
         "text": found.passage.text,
         "score": round(found.score, 4),
         "chunk_id": found.passage.chunk_id,
         "copies": list(map(location, found.copies)),
         "channels": {channel: round(score, 4) for channel, score in found.channels.items()},
+        "never_loaded": any(file.cuts(found.span) for file in loaded),
     }
 
 
@@ -36,17 +38,21 @@ def _entity(match: EntityMatch) -> Json:
         "entity_id": entity.id,
         "name": entity.name,
         "score": round(match.score, 4),
-        "inferred": entity.inferred,
+        "inferred": entity.guessed,
     }
 
 
-def search(pack: ContextPack) -> Json:
+def search(bench: Workbench, query: str) -> Json:
+    pack, loaded = bench.search(query), bench.host.always_loaded(bench.index)
     return {
         "query": pack.query,
         "semantic": pack.semantic,
         "matched_entities": list(map(_entity, pack.matched_entities)),
         "expanded_entities": list(map(_entity, pack.expanded_entities)),
-    } | {f"{name}_chunks": list(map(hit, getattr(pack, f"{name}_chunks"))) for name in _HIT_LISTS}
+    } | {
+        f"{name}_chunks": [hit(found, loaded) for found in getattr(pack, f"{name}_chunks")]
+        for name in _HIT_LISTS
+    }
 
 
 def prompt(assembled: Prompt, semantic: bool) -> Json:
@@ -82,9 +88,13 @@ def prompt(assembled: Prompt, semantic: bool) -> Json:
     }
 
 
-def locate(statement: str, suspects: Sequence[Suspect], semantic: bool) -> Json:
-    listed = [hit(s.hit) | {"stance": s.stance, "reason": word(s.reason)} for s in suspects]
-    return {"query": statement, "semantic": semantic, "suspects": listed}
+def locate(bench: Workbench, statement: str) -> Json:
+    loaded = bench.host.always_loaded(bench.index)
+    suspects = [
+        hit(suspect.hit, loaded) | {"stance": suspect.stance, "reason": word(suspect.reason)}
+        for suspect in bench.locate(statement)
+    ]
+    return {"query": statement, "semantic": bench.vectors.ready, "suspects": suspects}
 
 
 def why(story: Explanation, semantic: bool) -> Json:

@@ -1,5 +1,6 @@
-"""A scratch copy of the sample, so that the demo never changes the shipped one."""
+"""A scratch copy of memory, so that a demo or a recording never changes the real one."""
 
+import json
 import os
 import shutil
 import tempfile
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
+from memlens_core import Workbench
 from memlens_core.settings import config_path
 
 
@@ -17,12 +19,35 @@ def sample_folder() -> Path:
     return packaged if packaged.is_dir() else Path(__file__).parents[2] / "sample_memory"
 
 
+def _sample_files() -> dict[str, bytes]:
+    source = sample_folder()
+    return {str(file.relative_to(source)): file.read_bytes() for file in source.rglob("*.md")}
+
+
+def _masked_files(workspace: Path) -> dict[str, bytes]:
+    """Masked in the copy itself, so that no pane can show a secret."""
+    from memlens_core.diagnosis import known_secrets
+    from memlens_core.text.secrets import mask
+
+    bench = Workbench(workspace, semantic="off")
+    bench.refresh()
+    secrets, documents = known_secrets(bench.index), bench.index.documents()
+    files = {path: mask(document.text, secrets).encode() for path, document in documents.items()}
+    settings = {
+        "include": list(files),
+        "budget": bench.settings.budget,
+        "host": bench.settings.host,
+    }
+    lines = (
+        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
+    )
+    return files | {"memlens.toml": "".join(lines).encode()}
+
+
 @contextmanager
-def scratch_workspace(files: dict[str, bytes] | None = None) -> Iterator[Path]:
-    """A workspace with these files, or else the sample's. Its index and store vanish with it."""
-    if files is None:
-        source = sample_folder()
-        files = {str(f.relative_to(source)): f.read_bytes() for f in source.rglob("*.md")}
+def scratch_workspace(workspace: Path | None = None) -> Iterator[Path]:
+    """A copy of that workspace, or else of the sample. Its index and store vanish with it."""
+    files = _masked_files(workspace) if workspace else _sample_files()
     with tempfile.TemporaryDirectory(prefix="memlens-", ignore_cleanup_errors=True) as scratch:
         root, home = Path(scratch, "demo"), Path(scratch, "home")
         for folder in root, home:

@@ -13,12 +13,12 @@ _LOCALES = Path(__file__).with_name("locales")
 _language = "en"
 
 
-def use_language(setting: str = "") -> None:
+def use_language(setting: str = "", *, insist: bool = False) -> None:
     """By `$MEMLENS_LANG`, the setting or the locale, in that order."""
     global _language
     locale = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     wanted = os.environ.get("MEMLENS_LANG") or setting or next(filter(None, locale), "")
-    _language = "zh_Hant" if wanted.lower().startswith("zh") else "en"
+    _language = "zh_Hant" if (setting if insist else wanted).lower().startswith("zh") else "en"
 
 
 def language() -> str:

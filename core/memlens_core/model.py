@@ -102,6 +102,11 @@ class Entity:
     fields: Mapping[str, Any] = field(default_factory=dict, hash=False)
     """Everything else that it declares: `cost`, `idempotent`, unknown fields."""
 
+    @property
+    def guessed(self) -> bool:
+        """Inferred now, or by the converter that wrote its declaration."""
+        return self.inferred or self.fields.get("inferred") is True
+
 
 @dataclass(frozen=True, slots=True)
 class Relation:
@@ -119,6 +124,12 @@ class Relation:
     @property
     def inferred(self) -> bool:
         return self.origin == "inferred"
+
+    @property
+    def guessed(self) -> bool:
+        """Inferred now, or by the converter that wrote its declaration."""
+        marked = self.fields.get("inferred") is True or self.fields.get("direction") == "guessed"
+        return self.inferred or marked
 
 
 @dataclass(frozen=True, slots=True)
@@ -274,6 +285,9 @@ class LoadedFile:
     unit: Literal["characters", "lines", "bytes"] = "characters"
     cut: tuple[Span, ...] = ()
     """Lines that never load, whole or in part."""
+
+    def cuts(self, span: Span) -> bool:
+        return any(map(span.overlaps, self.cut))
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot
     from memlens_core.repair.splice import Edit
     from memlens_core.retrieval.why import Explanation
-    from memlens_core.world import World
+    from memlens_core.world import Plan, World
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -183,7 +183,15 @@ class Workbench:
         prompt = self.assemble(pack, budget=options.budget, session=options.session)
         if not options.thorough:
             return Snapshot(options, pack, prompt)
-        return Snapshot(options, pack, prompt, self.check())
+        return Snapshot(options, pack, prompt, self.check(), self._plan(options.session))
+
+    def _plan(self, session: str | None) -> Plan | None:
+        from memlens_core.world import DEFAULT_SESSION
+
+        try:
+            return self.world.plan(session or DEFAULT_SESSION)
+        except MemlensError:  # no goal
+            return None
 
     @_healing
     def preview(self, change: Change, query: str) -> Replay:

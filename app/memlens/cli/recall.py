@@ -2,7 +2,7 @@
 
 import dataclasses
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
@@ -24,7 +24,7 @@ from memlens.cli.common import (
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
 from memlens_core.index.vectors import Mode
-from memlens_core.model import ContextPack, Hit, Prompt
+from memlens_core.model import ContextPack, Hit, LoadedFile, Prompt
 
 stdin_option = click.option(
     "--stdin", is_flag=True, help="Read a query per line; write a JSON line per query."
@@ -66,11 +66,11 @@ def search_command(
     _require_one(query, stdin)
     bench = open_workbench(workspace, semantic)
     if query is None:
-        _answer_lines(lambda line: reports.search(bench.search(line)))
+        _answer_lines(lambda line: reports.search(bench, line))
     elif as_json:
-        emit(reports.search(bench.search(query)))
+        emit(reports.search(bench, query))
     else:
-        _show_pack(bench.search(query))
+        _show_pack(bench.search(query), bench.host.always_loaded(bench.index))
 
 
 @click.command("locate")
@@ -85,14 +85,10 @@ def locate_command(
     """State the truth, and get the lines that disagree."""
     _require_one(statement, stdin)
     bench = open_workbench(workspace, semantic)
-
-    def report(text: str) -> reports.Json:
-        return reports.locate(text, bench.locate(text), bench.vectors.ready)
-
     if statement is None:
-        _answer_lines(report)
+        _answer_lines(lambda line: reports.locate(bench, line))
     elif as_json:
-        emit(report(statement))
+        emit(reports.locate(bench, statement))
     elif suspects := bench.locate(statement):
         for suspect in suspects[:_LISTED]:
             _show_hit(suspect.hit, f"{say(f'cli.stance_{suspect.stance}')}: {word(suspect.reason)}")
@@ -175,17 +171,18 @@ def _show_hit(hit: Hit, note: str) -> None:
     show("    " + " · ".join(filter(None, (note, copies))), dim=True)
 
 
-def _show_pack(pack: ContextPack) -> None:
+def _show_pack(pack: ContextPack, loaded: Sequence[LoadedFile]) -> None:
     for code, matches in ("matched", pack.matched_entities), ("expanded", pack.expanded_entities):
         names = [
-            say("cli.inferred", name=m.entity.name) if m.entity.inferred else m.entity.name
+            say("cli.inferred", name=m.entity.name) if m.entity.guessed else m.entity.name
             for m in matches
         ]
         if names:
             show(say(f"cli.{code}", names=names), bold=True)
     for hit in pack.fused_chunks[:_LISTED]:
         scores = (f"{say(f'why.stage_{c}')} {score:.2f}" for c, score in hit.channels.items())
-        _show_hit(hit, " · ".join(scores))
+        cut = [say("ui.never_loaded") for file in loaded if file.cuts(hit.span)]
+        _show_hit(hit, " · ".join([*scores, *cut]))
     if not pack.fused_chunks:
         show(say("search.no_match"))
 

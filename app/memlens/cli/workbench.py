@@ -5,8 +5,14 @@ from pathlib import Path
 
 import click
 
-from memlens.cli.common import candidate_workspaces, semantic_option, workspace_option
-from memlens.words import say
+from memlens.cli.common import (
+    ProgressBar,
+    candidate_workspaces,
+    semantic_option,
+    show,
+    workspace_option,
+)
+from memlens.words import say, use_language, word
 from memlens_core import MemlensError, Workbench
 from memlens_core.index.vectors import Mode
 
@@ -25,17 +31,51 @@ def open_command(folder: Path | None, workspace: Path | None, semantic: Mode) ->
     given = folder or workspace
     found = [("", given)] if given else candidate_workspaces()
     if not found:
-        _open_sample(semantic, say("ui.demo_instead"))
+        _open_copy(None, semantic, say("ui.demo_instead"))
     elif root := found[0][1] if len(found) == 1 else PickerApp(found).run():
         WorkbenchApp(Workbench(root, semantic=semantic)).run()
 
 
 @click.command("demo")
+@click.option(
+    "--record",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Record a script into DIR, headless.",
+)
+@click.option("--play", is_flag=True, help="Play a script live in this terminal.")
+@click.option("--script", type=click.Path(path_type=Path), metavar="FILE", help="Your own steps.")
+@click.option("--lang", type=click.Choice(["en", "zh-Hant"]), help="The interface and captions.")
+@workspace_option
 @semantic_option
-def demo_command(semantic: Mode) -> None:
-    """Open the workbench on a scratch copy of the sample."""
-    _require_terminal()
-    _open_sample(semantic, say("ui.demo"))
+def demo_command(
+    record: Path | None,
+    play: bool,
+    script: Path | None,
+    lang: str | None,
+    workspace: Path | None,
+    semantic: Mode,
+) -> None:
+    """Open, record or play the workbench on a scratch copy of the sample, or of -w DIR."""
+    if (record and play) or (script and not (record or play)):
+        raise MemlensError("record.usage")
+    if lang:
+        use_language(lang, insist=True)
+    if not record:
+        _require_terminal()
+    if not (record or play):
+        _open_copy(workspace, semantic, say("ui.demo"))
+        return
+    from memlens.recording import session
+
+    if record:
+        written, missing = session.record(record, script, workspace, semantic, ProgressBar())
+        for file in written:
+            show(str(file))
+        for note in missing:
+            show(word(note), err=True)
+    else:
+        session.play(script, workspace, semantic, ProgressBar())
 
 
 @click.command("completion")
@@ -50,11 +90,11 @@ def completion_command(ctx: click.Context, shell: str) -> None:
     click.echo(completer(ctx.find_root().command, {}, "memlens", "_MEMLENS_COMPLETE").source())
 
 
-def _open_sample(semantic: Mode, label: str) -> None:
+def _open_copy(workspace: Path | None, semantic: Mode, label: str) -> None:
     from memlens.sample import scratch_workspace
     from memlens.tui.app import WorkbenchApp
 
-    with scratch_workspace() as root:
+    with scratch_workspace(workspace) as root:
         WorkbenchApp(Workbench(root, semantic=semantic), label).run()
 
 

@@ -59,15 +59,16 @@ def to_svg(lines: Screenshot, caption: str | None = None) -> str:
             foregrounds += _glyphs(text, x, y, ink, bool(style.bold))
             x += length
     if caption:
-        size = min(22, 2 * (width - 40) // cell_len(caption))
+        points = min(22, 2 * (width - 40) // cell_len(caption))
         foregrounds.append(
-            f'<text class="c" style="font-size:{size}px" x="{width // 2}" y="{bottom + 30}"'
+            f'<text class="c" style="font-size:{points}px" x="{width // 2}" y="{bottom + 30}"'
             f' fill="#fff">{escape(caption)}</text>'
         )
+    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
-        f' viewBox="0 0 {width} {height}"><style>{_CSS}</style>{_rect(0, 0, width, height, _PAPER)}\n'
-        f'<g shape-rendering="crispEdges">{"".join(backgrounds)}</g>\n{"".join(foregrounds)}</svg>\n'
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size}><style>{_CSS}</style>\n'
+        f'<g shape-rendering="crispEdges">{_rect(0, 0, width, height, _PAPER)}'
+        f"{''.join(backgrounds)}</g>\n{''.join(foregrounds)}</svg>\n"
     )
 
 
@@ -85,7 +86,8 @@ def _glyphs(text: str, x: int, y: int, ink: str, bold: bool) -> Iterator[str]:
         if piece[0] == "─":
             yield f'<path d="M{x} {middle}h{width}" stroke="{ink}"/>'
         elif piece in _BORDERS:
-            yield f'<path d="M{x + width / 2} {middle}{_BORDERS[piece]}" stroke="{ink}" fill="none"/>'
+            path = f"M{x + width / 2} {middle}{_BORDERS[piece]}"
+            yield f'<path d="{path}" stroke="{ink}" fill="none"/>'
         elif piece in _BLOCKS:
             filled = (_BLOCKS.index(piece) + 1) * CELL_HEIGHT / 8
             yield _rect(x, y + CELL_HEIGHT - filled, width, filled, ink)

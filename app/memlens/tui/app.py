@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import asyncio
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, ParamSpec, TypeVar
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -19,6 +21,8 @@ from memlens.tui.screens.main import MainScreen
 from memlens.words import say
 from memlens_core import Workbench
 
+P = ParamSpec("P")
+T = TypeVar("T")
 _LOOK_EVERY = 0.7
 # Typing waits this long for the interpreter each time a background thread holds it.
 _SWITCH_INTERVAL = 0.0005
@@ -39,9 +43,22 @@ class WorkbenchApp(App[None]):
         self.bench = bench
         self.main = MainScreen(place or home_relative(bench.root))
         self.engine = Engine(bench, self.main.post_message)
+        self._threads = 0
         self.repairs = Repairs(self)
         self.remapped = dict(bench.settings.keys)
         self.animation_level = "none"
+
+    @property
+    def busy(self) -> bool:
+        """Whether work under way will change the screen. Waiting for the user is not work."""
+        return self.engine.busy or self._threads > 0
+
+    async def in_thread(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        self._threads += 1
+        try:
+            return await asyncio.to_thread(work, *args, **kwargs)
+        finally:
+            self._threads -= 1
 
     def get_default_screen(self) -> Screen[Any]:
         return self.main

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from textual.message import Message as Event
 
-from memlens_core import MemlensError, Workbench
+from memlens_core import MemlensError, Workbench, proof
 from memlens_core.index import SyncReport
 from memlens_core.model import ContextPack, Entity, Finding, Message, Prompt, Relation, Suspect
 from memlens_core.repair.replay import ReplayOptions
@@ -34,6 +34,8 @@ class Answered(Event):
     question: Question
     pack: ContextPack
     prompt: Prompt
+    total: tuple[int, int] | None = None
+    """The characters that the agent always loads, and their limit."""
     suspects: Sequence[Suspect] = ()
     files: Sequence[str] = ()
     entities: Sequence[Entity] = ()
@@ -157,7 +159,7 @@ class Engine:
         for job in self._jobs:
             job.close()
 
-    def _progress(self, stage: str, done: int, total: int) -> None:
+    def progress(self, stage: str, done: int, total: int) -> None:
         if self._closing:
             raise Stopped
         if total > 1:
@@ -165,7 +167,7 @@ class Engine:
 
     def _sync(self) -> None:
         started = time.monotonic()
-        report = self.bench.sync(self._progress)
+        report = self.bench.sync(self.progress)
         if not report.changed:
             self._next_look = started + 20 * (time.monotonic() - started)
         state = self.bench.index.version, self.bench.index.skipped
@@ -181,9 +183,9 @@ class Engine:
             return
         try:
             if not vectors.ready:
-                vectors.start(self._progress, fetch=fetch)
+                vectors.start(self.progress, fetch=fetch)
                 self._post(SemanticChanged())
-            vectors.fill(self._progress)
+            vectors.fill(self.progress)
         except MemlensError:
             pass  # `vectors.reason` says why, in the pane
         self._post(SemanticChanged())
@@ -194,7 +196,7 @@ class Engine:
         bench, question = self.bench, self.question
         pack = bench.search(question.text)
         prompt = bench.assemble(pack, budget=question.budget, session=question.session)
-        answer = Answered(question, pack, prompt)
+        answer = Answered(question, pack, prompt, bench.host.total(bench.index))
         if question.text:
             answer.suspects = bench.locate(question.text) if question.locating else ()
             answer.entities = [match.entity for match in pack.matched_entities]
@@ -204,6 +206,8 @@ class Engine:
         if not answer.entities:
             answer.entities = self._entities_for(pack)
             answer.relations, answer.neighbours = bench.graph.around(answer.entities, 40)
+        if question.session:
+            answer.relations = (*bench.world.edges(question.session), *answer.relations)
         self._post(answer)
 
     def _entities_for(self, pack: ContextPack) -> list[Entity]:
@@ -214,4 +218,10 @@ class Engine:
         return self.bench.index.derived("prominent", lambda: graph.prominent(_PROMINENT))
 
     def _check(self) -> None:
-        self._post(Checked(self.bench.check(weak=self.weak)))
+        checked = Checked(self.bench.check(weak=self.weak))
+        try:
+            if tests := proof.load(self.bench):
+                report = proof.run(self.bench, tests)
+                checked.tests = report.passed, report.failed
+        finally:  # a broken test file is reported, but does not hide the findings
+            self._post(checked)

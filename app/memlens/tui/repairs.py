@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import asyncio
 import os
 import shlex
 import subprocess
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -50,28 +50,29 @@ class Repairs:
 
     async def write(self, edits: Sequence[Edit]) -> Replay | None:
         """As one change, whose diff the user has already seen."""
-        return await self._save(await asyncio.to_thread(self._bench.propose, edits))
+        return await self._save(await self._app.in_thread(self._bench.propose, edits))
 
     async def confirmed(self, edits: Sequence[Edit], question: str) -> Replay | None:
         """Show the diff, and write it if the user agrees."""
-        change = await asyncio.to_thread(self._bench.propose, edits)
+        change = await self._app.in_thread(self._bench.propose, edits)
         agreed = await self._ask(Confirm(question, say("ui.save"), diff_rows(change)))
         return await self._save(change) if agreed else None
 
     async def undo(self) -> Replay | None:
-        entry = await asyncio.to_thread(self._bench.journal.last)
+        entry = await self._app.in_thread(self._bench.journal.last)
         rows = diff_rows(Change(tuple(file.reversed() for file in entry.change.files)))
         if not await self._ask(Confirm(say("ui.confirm_undo"), say("keys.undo"), rows)):
             return None
         question = self._app.engine.question
-        before = await asyncio.to_thread(self._bench.snapshot, question.text, question.options)
-        change = await asyncio.to_thread(self._bench.journal.undo, entry.id)
-        return await asyncio.to_thread(self._bench.replay, change, before)
+        before = await self._app.in_thread(self._bench.snapshot, question.text, question.options)
+        change = await self._app.in_thread(self._bench.journal.undo, entry.id)
+        replay = await self._app.in_thread(self._bench.replay, change, before)
+        return replace(replay, copies=(), undone=True)
 
     async def outside(self, span: Span) -> Replay | None:
         """In the user's own editor."""
         file, question = self._bench.workspace.resolve(span.path), self._app.engine.question
-        before = await asyncio.to_thread(self._bench.snapshot, question.text, question.options)
+        before = await self._app.in_thread(self._bench.snapshot, question.text, question.options)
         old = current_bytes(file)
         command = editor_command(file, span.line)
         try:
@@ -84,11 +85,11 @@ class Repairs:
         if (new := current_bytes(file)) == old:
             return None
         change = Change((FileChange(span.path, old, new),))
-        await asyncio.to_thread(self._bench.journal.remember, change)
-        return await asyncio.to_thread(self._bench.replay, change, before)
+        await self._app.in_thread(self._bench.journal.remember, change)
+        return await self._app.in_thread(self._bench.replay, change, before)
 
     async def _compose(self, draft: Draft) -> Replay | None:
-        return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
+        return await self._app.push_screen_wait(Editor(self._app, draft, self._save))
 
     async def _ask(self, dialog: Confirm) -> bool:
         return bool(await self._app.push_screen_wait(dialog))
@@ -99,7 +100,7 @@ class Repairs:
             if not await self._ask(Confirm(say("ui.breaks"), say("ui.save_anyway"), rows, True)):
                 return None
         question = self._app.engine.question
-        return await asyncio.to_thread(self._bench.apply, change, question.text, question.options)
+        return await self._app.in_thread(self._bench.apply, change, question.text, question.options)
 
 
 def _run(command: list[str]) -> str:

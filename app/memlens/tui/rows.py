@@ -81,7 +81,7 @@ class RowList(ScrollView, can_focus=True):
     def __init__(self, name: str, title: str = "") -> None:
         super().__init__(id=name)
         self.set_title(title)
-        self._roots: Sequence[Row] = ()
+        self.roots: Sequence[Row] = ()
         self._rows: list[tuple[Row, int]] = []
         self._toggled: dict[int, bool] = {}
         self._tops = [0]
@@ -98,10 +98,11 @@ class RowList(ScrollView, can_focus=True):
         self.border_subtitle = Text(printable(subtitle)) if subtitle else None
 
     def show(self, rows: Sequence[Row], *, keep_place: bool = False) -> None:
-        self._roots, self._toggled = rows, {}
+        self.roots, self._toggled = rows, {}
         self._rows = list(self._flattened(rows, 0))
-        if not keep_place or self.row is None:
+        if not (keep_place and self.row and self.row.selectable):
             self._cursor = next((i for i, (row, _) in enumerate(self._rows) if row.selectable), -1)
+        if not keep_place:
             self.scroll_to(y=0, animate=False, immediate=True)
         self._lay_out()
 
@@ -110,8 +111,8 @@ class RowList(ScrollView, can_focus=True):
         self._marked = span
         if span and not (self.row and self._is_marked(self.row)):
             if not any(self._is_marked(row) for row, _ in self._rows):
-                self._reveal(self._roots, span)
-                self._rows = list(self._flattened(self._roots, 0))
+                self._reveal(self.roots, span)
+                self._rows = list(self._flattened(self.roots, 0))
             found = [i for i, (row, _) in enumerate(self._rows) if self._is_marked(row)]
             leaves = [i for i in found if not self._rows[i][0].children]
             self._cursor = next(iter(leaves or found), self._cursor)
@@ -154,7 +155,7 @@ class RowList(ScrollView, can_focus=True):
             arrow = ("▾ " if self._is_open(row) else "▹ ") if row.children else ""
             lead = "  " * depth + arrow
             tail = Text.assemble(" ", row.tail) if row.tail else Text()
-            width = max(self.scrollable_content_region.width - 2 - cell_len(lead), 8)
+            width = max(self.size.width - 3 - cell_len(lead), 8)
             room = max(width - tail.cell_len, width // 2)
             text = row.text
             if isinstance(text, str):
@@ -174,9 +175,10 @@ class RowList(ScrollView, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         y += self.scroll_offset.y
-        width, base = self.scrollable_content_region.width, self.rich_style
+        # The last column is the scrollbar's, shown or not, so that text never reflows for it.
+        width, base = self.size.width - 1, self.rich_style
         if y >= self._tops[-1]:
-            return Strip.blank(width, base)
+            return Strip.blank(width + 1, base)
         index = bisect_right(self._tops, y) - 1
         offset, marked = y - self._tops[index], self._is_marked(self._rows[index][0])
         current = index == self._cursor and self.has_focus
@@ -188,9 +190,8 @@ class RowList(ScrollView, can_focus=True):
         line.spans = [
             StyledRange(start, end, self._tone(str(tone))) for start, end, tone in line.spans
         ]
-        return (
-            Strip(line.render(self.app.console)).apply_style(base).adjust_cell_length(width, base)
-        )
+        strip = Strip(line.render(self.app.console)).apply_style(base)
+        return strip.adjust_cell_length(width, base).extend_cell_length(width + 1, self.rich_style)
 
     def _tone(self, tone: str) -> Style:
         """With no background, so that the row's own shows through."""
@@ -226,7 +227,7 @@ class RowList(ScrollView, can_focus=True):
     def action_open(self, opened: bool) -> None:
         if self.row and self.row.children:
             self._toggled[id(self.row)] = opened
-            self._rows = list(self._flattened(self._roots, 0))
+            self._rows = list(self._flattened(self.roots, 0))
             self._lay_out()
 
     def action_choose(self) -> None:

@@ -82,6 +82,10 @@ class Graph:
             (inferred if is_inferred else declared).setdefault(name, {})[entity_id] = score
         return inferred | declared
 
+    def names_of(self, ids: Iterable[str]) -> dict[str, str]:
+        sql = f"SELECT id, min(name) FROM entities WHERE id {IN} GROUP BY id"
+        return dict(self._db.rows(sql, listed(ids)))
+
     def names(self) -> list[str]:
         sql = "SELECT DISTINCT name FROM names ORDER BY name"
         return self._index.derived("names", lambda: self._db.column(sql))

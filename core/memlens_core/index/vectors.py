@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import random
+import string
 import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
@@ -21,6 +23,12 @@ SHORT_BACKLOG = 1000
 _BATCH = 64
 
 
+def _gibberish() -> list[str]:
+    letters = random.Random(0)
+    words = ["".join(letters.choices(string.ascii_lowercase, k=3 + n % 6)) for n in range(24)]
+    return [" ".join(words[n : n + 1 + n % 2]) for n in range(len(words))]
+
+
 class Vectors:
     """Unusable until `start` succeeds; `reason` then says why search is fuzzy only."""
 
@@ -33,6 +41,8 @@ class Vectors:
         self._index = index
         self._embedder: Embedder | None = None
         self._matrix: Matrix | None = None
+        self._names: dict[str, Floats] = {}
+        self._blank: Floats | None = None
         self._working = threading.RLock()
         self._complete_at = ""
 
@@ -57,9 +67,7 @@ class Vectors:
                 raise
 
     def start(self, progress: Progress = ignore_progress, *, fetch: bool = False) -> None:
-        """Load the model and the vectors that are already known."""
-        from memlens_core.index.matrix import Matrix
-
+        """Load the model. `fill` then brings the vectors."""
         with self._working:
             try:
                 if not fetch and not self.source.present():
@@ -68,6 +76,8 @@ class Vectors:
             except MemlensError as error:
                 self.reason = error.message
                 raise
+            from memlens_core.index.matrix import Matrix
+
             self._matrix = self._matrix or Matrix()
             self.reason = None
 
@@ -112,13 +122,33 @@ class Vectors:
 
         return pooled(self._embed(texts))
 
+    def meaning(self, query: str) -> Floats:
+        """The query's vector, less what it shares with gibberish.
+
+        A model puts nonsense and very short lines close together, so that `qwerty` would match
+        every heading. Little is left of such a query's vector, and it then matches nothing.
+        """
+        if self._blank is None:
+            from memlens_core.index.matrix import unit
+
+            self._blank = unit(self.embed(_gibberish()).mean(axis=0))
+        vector = self.embed([query])[0]
+        meant: Floats = vector - (vector @ self._blank) * self._blank
+        return meant
+
+    def fit(self, query: Floats, names: Sequence[str]) -> list[float]:
+        """The cosine of each name. Their vectors are kept in memory only."""
+        if new := [name for name in names if name not in self._names]:
+            self._names.update(zip(new, self.embed(new), strict=True))
+        return [float(self._names[name] @ query) for name in names]
+
     def of(self, passages: Sequence[Passage]) -> Floats:
         """A unit vector for each passage; zeros for one that has none yet."""
         assert self._matrix is not None
         return self._matrix.vectors([rows.vector_key(p) for p in passages])
 
     def nearest(self, query: Floats, limit: int) -> dict[int, float]:
-        """The vector keys nearest to a unit vector, with their cosines."""
+        """The vector keys nearest to a vector, with their dot products."""
         return self._matrix.nearest(query, limit) if self._matrix else {}
 
     def cosines(self, query: Floats, keys: Sequence[int | None]) -> list[float]:

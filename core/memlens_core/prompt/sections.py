@@ -80,7 +80,7 @@ def _passage_line(passage: Passage) -> PromptLine:
 
 
 def _entity_line(entity: Entity, said: str) -> PromptLine:
-    kind = f"{entity.type}, inferred" if entity.inferred else entity.type
+    kind = f"{entity.type}, inferred" if entity.guessed else entity.type
     description = " ".join(entity.description.split())
     about = "" if description in said else f": {description}"
     return PromptLine(f"- {entity.name} ({kind}){about}", entity.span)
@@ -91,5 +91,5 @@ def _related_line(match: EntityMatch, pack: ContextPack) -> PromptLine:
     assert relation is not None
     source, target = (pack.neighbours[end].name for end in (relation.source, relation.target))
     kind = f"{relation.type} NOT" if relation.negated else relation.type
-    note = " (inferred)" if relation.inferred else ""
+    note = " (inferred)" if relation.guessed else ""
     return PromptLine(f"- {source} {kind} {target}{note}", relation.span)

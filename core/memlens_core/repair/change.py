@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 from memlens_core.model import Finding, MemlensError, Span
@@ -60,7 +61,9 @@ class FileChange:
             if b < span.line:
                 line += (d - c) - (b - a)
             elif a < span.line:
-                line = min(line, max(d, c + 1))
+                likest = process.extractOne(old[span.line - 1], new[c:d], scorer=fuzz.ratio)
+                line = c + 1 + (likest[2] if likest else 0)
+                break
         last = max(len(new), 1)
         return Span(span.path, min(line, last), min(line + span.end_line - span.line, last))
 

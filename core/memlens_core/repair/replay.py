@@ -10,6 +10,7 @@ from memlens_core.model import ContextPack, Finding, Hit, Passage, Prompt, Span
 from memlens_core.repair.change import Change
 from memlens_core.repair.copies import suggested_fix, surviving_copies
 from memlens_core.repair.splice import Lines
+from memlens_core.world import Plan
 
 _MOST_REWRITES = 12
 _COMPARED_HITS = 10
@@ -29,6 +30,7 @@ class Snapshot:
     pack: ContextPack
     prompt: Prompt
     findings: Sequence[Finding] = ()
+    plan: Plan | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,8 @@ class Replay:
     before: Snapshot
     after: Snapshot
     copies: tuple[Copy, ...]
+    undone: bool = False
+    """The change took an edit back, so nobody is hunting for copies of what it removed."""
 
     @property
     def gained(self) -> list[Hit]:
@@ -63,6 +67,12 @@ class Replay:
     @property
     def raised(self) -> list[Finding]:
         return _without(self.after.findings, self.before.findings)
+
+
+def combined(replays: Sequence[Replay]) -> Replay:
+    """Several edits in a row, from before the first to after the last."""
+    files = tuple(file for replay in replays for file in replay.change.files)
+    return Replay(Change(files), replays[0].before, replays[-1].after, replays[-1].copies)
 
 
 def _only_in(pack: ContextPack, other: ContextPack) -> list[Hit]:

@@ -10,7 +10,7 @@ from typing import Literal
 
 from memlens_core.model import MemlensError, Span
 from memlens_core.sources.decoding import Encoding, detect
-from memlens_core.text import split_lines
+from memlens_core.text import printable, split_lines
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _RAW_LINE = re.compile(_LINE.pattern.encode())
@@ -110,9 +110,9 @@ def _apply(lines: Lines, edit: Edit) -> bytes:
 
 
 def _rewrite(raw: bytes, text: str, lines: Lines, edit: Edit) -> bytes:
-    """The new line, in which a stray byte that the user left alone is still that byte."""
+    """The new line, in which what showed as U+FFFD, and was left alone, is still what it was."""
     old = lines.encoding.decode(raw)
-    shown = _STRAY.sub("\ufffd", old)
+    shown = printable(old) if "\ufffd" in text else old
     if shown == text:
         return raw
     if shown == old:

@@ -31,30 +31,44 @@ def require_writable(path: str, file: Path) -> None:
 
 
 def swap(file: Path, change: FileChange) -> None:
-    """Refused, with the file untouched, unless it still holds `change.before`."""
+    """Refused, with the file untouched, unless it still holds `change.before`, perhaps with more."""
     staged = staging_file(file)
     try:
         if change.after is not None:
             _stage(staged, file, change.after)
         with contextlib.ExitStack() as stack:
-            if current_bytes(file) != change.before:
-                raise MemlensError("edit.changed", path=change.path)
-            watch = change.before is not None and os.name != "nt"
-            old = stack.enter_context(file.open("rb")) if watch else None
+            watched = change.before is not None and os.name != "nt" and file.exists()
+            old = stack.enter_context(file.open("rb")) if watched else None
+            current = old.read() if old else current_bytes(file)
+            _append(staged, _appended(change, current))
             if change.after is None:
                 file.unlink()
             else:
                 staged.replace(file)
-            # An append can land on the old inode between that look and the rename.
-            if old and (late := old.read()[len(change.before or b"") :]):
-                with file.open("ab") as new:
-                    new.write(late)
+            # An append can still land on the old inode between that look and the rename.
+            _append(file, old.read() if old else b"")
         _sync_folder(file.parent)
     except OSError as error:
         raise MemlensError("edit.write_failed", path=change.path, cause=error.strerror) from error
     finally:
         with contextlib.suppress(OSError):
             staged.unlink()
+
+
+def _appended(change: FileChange, current: bytes | None) -> bytes:
+    """Whole lines that an agent added while the edit was being journalled and staged."""
+    if current == change.before:
+        return b""
+    before, after = change.before or b"", change.after or b""
+    if current and current.startswith(before) and before[-1:] == after[-1:] == b"\n":
+        return current[len(before) :]
+    raise MemlensError("edit.changed", path=change.path)
+
+
+def _append(file: Path, data: bytes) -> None:
+    if data:
+        with file.open("ab") as stream:
+            stream.write(data)
 
 
 def _stage(staged: Path, file: Path, data: bytes) -> None:

@@ -49,7 +49,8 @@ def named_in(graph: Graph, text: str) -> list[EntityMatch]:
 
 def spelt_like(graph: Graph, text: str) -> list[EntityMatch]:
     """Entities whose name is the query, or a few words of it, give or take a typo."""
-    phrases = {key for key, start, stop in _phrases(text[:80]) if stop - start < 2 and len(key) > 4}
+    short = (key for key, start, stop in _phrases(text[:80]) if stop - start < 2)
+    phrases = {key for key in short if len(key) > 4 and not has_cjk(key)}
     scores: dict[str, float] = {}
     for phrase in sorted(phrases | {name_key(text[:80])}):
         cutoff = 66 if has_cjk(phrase) else 82

@@ -17,6 +17,9 @@ class Fact:
     vector: int | None
     own_terms: list[str]
     inherited_terms: frozenset[str]
+    before: frozenset[str]
+    after: frozenset[str]
+    """The terms of the lines beside it under the same heading, which often say what "it" is."""
     priority: str
     chunk_entities: tuple[str, ...]
 
@@ -33,8 +36,13 @@ def load_facts(index: Index, keys: Iterable[int]) -> list[Fact]:
         first, *rest = group
         copies[first[1]] = tuple(Span(*row[2:]) for row in rest)
     columns = ", ".join(f"p.{column}" for column in rows.PASSAGE.split(", "))
+    beside = (
+        "(SELECT own FROM passages n JOIN terms ON terms.rowid = n.id"
+        " WHERE n.id = p.id {} AND n.path = p.path AND n.context = p.context)"
+    )
     found = index.db.rows(
-        f"SELECT {columns}, p.id, fact, vector, own, inherited, priority, entities FROM passages p"
+        f"SELECT {columns}, p.id, fact, vector, priority, entities, own, inherited,"
+        f" {beside.format('- 1')}, {beside.format('+ 1')} FROM passages p"
         " JOIN terms ON terms.rowid = p.id"
         " LEFT JOIN chunks c ON c.path = p.path AND c.id = p.chunk_id"
         f" WHERE p.id {IN} GROUP BY p.id",
@@ -42,8 +50,9 @@ def load_facts(index: Index, keys: Iterable[int]) -> list[Fact]:
     )
     facts = []
     for row in found:
-        number, key, vector, own, inherited, priority, entities = row[-7:]
-        indexed = own.split(), frozenset(inherited.split())
+        number, key, vector, priority, entities, own, *around = row[-9:]
+        inherited, before, after = (frozenset((terms or "").split()) for terms in around)
+        indexed = own.split(), inherited, before, after
         chunk = priority or "medium", rows.split(entities or "")
         facts.append(Fact(key, rows.passage(row), copies[number], vector, *indexed, *chunk))
     return facts

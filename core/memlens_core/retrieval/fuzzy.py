@@ -1,6 +1,7 @@
 """Typos and near wordings, by rapidfuzz."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -12,7 +13,9 @@ from memlens_core.text import gist, has_cjk
 
 GOOD = 0.75
 """Enough alone."""
-NEAR = 0.4
+RESPELT = 0.5
+"""Enough beside a word that the query may have misspelt."""
+NEAR = 0.25
 """Enough beside a word in common."""
 _LONGEST = 200
 
@@ -31,10 +34,20 @@ def respellings(index: Index, keywords: Keywords, wanted: Iterable[str]) -> dict
     return found
 
 
-def likeness(query_gist: str, fact: Fact) -> float:
-    """How nearly the query's wording occurs in the line, or the line's in the query."""
-    text = gist(fact.passage.text[: _LONGEST * 5])
-    query = query_gist[:_LONGEST]
+def clauses(query: str) -> list[str]:
+    """The whole query, and each fair-sized part of it."""
+    whole = gist(query)[:_LONGEST]
+    parts = map(gist, re.split("[,;，；。！？]", query[:_LONGEST]))
+    return list(dict.fromkeys([whole, *(part for part in parts if 3 * len(part) > len(whole))]))
+
+
+def likeness(wordings: Sequence[str], fact: Fact) -> float:
+    """How nearly one of the wordings occurs in the line."""
+    text = gist(fact.passage.text[: _LONGEST * 3])
+    return max(_likeness(wording, text) for wording in wordings)
+
+
+def _likeness(query: str, text: str) -> float:
     if len(text) < len(query):  # a scrap of a line is inside many queries
         return fuzz.ratio(query, text) / 100
     score = fuzz.partial_ratio(query, text) / 100

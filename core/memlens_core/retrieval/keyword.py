@@ -1,7 +1,6 @@
 """BM25. FTS5 proposes; the scores are worked out here, so that any candidate can have one."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from memlens_core.index import Index
@@ -11,6 +10,8 @@ from memlens_core.text import content_terms, has_cjk, terms
 _K1 = 0.9
 _B = 0.4
 _INHERITED = 0.5
+_BEFORE = 0.35
+_AFTER = 0.2
 _POSTINGS = 12_000
 """How many matches one lookup may rank. The commonest terms are left out to stay under it."""
 
@@ -32,7 +33,7 @@ class Keywords:
     def __init__(self, index: Index) -> None:
         self._db = index.db
         self._counts: dict[str, int] = {}
-        self._total = self._db.column("SELECT count(*) FROM passages")[0]
+        self.total = self._db.column("SELECT count(*) FROM passages")[0]
         self._length = _mean_length(index)
 
     def count(self, term: str) -> int:
@@ -45,7 +46,7 @@ class Keywords:
         """Each term's IDF. An unknown CJK pair is dropped: most straddle two words."""
         counts = {term: self.count(term) for term in wanted}
         return {
-            term: math.log(1 + (self._total - count + 0.5) / (count + 0.5))
+            term: math.log(1 + (self.total - count + 0.5) / (count + 0.5))
             for term, count in counts.items()
             if count or len(term) != 2 or not has_cjk(term)
         }
@@ -85,13 +86,13 @@ class Keywords:
         return list(facts)
 
     def score(self, fact: Fact, weights: Mapping[str, float]) -> float:
-        own = Counter(term for term in fact.own_terms if term in weights)
         damping = _K1 * (1 - _B + _B * len(fact.own_terms) / self._length)
-        total = 0.0
-        for term in sorted(own.keys() | (fact.inherited_terms & weights.keys())):
-            frequency = own[term] + _INHERITED * (term in fact.inherited_terms)
-            total += weights[term] * frequency * (_K1 + 1) / (frequency + damping)
-        return total
+        frequencies = dict.fromkeys(fact.after.intersection(weights), _AFTER)
+        frequencies |= dict.fromkeys(fact.before.intersection(weights), _BEFORE)
+        for term in fact.inherited_terms.union(fact.own_terms).intersection(weights):
+            inherited = _INHERITED * (term in fact.inherited_terms)
+            frequencies[term] = fact.own_terms.count(term) + inherited
+        return math.fsum(weights[t] * n * (_K1 + 1) / (n + damping) for t, n in frequencies.items())
 
 
 def shares_enough(fact: Fact, weights: Mapping[str, float]) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -13,13 +14,14 @@ from memlens_core.model import Channel, ContextPack, EntityMatch, Hit, MemlensEr
 from memlens_core.retrieval import entities, fusion, fuzzy
 from memlens_core.retrieval.facts import Fact, load_facts
 from memlens_core.retrieval.keyword import Keywords, query_terms, shares_enough
-from memlens_core.text import gist, printable
+from memlens_core.text import printable
 from memlens_core.text.dates import period
 
 SHOWN = 20
 _GRAPH_SHOWN = 5
 _PROPOSED = 60
-_GOOD_COSINE = 0.42
+_MOST_TOPICS = 100
+_SIMILAR = 0.27
 
 
 @dataclass(slots=True)
@@ -30,6 +32,7 @@ class _Candidate:
     found_by: dict[Channel, float] = field(default_factory=dict)
     """The channels that call it a match, with the score to show."""
     about: tuple[str, ...] = ()
+    topic: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,18 +59,18 @@ class _Search:
         self.weights = self.keywords.weights(self.terms)
         self.respelt = fuzzy.respellings(index, self.keywords, self.terms)
         self.vector = self._embed()
-        graph = Graph(index)
+        graph = self.graph = Graph(index)
         self.matched = entities.named_in(graph, text)
         named = {match.entity.id for match in self.matched}
         alike = entities.spelt_like(graph, text) if self.terms else []
         self.alike = [match for match in alike if match.entity.id not in named][:3]
-        self.seeds = self.matched or self.alike[:1]
+        self.seeds = self.matched or [m for m in self.alike[:1] if m.score >= fuzzy.GOOD]
         self.relations, self.neighbours = graph.around(match.entity for match in self.seeds)
         self.expanded = entities.expand(self.seeds, self.relations, self.neighbours)
 
     def _embed(self) -> Floats | None:
         try:
-            return self.vectors.embed([self.text])[0] if self.vectors.ready and self.terms else None
+            return self.vectors.meaning(self.text) if self.vectors.ready and self.terms else None
         except MemlensError:
             if self.vectors.mode == "on":
                 raise
@@ -80,7 +83,9 @@ class _Search:
         self._score_entities(candidates)
         found = [candidate for candidate in candidates if candidate.found_by]
         when = period(self.text)
-        fused = _ordered([_hit(c, fusion.fuse(c.fact.passage, c.scores, when)) for c in found])
+        fused = _ordered(
+            [_hit(c, fusion.fuse(c.fact.passage, c.scores, when, c.topic)) for c in found]
+        )
         channels: dict[Channel, list[Hit]] = {}
         for channel in fusion.WEIGHTS:
             hits = [hit for hit in fused if channel in hit.channels]
@@ -102,22 +107,27 @@ class _Search:
                 keys.update(
                     entities.propose(self.index, self.keywords, match.entity, self.terms, limit)
                 )
+        for relation in self.relations[:SHOWN]:
+            sql = "SELECT fact FROM passages WHERE path = ? AND line = ?"
+            keys.update(self.index.db.column(sql, relation.span.path, relation.span.line))
         return keys
 
     def _score_words(self, candidates: Sequence[_Candidate]) -> None:
         guessed = {t: w * self.respelt[t] for t, w in self.keywords.weights(self.respelt).items()}
-        wording = gist(self.text)
+        wording = fuzzy.clauses(self.text)
         for c in candidates:
             bm25 = self.keywords.score(c.fact, self.weights)
             if bm25 and shares_enough(c.fact, self.weights):
                 c.found_by["keyword"] = bm25 * fusion.standing(c.fact.passage)
             c.scores["keyword"] = bm25 + (self.keywords.score(c.fact, guessed) if guessed else 0)
             c.scores["fuzzy"] = likeness = fuzzy.likeness(wording, c.fact)
-            meant = sum(self.respelt[t] for t in self.respelt.keys() & c.fact.own_terms)
-            respelt = meant > 0.4 * len(self.terms) or (meant and bm25)
+            meant = len(self.respelt.keys() & c.fact.own_terms)
+            respelt = meant and ("keyword" in c.found_by or likeness >= fuzzy.RESPELT)
             if respelt or likeness >= (fuzzy.NEAR if "keyword" in c.found_by else fuzzy.GOOD):
                 c.found_by["fuzzy"] = likeness
-        best = max((c.scores["keyword"] for c in candidates), default=0) or 1
+        # Against the best hit, unless even that leaves most of the query unmatched.
+        best = max((c.scores["keyword"] for c in candidates), default=0)
+        best = max(best, sum(self.weights.values()) / 2, 1e-9)
         for c in candidates:
             c.scores["keyword"] /= best
 
@@ -125,10 +135,27 @@ class _Search:
         if self.vector is None:
             return
         cosines = self.vectors.cosines(self.vector, [c.fact.vector for c in candidates])
+        grounded = any(c.found_by for c in candidates) or max(cosines, default=0) >= _convincing(
+            self.keywords.total
+        )
         for c, cosine in zip(candidates, cosines, strict=True):
             c.scores["vector"] = max(cosine, 0)
-            if cosine >= _GOOD_COSINE:
+            if grounded and cosine >= _SIMILAR:
                 c.found_by["vector"] = cosine
+        self._score_topics([c for c in candidates if c.fact.chunk_entities], self.vector)
+
+    def _score_topics(self, candidates: Sequence[_Candidate], vector: Floats) -> None:
+        """A query can mean an entity without naming it, or name it in another language."""
+        ids = list(dict.fromkeys(i for c in candidates for i in c.fact.chunk_entities))
+        names = self.graph.names_of(ids[:_MOST_TOPICS])
+        try:
+            fit = dict(zip(names, self.vectors.fit(vector, list(names.values())), strict=True))
+        except MemlensError:
+            return
+        topics = [max(fit.get(i, 0) for i in c.fact.chunk_entities) for c in candidates]
+        for c, topic in zip(candidates, topics, strict=True):
+            # Centred, so that chunks as a whole gain nothing over plain lines.
+            c.topic = topic - sum(topics) / len(topics)
 
     def _score_entities(self, candidates: Sequence[_Candidate]) -> None:
         for c in candidates:
@@ -158,6 +185,14 @@ class _Search:
             graph_chunks=tuple(channels["graph"][:_GRAPH_SHOWN]),
             fused_chunks=tuple(fused[:SHOWN]),
         )
+
+
+def _convincing(passages: int) -> float:
+    """The likeness that shows a query to mean something when no word of it matches.
+
+    The more lines there are, the nearer the nearest comes by chance.
+    """
+    return min(max(0.15 + 0.028 * math.log(passages or 1), 0.3), 0.42)
 
 
 def _about(fact: Fact, matches: Sequence[EntityMatch]) -> list[EntityMatch]:

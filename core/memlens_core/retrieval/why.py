@@ -114,7 +114,7 @@ def _budget_stage(prompt: Prompt, span: Span) -> Stage:
 
 def _host_stage(prompt: Prompt, span: Span) -> Stage | None:
     for file in prompt.loaded:
-        if any(cut.overlaps(span) for cut in file.cut):
+        if file.cuts(span):
             unit = Message(f"why.unit_{file.unit}")
             return Stage("host", False, Message("why.never_loaded", limit=file.limit, unit=unit))
         if _holds(file.lines, span):

@@ -24,7 +24,10 @@ _REFERENCES = ("entities", "state_refs", "dependencies")
 _ENTITY_KEYS = {"id", "name", "type", "aliases", "description", *_EDGES}
 _CHUNK_KEYS = {"id", "context", "tags", "priority", *_REFERENCES}
 _RELATION_KEYS = {"source", "from", "relation", "type", "target", "to", "score"}
-STRUCTURE = (_ENTITY_KEYS | _CHUNK_KEYS | _RELATION_KEYS | {"version", "created_at"}) - {
+_BOOKKEEPING = {"version", "created_at", "inferred", "lightrag_type"} | {
+    f"original_{key}" for key in ("id", "type", "version")
+}
+STRUCTURE = (_ENTITY_KEYS | _CHUNK_KEYS | _RELATION_KEYS | _BOOKKEEPING) - {
     "description",
     "context",
 }

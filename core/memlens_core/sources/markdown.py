@@ -22,10 +22,10 @@ _TABLE_RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*")
 _LABEL = re.compile(r"\W{0,3}\*\*[^*]{1,80}\*\*\s*[:：]?|[^:：.。]{1,40}[:：]")
 _FIELD = re.compile(r"[^:：]{1,30}(?::\s|：|:\*\*)")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->")
-_OBSERVED = re.compile(r"observed:\s*(\S+)")
 _SUPERSEDED = re.compile(r"status:\s*superseded")
-_ORIGIN = re.compile(r"openclaw-memory-promotion:(\S+)|\[score=[^\[\]]*source=([^\s\]]+)")
-_SCORE = re.compile(r"\s*\[score=[^\[\]]*\]")
+_ORIGIN = re.compile(r"(?:openclaw-memory-promotion:|\bsource=|\bSource: |observed:\s*)(\S+)")
+_MARKED = re.compile(r"<!--|\[score=|Source: \S{1,300}#L\d")
+_SCORE = re.compile(r" ?\[score=[^\[\]]*\]")
 _STRUCK = re.compile(r"~~[^~]+~~\W*(?:[(（].*[)）])?")
 _WORD = re.compile(r"[^\W_]")
 _SENTENCE_END = tuple('.!?。！？:：;；)）」”"*|')
@@ -178,12 +178,12 @@ class _Reader:
         self, first: int, last: int, kind: PassageKind, text: str, date: str | None = None
     ) -> None:
         date, superseded = date or self._date(), False
-        if kind != "code" and (self.markers or "<!--" in text or "[score=" in text):
+        if kind != "code" and (self.markers or _MARKED.search(text)):
             markers = self.markers + "".join(_COMMENT.findall(text) + _SCORE.findall(text))
-            text = _SCORE.sub("", _COMMENT.sub("", text)).strip()
             # A promoted line is as old as the note that it came from.
-            stamp = _ORIGIN.search(markers) or _OBSERVED.search(markers)
-            date = (first_date(stamp[0]) if stamp else None) or date
+            stamps = map(first_date, _ORIGIN.findall(f"{text} {self.markers}"))
+            date = next(filter(None, stamps), date)
+            text = _SCORE.sub("", _COMMENT.sub("", text)).strip()
             superseded = bool(_SUPERSEDED.search(markers))
         self.markers = ""
         if text:

@@ -45,7 +45,7 @@ def _names(folder: Path) -> list[str]:
 
 
 @cache
-def _matcher(patterns: tuple[str, ...]) -> Callable[[str], object]:
+def glob_matcher(patterns: tuple[str, ...]) -> Callable[[str], object]:
     """Globs in any letter case, where `**` crosses folders and a folder stands for its files."""
     wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
@@ -88,7 +88,7 @@ class Workspace:
         """Whether a new file at this path would be memory."""
         patterns = self.roots()[0].patterns
         folders = [str(folder) for folder in PurePosixPath(path).parents][:-1]
-        wanted = _matcher(patterns)(path) and not _matcher(self.settings.exclude)(path)
+        wanted = glob_matcher(patterns)(path) and not glob_matcher(self.settings.exclude)(path)
         return bool(wanted) and all(_enters(folder, patterns) for folder in folders)
 
     def resolve(self, path: str) -> Path:
@@ -112,7 +112,7 @@ class Workspace:
         self, root: Root, roots: Sequence[Root], faults: list[Finding]
     ) -> Iterator[tuple[bool, str, str]]:
         """Whether a link led there, the memory path and the real path, for each file."""
-        wanted, excluded = _matcher(root.patterns), _matcher(self.settings.exclude)
+        wanted, excluded = glob_matcher(root.patterns), glob_matcher(self.settings.exclude)
         prefix = f"@{root.name}/" if root.name else ""
         pending = [("", os.path.realpath(root.path), False)]
         visited = {pending[0][1]}
@@ -146,7 +146,14 @@ class Workspace:
 
 
 def _within(real: str, roots: Sequence[Root]) -> bool:
-    return any(Path(real).is_relative_to(os.path.realpath(root.path)) for root in roots)
+    """Anywhere in the workspace; in a named root, which may be all of `~`, only its own files."""
+    for root in roots:
+        base = os.path.realpath(root.path)
+        if Path(real).is_relative_to(base):
+            relative = Path(real).relative_to(base).as_posix()
+            if not root.name or glob_matcher(root.patterns)(relative):
+                return True
+    return False
 
 
 def _enters(folder: str, patterns: tuple[str, ...]) -> bool:
@@ -160,7 +167,7 @@ def _enters(folder: str, patterns: tuple[str, ...]) -> bool:
                 if not skipped or parts[-1] in steps:
                     return True
                 break
-            if not _matcher((step,))(part):
+            if not glob_matcher((step,))(part):
                 break
         else:
             if not skipped or parts[-1] in steps:

@@ -112,7 +112,7 @@ class Board(Vertical):
             second = "similar", len(hits.similar_hits(pack)), similar
             if answer.question.locating:
                 first = "suspects", len(answer.suspects), hits.suspect_rows(answer.suspects, flags)
-        inferred = any(relation.inferred for relation in answer.relations)
+        inferred = any(relation.guessed for relation in answer.relations)
         budget = f"{say('ui.pane_prompt')} {prompt.estimated}/{prompt.limit}"
         return {
             "keyword": (f"{say(f'ui.pane_{first[0]}')} {first[1]}", "", first[2]),
@@ -122,7 +122,11 @@ class Board(Vertical):
                 say("ui.inferred_edge") if inferred else "",
                 graph_rows(answer, flags),
             ),
-            "prompt": (budget, "", prompt_rows(prompt, flags, bool(answer.question.text))),
+            "prompt": (
+                budget,
+                "",
+                prompt_rows(prompt, flags, bool(answer.question.text), answer.total),
+            ),
         }
 
     def _likeliest(self, answer: Answered) -> Span | None:

@@ -12,6 +12,8 @@ _MOST_LINES = 200
 def changed_rows(old: list[str], new: list[str]) -> list[Row]:
     """Each old line is set against the new one most like it, if any is."""
     old, new = old[:_MOST_LINES], new[:_MOST_LINES]
+    if all(line.startswith("- ") for line in old + new):  # beside a minus sign, bullets confuse
+        old, new = [line[2:] for line in old], [line[2:] for line in new]
     gone = [("− ", "bad", contrasted(line, _likest(line, new))[0]) for line in old]
     come = [("+ ", "good", contrasted(_likest(line, old), line)[1]) for line in new]
     return [Row(styled((sign, tone), text), wrap=True, hang=2) for sign, tone, text in gone + come]

@@ -38,7 +38,7 @@ class Flags:
         return len({finding.id for _, finding in self._by_path.get(path, ())})
 
     def never_loads(self, span: Span) -> bool:
-        return any(cut.overlaps(span) for file in self.loaded for cut in file.cut)
+        return any(file.cuts(span) for file in self.loaded)
 
     def sign(self, *spans: Span | None) -> Text | None:
         places = [span for span in spans if span]

@@ -25,6 +25,11 @@ def graph_rows(answer: Answered, flags: Flags) -> list[Row]:
         if relation.source != relation.target:
             edges[relation.target][relation.source].append(relation)
     rows = [_entity_row(entity, edges[entity.id], answer, flags) for entity in answer.entities]
+    runs = [relation for relation in answer.relations if relation.origin == "session"]
+    if runs:
+        lines = [Row(styled(r.source, (f" {r.type} ", "accent"), r.target), r.span) for r in runs]
+        title = say("ui.session", name=answer.question.session)
+        rows.insert(0, Row(styled((title, "title")), children=lines, opened=True))
     rows = rows or [notice(say("ui.no_entities"))]
     for kind in "orphan", "dangling":
         found = [finding for finding in flags.findings if finding.kind == kind]
@@ -57,7 +62,7 @@ def _entity_row(
     if mentions:
         label = styled((say("ui.mentions", count=len(mentions)), "dim"))
         children.append(Row(label, children=mentions, opened=not edges))
-    kind = say("cli.inferred", name=entity.type) if entity.inferred else entity.type
+    kind = say("cli.inferred", name=entity.type) if entity.guessed else entity.type
     dispute = next(filter(None, disputed.values()), "")
     return Row(
         styled((entity.name, "title"), (f"  {kind}", "dim")),
@@ -104,6 +109,6 @@ def _neighbour_row(
 
 def _edge(entity: Entity, relation: Relation) -> Text:
     """A broken arrow marks what is inferred."""
-    arrows = "⇢⇠" if relation.inferred else "→←"
+    arrows = "⇢⇠" if relation.guessed else "→←"
     kind = f"{relation.type} NOT" if relation.negated else relation.type
     return styled((f"{arrows[relation.source != entity.id]} ", "dim"), (kind, "accent"))

@@ -32,14 +32,14 @@ def score(value: float) -> str:
 def hit_row(hit: Hit, flags: Flags, terms: Collection[str], lead: Text, note: str = "") -> Row:
     titles = [title for title in hit.passage.context if not first_date(title)]
     channels = " ".join(f"{say(f'ui.by_{name}')}{score(n)}" for name, n in hit.channels.items())
-    about = [short(hit.span), *flags.words(hit.span), *(title[:16] for title in titles[-1:])]
+    about = [short(hit.span), note or channels, *flags.words(hit.span), *titles[-1:]]
     count = styled((f"×{len(hit.copies) + 1}", "accent")) if hit.copies else None
     tail = [part for part in (count, flags.sign(hit.span, *hit.copies)) if part]
     places = (hit.span, *hit.copies[:_MOST_COPIES]) if hit.copies else ()
     return Row(
         styled(lead, matched(plain(hit.passage.text), terms)),
         hit.span,
-        note=styled(" " * lead.cell_len, (" · ".join([*about, note or channels]), "dim")),
+        note=styled(" " * lead.cell_len, (" · ".join(about), "dim")),
         tail=Text(" ").join(tail) if tail else None,
         children=[Row(styled(short(span)), span, tail=flags.sign(span)) for span in places],
         hang=lead.cell_len,

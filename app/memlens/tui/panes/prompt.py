@@ -1,5 +1,7 @@
 """The prompt: what the query recalls, what the budget cut, and what the agent always loads."""
 
+from rich.text import Text
+
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice
 from memlens.tui.rows import Row
@@ -8,7 +10,9 @@ from memlens.words import say
 from memlens_core.model import LoadedFile, Prompt, PromptLine
 
 
-def prompt_rows(prompt: Prompt, flags: Flags, asked: bool) -> list[Row]:
+def prompt_rows(
+    prompt: Prompt, flags: Flags, asked: bool, total: tuple[int, int] | None = None
+) -> list[Row]:
     rows = [notice(say("ui.recalled"))] if asked and prompt.loaded else []
     for label, lines in prompt.blocks.items():
         rows += [Row(styled((f"## {label}", "title"))), *(_row(line, flags) for line in lines)]
@@ -20,6 +24,8 @@ def prompt_rows(prompt: Prompt, flags: Flags, asked: bool) -> list[Row]:
     if prompt.loaded:
         rows += [Row(""), notice(say("ui.always_loaded"))]
         rows += [_file_row(file, flags) for file in prompt.loaded]
+    if total:
+        rows.append(Row(styled((say("host.total"), "dim")), tail=_room(*total, "characters")))
     return rows
 
 
@@ -36,7 +42,11 @@ def _file_row(file: LoadedFile, flags: Flags) -> Row:
         text = styled((say("ui.cut", first=cut.line, last=cut.end_line), "warn"))
         after = sum(1 for row in lines if row.span and row.span.line < cut.line)
         lines.insert(after, Row(text, cut))
-    unit = say(f"why.unit_{file.unit}")
-    room = f"{file.used:,}/{file.limit:,} {unit}" if file.limit else f"{file.used:,} {unit}"
     signs = ("⚠ " if flags.in_file(file.path) else "") + ("⊘ " if file.cut else "")
-    return Row(styled(file.path), tail=styled((signs, "warn"), (room, "dim")), children=lines)
+    tail = styled((signs, "warn"), _room(file.used, file.limit, file.unit))
+    return Row(styled(file.path), tail=tail, children=lines)
+
+
+def _room(used: int, limit: int | None, unit: str) -> Text:
+    size = f"{used:,}/{limit:,}" if limit else f"{used:,}"
+    return styled((f"{size} {say(f'why.unit_{unit}')}", "dim"))

@@ -27,6 +27,8 @@ def verdict(replay: Replay) -> tuple[str, str]:
             hunk.span.overlaps(span) for hunk in replay.change.hunks for span in finding.locations
         )
     ]
+    if replay.undone:
+        return say("ui.verdict_undone"), "good"
     if replay.copies:
         return say("ui.verdict_survives", count=len(replay.copies)), "warn"
     if disputed or any(finding.severity == "error" for finding in replay.raised):
@@ -39,13 +41,12 @@ def verdict(replay: Replay) -> tuple[str, str]:
     return say("ui.verdict_fixed" if removed else "ui.verdict_added"), "good"
 
 
-def memory_rows(replays: Sequence[Replay], skipped: Collection[Copy]) -> list[Row]:
+def memory_rows(overall: Replay, skipped: Collection[Copy]) -> list[Row]:
     """The edits, from the first to the last of its copies, and what is left to do."""
     said: list[Row] = []
-    for hunk in (hunk for replay in replays for hunk in replay.change.hunks):
+    for hunk in overall.change.hunks:
         said += [Row(styled((str(hunk.span), "dim")), hunk.span)]
         said += changed_rows(list(hunk.old), list(hunk.new))
-    overall = Replay(replays[0].change, replays[0].before, replays[-1].after, replays[-1].copies)
     findings = [_finding_row(f, "ui.cleared", "good") for f in overall.cleared]
     findings += [_finding_row(f, "ui.raised", "warn") for f in overall.raised]
     copies = [row for copy in overall.copies for row in _copy_rows(copy, copy not in skipped)]
@@ -59,10 +60,12 @@ def memory_rows(replays: Sequence[Replay], skipped: Collection[Copy]) -> list[Ro
 def _copy_rows(copy: Copy, chosen: bool) -> list[Row]:
     if copy.suggestion is None:
         title = styled(" ✎  ", (str(copy.span), "warn"), (f"  {say('ui.by_hand')}", "dim"))
-        lines = [styled("    ", copy.source.strip())]
+        lines = [styled("    ", copy.source.strip().removeprefix("- "))]
     else:
         title = styled("[x] " if chosen else "[ ] ", (str(copy.span), "warn"))
-        old, new = contrasted(copy.source.strip(), copy.suggestion.strip())
+        old, new = contrasted(
+            *(t.strip().removeprefix("- ") for t in (copy.source, copy.suggestion))
+        )
         lines = [styled("    ", old), styled(("  → ", "dim"), new)]
     return [Row(title, copy.span, value=copy), *(Row(line, wrap=True, hang=4) for line in lines)]
 
@@ -72,10 +75,13 @@ def _finding_row(finding: Finding, code: str, tone: str) -> Row:
     return Row(styled((lead, tone), word(finding.message)), wrap=True, hang=2)
 
 
-def recall_rows(replays: Sequence[Replay]) -> list[Row]:
-    overall = Replay(replays[0].change, replays[0].before, replays[-1].after, ())
+def recall_rows(overall: Replay) -> list[Row]:
+    plans = [side.plan and word(side.plan.summary) for side in (overall.before, overall.after)]
+    plan = changed_rows(*([summary] if summary else [] for summary in plans))
+    if plans[0] == plans[1]:
+        plan = [notice(say("ui.plan_same", plan=plans[0]))] if plans[0] else []
     if not overall.before.pack.query and not overall.before.prompt.loaded:
-        return [notice(say("ui.replay_needs_query"))]
+        return [*section("ui.pane_plan", plan), notice(say("ui.replay_needs_query"))]
     hits = [
         Row(styled((sign, tone), hit.passage.text[:300]), tail=styled((short(hit.span), "dim")))
         for sign, tone, group in (("− ", "bad", overall.lost), ("+ ", "good", overall.gained))
@@ -83,6 +89,7 @@ def recall_rows(replays: Sequence[Replay]) -> list[Row]:
     ]
     prompt = _prompt_diff(overall.before.prompt, overall.after.prompt)
     return [
+        *section("ui.pane_plan", plan),
         *section("ui.prompt_diff", prompt or [notice(say("cli.prompt_same"))]),
         *section("ui.hits", hits),
     ]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, ClassVar, TypeVar, cast
 
+from textual import work
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from memlens.tui.engine import problem_of
 from memlens.tui.keys import key
 from memlens.words import word
 from memlens_core import MemlensError, Workbench
@@ -37,10 +38,18 @@ class Page(Screen[Span | None]):
     def bench(self) -> Workbench:
         return self.workbench.bench
 
+    @work(group="flow")
+    async def flow(self, steps: Callable[[], Awaitable[object]]) -> None:
+        """Run a task that may wait on other screens. A refusal ends it, and is shown."""
+        try:
+            await steps()
+        except Exception as error:  # whatever went wrong, the session goes on
+            self.complain(problem_of(error))
+
     async def attempt(self, work: Callable[[], T]) -> T | None:
         """Run it off the event loop. A refusal is shown, and gives None."""
         try:
-            return await asyncio.to_thread(work)
+            return await self.workbench.in_thread(work)
         except MemlensError as error:
             self.complain(error.message)
             return None

@@ -12,6 +12,7 @@ from textual.containers import Horizontal, Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Static
 
+from memlens.tui.boxes import LineBox
 from memlens.tui.keys import actions_of
 from memlens.tui.panes.hits import notice
 from memlens.tui.rows import Row, RowList
@@ -91,7 +92,7 @@ class Pick(ModalScreen[str | None]):
 
     def compose(self) -> ComposeResult:
         with Dialog(self._heading, say("ui.hint_pick")):
-            yield Input(compact=True, placeholder=say("ui.pick_new" if self._new else "ui.pick"))
+            yield LineBox(compact=True, placeholder=say("ui.pick_new" if self._new else "ui.pick"))
             yield RowList("choices")
 
     def on_mount(self) -> None:

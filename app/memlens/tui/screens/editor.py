@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual import on, work
@@ -15,6 +14,8 @@ from textual.containers import Horizontal
 from textual.screen import ModalScreen
 from textual.widgets import Button, TextArea
 
+from memlens.tui.boxes import EditBox
+from memlens.tui.engine import problem_of
 from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice
@@ -22,10 +23,14 @@ from memlens.tui.panes.source import source_rows
 from memlens.tui.rows import RowList
 from memlens.tui.screens.dialogs import Confirm, Dialog
 from memlens.words import say, word
-from memlens_core import MemlensError, Workbench
+from memlens_core import MemlensError
 from memlens_core.repair.change import Change
 from memlens_core.repair.draft import Draft
 from memlens_core.repair.replay import Replay
+from memlens_core.text import printable
+
+if TYPE_CHECKING:
+    from memlens.tui.app import WorkbenchApp
 
 Save = Callable[[Change], Awaitable[Replay | None]]
 _CONTEXT = 2
@@ -33,17 +38,13 @@ _CONTEXT = 2
 
 class Editor(ModalScreen[Replay | None]):
     AUTO_FOCUS = "TextArea"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "enter", priority=True),
-        Binding("ctrl+s", "save", priority=True),
-        Binding("ctrl+j", "new_line", priority=True),
-        Binding("escape", "leave", priority=True),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave")]
 
-    def __init__(self, bench: Workbench, draft: Draft, save: Save) -> None:
+    def __init__(self, app: WorkbenchApp, draft: Draft, save: Save) -> None:
         super().__init__()
-        self._bench, self._draft, self._save = bench, draft, save
-        self._opening = draft.text
+        self._workbench, self._bench = app, app.bench
+        self._draft, self._save = draft, save
+        self._opening = printable(draft.text)
         self._saving = False
 
     @property
@@ -55,7 +56,7 @@ class Editor(ModalScreen[Replay | None]):
         title = say("ui.adding" if adding else "ui.editing", at=self._draft.span)
         with Dialog(title, say("ui.hint_edit")):
             yield RowList("above")
-            yield TextArea(self._opening, compact=True, highlight_cursor_line=False)
+            yield EditBox(self._opening, compact=True, highlight_cursor_line=False)
             yield RowList("below")
             yield RowList("diff")
             with Horizontal(classes="buttons"):
@@ -63,9 +64,6 @@ class Editor(ModalScreen[Replay | None]):
                 yield Button(Text(say("ui.cancel")), id="cancel", compact=True)
 
     def on_mount(self) -> None:
-        area = self.query_one(TextArea)
-        area.cursor_blink = False
-        area.move_cursor(area.document.end)
         for rows in self.query(RowList):
             rows.can_focus = False
         self._show_context()
@@ -84,20 +82,13 @@ class Editor(ModalScreen[Replay | None]):
 
     @on(TextArea.Changed)
     def _show_diff(self, problem: object = None) -> None:
-        old, new = self._draft.old_lines, self.query_one(TextArea).text.split("\n")
+        old = list(map(printable, self._draft.old_lines))
+        new = self.query_one(TextArea).text.split("\n")
         rows = changed_rows(old, new) if new != old else [notice(say("ui.no_change_yet"))]
         refusal = [notice(f"✗ {problem}", "bad")] if isinstance(problem, str) else []
         self.query_one("#diff", RowList).show(refusal + rows)
 
-    def action_enter(self) -> None:
-        if isinstance(self.focused, Button):
-            self.focused.press()
-        else:
-            self.action_save()
-
-    def action_new_line(self) -> None:
-        self.query_one(TextArea).insert("\n")
-
+    @on(EditBox.Submitted)
     @on(Button.Pressed, "#save")
     def action_save(self) -> None:
         if not self._saving:
@@ -114,6 +105,8 @@ class Editor(ModalScreen[Replay | None]):
                 self.dismiss(replay)
         except MemlensError as error:
             await self._refused(error)
+        except Exception as error:  # whatever went wrong, what was typed is kept
+            self._show_diff(word(problem_of(error)))
         finally:
             self._saving = area.read_only = False
 
@@ -122,20 +115,20 @@ class Editor(ModalScreen[Replay | None]):
             return self._bench.propose([draft.edit], {draft.span.path: draft.seen}, utf8=utf8)
 
         try:
-            return await asyncio.to_thread(propose, False)
+            return await self._workbench.in_thread(propose, False)
         except MemlensError as error:
             if error.message.code != "edit.unencodable":
                 raise
             offer = Confirm(say("ui.offer_utf8", **error.message.params), say("ui.convert"))
         agreed = await self.app.push_screen_wait(offer)
-        return await asyncio.to_thread(propose, True) if agreed else None
+        return await self._workbench.in_thread(propose, True) if agreed else None
 
     async def _refused(self, error: MemlensError) -> None:
         if error.message.code != "edit.changed":
             self._show_diff(word(error.message))
             return
         try:
-            await asyncio.to_thread(self._bench.sync)
+            await self._workbench.in_thread(self._bench.sync)
             self._draft = self._draft.refreshed(self._bench.index)
         except MemlensError as gone:
             self._show_diff(word(gone.message))

@@ -7,13 +7,14 @@ from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
-from textual import on, work
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Footer, Input, Static
 
-from memlens.tui import engine
+from memlens.tui import engine, tools
+from memlens.tui.boxes import LineBox
 from memlens.tui.keys import key
 from memlens.tui.offer import ModelOffer
 from memlens.tui.panes.board import TABBED, Board
@@ -21,6 +22,7 @@ from memlens.tui.panes.flags import Flags
 from memlens.tui.rows import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Page
 from memlens.tui.screens.dialogs import Pick, why_dialog
+from memlens.tui.screens.plan import PlanScreen
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.screens.triage import TriageScreen
 from memlens.tui.status import Status, StatusBar
@@ -45,6 +47,7 @@ class MainScreen(Page):
         key("slash,escape", "search"),
         key("ctrl+l,f2", "locate"),
         key("o", "outside", show=False),
+        key("h", "agent", show=False),
         key("f3", "fetch_model", show=False),
         key("f4", "decline_model", show=False),
         key("q", "leave", show=False),
@@ -54,7 +57,7 @@ class MainScreen(Page):
         *(Binding(str(n), f"pane('{name}')", show=False) for n, name in enumerate(TABBED, 1)),
         Binding("5", "pane('source')", show=False),
     ]
-    PALETTE_ONLY = ("open_file", "add_to_file", "budget", "weak", "theme")
+    PALETTE_ONLY = ("open_file", "add_to_file", "budget", "weak", "judge", "draft", "theme")
 
     def __init__(self, place: str) -> None:
         super().__init__()
@@ -67,14 +70,13 @@ class MainScreen(Page):
         yield ModelOffer(self.bench)
         with Horizontal(id="ask"):
             yield Static(id="mode")
-            yield Input(
+            yield LineBox(
                 id="query", compact=True, select_on_focus=True, max_length=limits.QUERY_CHARACTERS
             )
         yield Board(self.bench)
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
-        self.query_one(Input).cursor_blink = False
         self._ask()
 
     @property
@@ -162,21 +164,21 @@ class MainScreen(Page):
             raise MemlensError("ui.nothing_selected")
         return span
 
-    @work(group="flow")
-    async def _flow(self, steps: Callable[[], Awaitable[Replay | Span | None]]) -> None:
-        """Run a task that may open screens, and follow where it ends."""
-        try:
+    def _flow(self, steps: Callable[[], Awaitable[Replay | Span | None]]) -> None:
+        """Run a task, and follow where it ends: into the replay view, or to a line."""
+
+        async def follow() -> None:
             outcome = await steps()
-        except MemlensError as error:
-            self.complain(error.message)
-            return
-        if isinstance(outcome, Replay):
-            self._replays = [outcome]
-            outcome = await self.app.push_screen_wait(ReplayScreen(self._replays))
-        if outcome:
-            self.board.select(outcome)
-        self.workbench.engine.sync.request()
-        self.workbench.engine.answer.request()
+            if isinstance(outcome, Replay):
+                self._replays = [outcome]
+                outcome = await self.app.push_screen_wait(ReplayScreen(self._replays))
+            if outcome:
+                self.board.select(outcome)
+            engine = self.workbench.engine
+            for job in engine.sync, engine.answer, engine.check:
+                job.request()
+
+        self.flow(follow)
 
     def action_edit(self) -> None:
         self._flow(lambda: self.workbench.repairs.edit(self._selected()))
@@ -212,6 +214,18 @@ class MainScreen(Page):
             self._flow(lambda: self.app.push_screen_wait(TriageScreen(flags.findings, first)))
         else:
             self.tell(say("ui.no_problems"))
+
+    def action_plan(self) -> None:
+        self._flow(lambda: self.app.push_screen_wait(PlanScreen()))
+
+    def action_judge(self) -> None:
+        self._flow(lambda: tools.judge(self))
+
+    def action_draft(self) -> None:
+        self._flow(lambda: tools.draft(self))
+
+    def action_agent(self) -> None:
+        self._flow(lambda: tools.agent(self))
 
     def action_why(self) -> None:
         async def explain() -> None:

@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Awaitable, Callable
 from typing import ClassVar
 
 from rich.text import Text
-from textual import on, work
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 from textual.widgets import Footer, Static
 
+from memlens.tui.answers import Answers
 from memlens.tui.keys import key
-from memlens.tui.panes.replay import memory_rows, recall_rows, verdict
-from memlens.tui.rows import RowList
+from memlens.tui.panes.agent import after_fix_rows
+from memlens.tui.panes.hits import notice
+from memlens.tui.panes.replay import memory_rows, recall_rows, section, verdict
+from memlens.tui.rows import Row, RowList
 from memlens.tui.screens.base import COMMON_KEYS, Page
+from memlens.tui.screens.dialogs import Confirm
 from memlens.tui.text import styled
-from memlens.words import say
-from memlens_core import MemlensError
-from memlens_core.repair.replay import Copy, Replay
+from memlens.words import say, word
+from memlens_core import MemlensError, proof
+from memlens_core.hosts import Answer
+from memlens_core.repair.replay import Copy, Replay, combined
 from memlens_core.repair.splice import Edit
+
+_CONSENT = "may run the agent"
 
 
 class ReplayScreen(Page):
@@ -31,6 +39,10 @@ class ReplayScreen(Page):
         key("space", "toggle_copy"),
         key("e", "edit_copy"),
         key("d", "delete_copy", show=False),
+        key("t", "pin"),
+        key("a", "ask"),
+        key("v", "verify"),
+        key("c", "cancel"),
         key("u", "undo"),
         key("escape,q", "back"),
         *COMMON_KEYS,
@@ -41,6 +53,9 @@ class ReplayScreen(Page):
         super().__init__()
         self._replays = replays
         self._skipped: set[Copy] = set()
+        self._pinned: list[Row] = []
+        self._agent: list[Row] = []
+        self._verifying: threading.Event | None = None
 
     def compose(self) -> ComposeResult:
         yield Static(id="verdict")
@@ -48,12 +63,17 @@ class ReplayScreen(Page):
         with Container(classes="columns"):
             yield RowList("memory", say("ui.pane_memory"))
             yield RowList("recall", say("ui.pane_recall"))
+        yield Answers(self.bench)
         yield Footer(compact=True)
 
     def on_mount(self) -> None:
         self._show()
 
-    def _show(self, *, keep_place: bool = False) -> None:
+    def on_unmount(self) -> None:
+        if self._verifying:
+            self._verifying.set()
+
+    def _show(self) -> None:
         latest = self._replays[-1]
         sentence, tone = verdict(latest)
         banner = self.query_one("#verdict", Static)
@@ -61,13 +81,25 @@ class ReplayScreen(Page):
         banner.set_classes(f"-{tone}")
         query = latest.before.pack.query
         self.query_one("#asked", Static).update(styled(f"❯ {query}" if query else ""))
+        self._agent = []
+        self._fill()
         memory = self.query_one("#memory", RowList)
-        memory.show(memory_rows(self._replays, self._skipped), keep_place=keep_place)
-        if not keep_place:
-            memory.mark(latest.copies[0].span if latest.copies else None)
-            memory.mark(None)
-        self.query_one("#recall", RowList).show(recall_rows(self._replays), keep_place=keep_place)
+        memory.mark(latest.copies[0].span if latest.copies else None)
+        memory.mark(None)
+        if self.bench.host.name:
+            self.flow(lambda: self._look_at_agent(None))
+
+    def _fill(self) -> None:
+        overall = combined(self._replays)
+        memory = memory_rows(overall, self._skipped) + self._pinned
+        self.query_one("#memory", RowList).show(memory, keep_place=True)
+        self.query_one("#recall", RowList).show(self._agent + recall_rows(overall), keep_place=True)
         self.refresh_bindings()
+
+    async def _look_at_agent(self, answer: Answer | None) -> None:
+        overall = combined(self._replays)
+        self._agent = await self.workbench.in_thread(after_fix_rows, self.bench, overall, answer)
+        self._fill()
 
     def _copy(self) -> Copy:
         row = self.query_one("#memory", RowList).row
@@ -75,20 +107,25 @@ class ReplayScreen(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         copies = self._replays[-1].copies
+        if action in ("pin", "ask") and not self._replays[-1].before.pack.query:
+            return False
+        if action == "cancel":
+            return bool(self._verifying) or any(
+                answers.streaming for answers in self.query(Answers)
+            )
+        if action == "verify":
+            return self.bench.host.has_index and not self._verifying
         if action in ("fix_copies", "toggle_copy"):
             return any(copy.suggestion is not None for copy in copies)
         return bool(copies) if action in ("edit_copy", "delete_copy") else True
 
-    @work(group="flow")
-    async def _repair(self, steps: Callable[[], Awaitable[Replay | None]], follows: bool) -> None:
-        try:
-            replay = await steps()
-        except MemlensError as error:
-            self.complain(error.message)
-            return
-        if replay:
-            self._replays[:] = [*self._replays, replay] if follows else [replay]
-            self._show()
+    def _repair(self, steps: Callable[[], Awaitable[Replay | None]], follows: bool) -> None:
+        async def repair() -> None:
+            if replay := await steps():
+                self._replays[:] = [*self._replays, replay] if follows else [replay]
+                self._show()
+
+        self.flow(repair)
 
     @on(RowList.Chosen)
     def _chosen(self, event: RowList.Chosen) -> None:
@@ -99,7 +136,7 @@ class ReplayScreen(Page):
 
     def action_toggle_copy(self) -> None:
         self._skipped ^= {self._copy()}
-        self._show(keep_place=True)
+        self._fill()
 
     def action_fix_copies(self) -> None:
         edits = [
@@ -122,3 +159,64 @@ class ReplayScreen(Page):
 
     def action_undo(self) -> None:
         self._repair(self.workbench.repairs.undo, False)
+
+    def action_pin(self) -> None:
+        async def pin() -> None:
+            overall = combined(self._replays)
+            test = proof.suggest(self._replays[0], overall.before.pack.query)
+            await self.workbench.in_thread(proof.pin, self.bench, test)
+            passed = (await self.workbench.in_thread(proof.run, self.bench, [test])).passed
+            rules = ("must", test.must), ("must_not", test.must_not)
+            rows = [Row(styled((f"{rule}: ", "dim"), ", ".join(said))) for rule, said in rules]
+            state = ("ui.test_passes", "good") if passed else ("ui.test_fails", "warn")
+            rows.append(notice(say(state[0]), state[1]))
+            self._pinned = section("ui.pinned", rows, file=proof.FILE)
+            self._fill()
+            self.query_one("#memory", RowList).scroll_end(animate=False)
+            self.workbench.engine.check.request()
+
+        self.flow(pin)
+
+    def action_ask(self) -> None:
+        overall = combined(self._replays)
+        before, after = overall.before, overall.after
+        try:
+            self.query_one(Answers).ask(before.pack.query, before.prompt, after.prompt)
+        except MemlensError as error:
+            self.complain(error.message)
+        self.refresh_bindings()
+
+    def action_verify(self) -> None:
+        self.flow(self._verify)
+
+    async def _verify(self) -> None:
+        host, store = self.bench.host, self.bench.store
+        if reason := host.cannot_verify():
+            self.complain(reason)
+            return
+        if not store.preference(_CONSENT):
+            if not await self.app.push_screen_wait(Confirm(say("ui.may_verify"), say("ui.run"))):
+                return
+            store.prefer(_CONSENT, "yes")
+        cancel = self._verifying = threading.Event()
+        self._agent = section("ui.agent_search", [notice(say("ui.verifying"), "warn")])
+        self._fill()
+        try:
+            query = self._replays[-1].before.pack.query
+            answer = await self.workbench.in_thread(host.verify, query, cancel)
+        except MemlensError as error:
+            self._verifying = None
+            await self._look_at_agent(None)
+            self._agent = (
+                section("ui.agent_search", [notice(word(error.message), "bad")]) + self._agent
+            )
+            self._fill()
+        else:
+            self._verifying = None
+            await self._look_at_agent(answer)
+
+    def action_cancel(self) -> None:
+        if self._verifying:
+            self._verifying.set()
+        self.query_one(Answers).cancel()
+        self.refresh_bindings()

@@ -6,7 +6,7 @@ import datetime
 from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
-from textual import on, work
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
@@ -22,6 +22,7 @@ from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
 from memlens.words import say, word
 from memlens_core import MemlensError
+from memlens_core.diagnosis import blame
 from memlens_core.model import Finding, Span
 from memlens_core.repair.draft import Draft
 from memlens_core.repair.replay import Replay
@@ -105,8 +106,6 @@ class TriageScreen(Page):
         self.run_worker(self._blame(pane, title, span), group=f"blame-{number}", exclusive=True)
 
     async def _blame(self, pane: RowList, title: str, span: Span) -> None:
-        from memlens_core.diagnosis import blame
-
         found = await self.attempt(
             lambda: blame(self.bench.workspace.resolve(span.path), span.line)
         )
@@ -133,18 +132,15 @@ class TriageScreen(Page):
             return self._finding.kind in CONFLICTS
         return bool(self._dismissed) if action == "restore_finding" else True
 
-    @work(group="flow")
-    async def _repair(self, steps: Callable[[], Awaitable[Replay | None]]) -> None:
-        try:
-            replay = await steps()
-        except MemlensError as error:
-            self.complain(error.message)
-            return
-        if replay:
-            await self.app.push_screen_wait(ReplayScreen([replay]))
-            weak = self.workbench.engine.weak
-            self._findings = await self.attempt(lambda: self.bench.check(weak=weak)) or []
-            self._show()
+    def _repair(self, steps: Callable[[], Awaitable[Replay | None]]) -> None:
+        async def repair() -> None:
+            if replay := await steps():
+                await self.app.push_screen_wait(ReplayScreen([replay]))
+                weak = self.workbench.engine.weak
+                self._findings = await self.workbench.in_thread(self.bench.check, weak=weak)
+                self._show()
+
+        self.flow(repair)
 
     def action_next(self) -> None:
         self._at += 1

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.places import Roots, default_patterns, is_file, is_folder, real
-from memlens_core.sources.workspace import Root, _matcher
+from memlens_core.sources.workspace import Root, glob_matcher
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _MOST_CHOICES = 64
@@ -29,7 +29,7 @@ class Scope:
             elif is_file(path) and path.suffix == ".md":
                 self._roots.add(real(path.parent), path.name)
         extras = self._roots.listed()
-        self._is_extra = _matcher(
+        self._is_extra = glob_matcher(
             tuple(f"@{r.name}/{p}" if r.name else p for r in extras for p in r.patterns)
         )
         if any(not root.name for root in extras):

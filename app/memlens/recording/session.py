@@ -1,0 +1,118 @@
+"""Run a script on a scratch copy: headless into files, or live in the terminal."""
+
+import asyncio
+import os
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+from rich.text import Text
+from textual.pilot import Pilot
+from textual.widgets import Static
+
+from memlens.recording import formats
+from memlens.recording.director import Director
+from memlens.recording.frames import Frame, screenshot
+from memlens.recording.script import STORY, Script, load_script
+from memlens.recording.svg import to_svg
+from memlens.sample import scratch_workspace
+from memlens.tui.app import WorkbenchApp
+from memlens.tui.offer import ModelOffer
+from memlens.words import say
+from memlens_core import MemlensError, Workbench
+from memlens_core.index.vectors import Mode
+from memlens_core.model import Message, Progress
+
+
+class _StagedApp(WorkbenchApp):
+    """Toasts come and go by the clock, so there are none; a refusal fails the step instead."""
+
+    CSS_PATH = "../tui/memlens.tcss"
+
+    def __init__(self, bench: Workbench) -> None:
+        super().__init__(bench, say("ui.demo"))
+        self.complaints: list[str] = []
+
+    def notify(self, message: str, **options: Any) -> None:
+        if options.get("severity") == "error":
+            self.complaints.append(message)
+
+
+def record(
+    folder: Path, script_file: Path | None, workspace: Path | None, mode: Mode, progress: Progress
+) -> tuple[list[Path], list[Message]]:
+    """The files written, and why any others were not."""
+    script = load_script(script_file or STORY)
+    with mock.patch.dict(os.environ):
+        os.environ.pop("NO_COLOR", None)
+        scenes = _stage(script, workspace, mode, progress, live=False)
+    frames = [frame for scene in scenes for frame in scene]
+    stills = [scene[-1] for scene in scenes]
+    texts = {f"step-{n:02}.svg": to_svg(f.lines, f.caption) for n, f in enumerate(stills, 1)}
+    texts["demo.cast"] = formats.to_cast(frames, script.size)
+    texts["demo.html"] = formats.to_html(frames)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in texts.items():
+        (folder / name).write_bytes(text.encode())
+    written = [folder / name for name in texts]
+    if missing := formats.missing_programs():
+        return written, [Message("record.install", programs=missing)]
+    try:
+        return written + formats.write_videos(frames, folder), []
+    except MemlensError as error:
+        return written, [error.message]
+
+
+def play(script_file: Path | None, workspace: Path | None, mode: Mode, progress: Progress) -> None:
+    _stage(load_script(script_file or STORY), workspace, mode, progress, live=True)
+
+
+def _stage(
+    script: Script, workspace: Path | None, mode: Mode, progress: Progress, *, live: bool
+) -> list[list[Frame]]:
+    """Each step's frames. Live, none are kept."""
+    scenes: list[list[Frame]] = []
+    failures: list[MemlensError] = []
+
+    async def direct(pilot: Pilot[Any]) -> None:
+        async def hold(caption: str, seconds: float) -> None:
+            if live:
+                await _show_caption(app, caption)
+                await asyncio.sleep(seconds)
+            else:
+                scenes[-1].append(Frame(screenshot(app), caption, round(seconds, 2)))
+
+        director = Director(pilot, app.complaints, hold)
+        await pilot.pause()
+        app.main.query_one(ModelOffer).display = False
+        try:
+            for step in script.steps:
+                scenes.append([])
+                await director.perform(step)
+        except MemlensError as error:
+            failures.append(error)
+        app.exit()
+
+    with scratch_workspace(workspace) as root:
+        bench = Workbench(root, semantic=mode)
+        bench.refresh(progress)
+        if bench.vectors.source.present() and mode != "off":  # or it would arrive mid-scene
+            bench.vectors.start(progress)
+            bench.vectors.fill(progress)
+        app = _StagedApp(bench)
+        app.run(headless=not live, size=None if live else script.size, auto_pilot=direct)
+    if failures:
+        raise failures[0]
+    if app.return_code:
+        raise MemlensError("record.crashed")
+    return scenes
+
+
+async def _show_caption(app: WorkbenchApp, caption: str) -> None:
+    for screen in app.screen_stack:
+        bars = screen.query(".caption").results(Static)
+        bar = next(bars, None)
+        if bar is None:
+            await screen.mount(bar := Static(classes="caption"))
+        bar.update(Text(caption))
+        bar.display = bool(caption) and screen is app.screen

@@ -1,0 +1,96 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from fake_openai import FakeOpenAI
+from memlens_core import Workbench
+from memlens_core.settings import DEFAULT_MODEL
+
+DIET = "- 小明避免紅肉\n- Ming does not eat beef\n- 電費已經繳了\n- The printer is out of toner\n"
+
+
+def found(bench, query):
+    return [hit.passage.text for hit in bench.search(query).vector_chunks]
+
+
+def test_meaning_is_found_across_wordings_and_languages(model, bench_of):
+    bench = bench_of({"a.md": DIET})
+    assert set(found(bench, "小明喜歡牛肉")) == {"小明避免紅肉", "Ming does not eat beef"}
+
+
+def test_the_end_of_a_long_passage_counts(model, bench_of):
+    text = (
+        "The committee discussed the budget. " * 60 + "Grandmother is allergic to penicillin. " * 8
+    )
+    assert found(bench_of({"a.md": f"{text}\n{DIET}"}), "奶奶對青黴素過敏")[0] == text.strip()
+
+
+def test_an_endpoint_gets_batches_and_only_what_changed(configure, bench_of, write):
+    lines = [f"- boiler part {n}" for n in range(150)]
+    with FakeOpenAI() as server:
+        configure(server.config("embeddings"))
+        server.script += [429, 500]
+        bench = bench_of({"a.md": "\n".join(lines)})
+        assert found(bench, "boiler part 77")[0] == "boiler part 77"
+        assert max(len(request.body["input"]) for request in server.requests) == 64
+        server.requests.clear()
+        write({"a.md": "\n".join(["- a new line", *lines])})
+        Workbench(bench.root).refresh(force=True)
+        assert [request.body["input"] for request in server.requests] == [["a new line"]]
+
+
+@pytest.mark.parametrize(("mode", "code"), [("auto", 0), ("on", 2)])
+def test_a_failing_endpoint_leaves_fuzzy_search_unless_it_was_demanded(
+    cli, configure, write, mode, code
+):
+    with FakeOpenAI() as server:
+        configure(server.config("embeddings"))
+        server.script += [401]
+        run = cli("search", "toner", "-w", write({"a.md": DIET}), "--semantic", mode, "--json")
+    assert (run.code, "401" in run.err) == (code, True)
+    assert code or (run.json["semantic"], run.json["fused_chunks"][0]["line"]) == (False, 4)
+
+
+def test_auto_neither_fetches_nor_waits_out_a_backlog(cli, write, request):
+    root = write({"a.md": "\n".join(f"- item {n}" for n in range(1100))})
+    assert "not downloaded" in cli("search", "item", "-w", root).err
+    request.getfixturevalue("model")
+    run = cli("search", "item", "-w", root, "--json")
+    assert (run.json["semantic"], "1100 passages await" in run.err) == (False, True)
+
+
+def test_the_download_goes_to_the_mirror_and_its_failure_is_one_line(write, tmp_path):
+    with FakeOpenAI() as mirror:
+        env = os.environ | {"HF_ENDPOINT": mirror.url, "HF_HOME": str(tmp_path / "hub")}
+        command = [
+            sys.executable,
+            "-m",
+            "memlens",
+            "index",
+            "--semantic",
+            "on",
+            "-w",
+            write({"a.md": DIET}),
+        ]
+        run = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert (run.returncode, run.stderr.count("\n"), "could not be downloaded" in run.stderr) == (
+        2,
+        1,
+        True,
+    )
+
+
+def test_a_model_folder(configure, bench_of, tmp_path):
+    from huggingface_hub import hf_hub_download
+
+    configure(f'model = "{tmp_path}"')
+    assert bench_of({"a.md": DIET}).vectors.reason.code == "semantic.incomplete"
+    files = [
+        hf_hub_download(DEFAULT_MODEL, n)
+        for n in ("config.json", "tokenizer.json", "model.safetensors")
+    ]
+    configure(f'model = "{Path(files[0]).parent}"')
+    assert found(bench_of({}), "印表機沒有碳粉")[0] == "The printer is out of toner"

@@ -1,0 +1,72 @@
+"""Drive the real app as a user would."""
+
+from contextlib import asynccontextmanager
+
+from textual.events import Key
+
+from memlens.recording.director import settled
+from memlens.recording.frames import screen_text
+from memlens.tui.app import WorkbenchApp
+from memlens.tui.rows import RowList
+from memlens_core import Workbench
+
+QUESTION = "晚餐幫我排一下，小明那份可以吃什麼？"
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.pilot.press(key)
+            await settled(self.pilot)
+
+    async def type(self, text):
+        for character in text:
+            self.app.post_message(Key(character, character))
+        await settled(self.pilot)
+
+    async def retype(self, count, text):
+        await self.pilot.press(*["backspace"] * count)
+        await self.type(text)
+
+    async def command(self, words):
+        await self.press("ctrl+p")
+        await self.type(words)
+        await self.until(lambda: self.app.screen.query_one("CommandList").highlighted is not None)
+        await self.app.workers.wait_for_complete()
+        await self.press("enter")
+
+    async def until(self, condition):
+        for _ in range(1200):
+            if condition():
+                return await settled(self.pilot)
+            await self.pilot.pause(0.025)
+        raise AssertionError(self.sees)
+
+    @property
+    def sees(self):
+        return screen_text(self.app)
+
+    @property
+    def on(self):
+        return type(self.app.screen).__name__
+
+    @property
+    def told(self):
+        return [notification.message for notification in self.app._notifications]
+
+    def pane(self, name):
+        """The text in view in one pane."""
+        pane = self.app.screen.query_one(f"#{name}", RowList)
+        return "\n".join(pane.render_line(y).text for y in range(pane.size.height))
+
+
+@asynccontextmanager
+async def using(root, size=(170, 48), semantic="auto"):
+    async with WorkbenchApp(Workbench(root, semantic=semantic), "memory").run_test(
+        size=size
+    ) as pilot:
+        await settled(pilot)
+        yield User(pilot)
