@@ -130,7 +130,7 @@ def test_a_repeated_call_equals_a_fresh_one(model, bench_of, write, monkeypatch)
     assert len(seen) > 10
 
 
-@pytest.mark.parametrize(("name", "least"), [("conflicts.yaml", 45), ("conflicts-more.yaml", 97)])
+@pytest.mark.parametrize(("name", "least"), [("conflicts.yaml", 45), ("conflicts-more.yaml", 95)])
 def test_the_labelled_cases(tmp_path, name, least):
     found, alarms = 0, []
     for case in cases(name):

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from memlens_core.claims import subjects
 from memlens_core.claims.declared import field_statements
-from memlens_core.claims.lexer import CONTENT, aligned, openers, tokens, units
+from memlens_core.claims.lexer import CONTENT, aligned, tokens, units, verb_signs
 from memlens_core.claims.names import core, name, titled
 from memlens_core.claims.statements import (
     LONGEST_LINE,
@@ -115,7 +115,7 @@ class _Inference:
     def _statements(self, text: str, subject: str, span: Span) -> str:
         """Relate what each clause states, and give the first subject that the line names."""
         folded, named = aligned(text), ""
-        verbs = openers("verb")
+        verbs = verb_signs()
         for start, end in clauses(text):
             if verbs.isdisjoint(units(folded[start:end])) or folded[end - 1] == "?":
                 continue

@@ -130,9 +130,11 @@ def content(found: Iterable[Token]) -> list[Token]:
 
 
 @cache
-def openers(*roles: str) -> frozenset[str]:
-    """The first unit of every phrase in these roles, for passing over a line cheaply."""
-    return frozenset(_UNIT.findall(p)[0] for p, role, _ in _entries() if role in roles)
+def verb_signs() -> frozenset[str]:
+    """A telling unit of every verb, for passing over a clause with none cheaply."""
+    common = word_map("cues")
+    phrases = map(_UNIT.findall, word_map("predicates"))
+    return frozenset(min(phrase, key=lambda unit: unit in common) for phrase in phrases)
 
 
 def units(folded: str) -> list[str]:

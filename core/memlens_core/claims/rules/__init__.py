@@ -79,8 +79,9 @@ def _may_replace(old: Claim, new: Claim) -> bool:
     """No rule can read the pair, but a note announces something on a standing sentence's topic."""
     sentences = all(c.line.kind != "heading" and size(c.whole) >= 3 for c in (old, new))
     settled = old.passing or old.line_cues & CHANGES or same_owner(old, new) == "other"
-    announced = new.line.logged and len(new.cues & _NEWS) > 1 and "story" not in old.cues
-    return sentences and announced and not settled and not _is_occasion(new)
+    announced = len(new.cues & _NEWS) > 1 or new.cues >= {"now", "lead"}
+    lasting = new.line.logged and not _is_occasion(new)
+    return sentences and announced and lasting and not settled and "story" not in old.cues
 
 
 def _is_occasion(claim: Claim) -> bool:
