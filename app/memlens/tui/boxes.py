@@ -11,7 +11,7 @@ from textual.widgets import Input, TextArea
 
 
 async def _run_own_binding(box: Input | TextArea, event: events.Key) -> None:
-    for binding in box.BINDINGS:
+    for binding in Input.BINDINGS if isinstance(box, Input) else TextArea.BINDINGS:
         if isinstance(binding, Binding) and event.key in binding.key.split(","):
             if await box.app.run_action(binding.action, box):
                 event.stop().prevent_default()

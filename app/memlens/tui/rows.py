@@ -39,6 +39,8 @@ class Row:
     """Kept at the right edge, however long the text."""
     children: Sequence[Row] = ()
     opened: bool = False
+    shy: bool = False
+    """It stays closed for a selection within it, and carries the mark itself."""
     wrap: bool = False
     """The row under the cursor wraps regardless."""
     hang: int = 0
@@ -109,8 +111,8 @@ class RowList(ScrollView, can_focus=True):
     def mark(self, span: Span | None) -> None:
         """Show the shared selection, bringing its row into view."""
         self._marked = span
-        if span and not (self.row and self._is_marked(self.row)):
-            if not any(self._is_marked(row) for row, _ in self._rows):
+        if span and not (self.row and self._is_marked(self.row) and not self.row.shy):
+            if not any(self._is_marked(row) and not row.shy for row, _ in self._rows):
                 self._reveal(self.roots, span)
                 self._rows = list(self._flattened(self.roots, 0))
             found = [i for i, (row, _) in enumerate(self._rows) if self._is_marked(row)]
@@ -121,11 +123,13 @@ class RowList(ScrollView, can_focus=True):
             self._scroll_to_cursor()
 
     def _is_marked(self, row: Row) -> bool:
+        if self._marked and row.shy and not self._is_open(row):
+            return row.leads_to(self._marked)
         return bool(self._marked and row.span and row.span.overlaps(self._marked))
 
     def _reveal(self, rows: Iterable[Row], span: Span) -> None:
         for row in rows:
-            if any(child.leads_to(span) for child in row.children):
+            if not row.shy and any(child.leads_to(span) for child in row.children):
                 self._toggled[id(row)] = True
                 return self._reveal(row.children, span)
         return None

@@ -14,6 +14,7 @@ from memlens_core.model import (
 from memlens_core.text import plain
 from memlens_core.text.dates import first_date
 
+SUPPORTING = "Supporting Chunks"
 _PRIORITIES = {"critical": 70, "high": 70, "medium": 50, "low": 30}
 _MOST_HITS = 12
 _LEADING_HITS = 5
@@ -39,7 +40,7 @@ def recalled_sections(index: Index, pack: ContextPack) -> list[Section]:
     return [
         Section("Relevant Entities", 80, tuple(relevant)),
         Section("Related Entities (Graph)", 60, tuple(related)),
-        *(Section("Supporting Chunks", n, tuple(lines)) for n, lines in supporting.items()),
+        *(Section(SUPPORTING, n, tuple(lines)) for n, lines in supporting.items()),
     ]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from memlens_core.index import Index
 from memlens_core.model import Hit, Message, Prompt, PromptLine, Span
+from memlens_core.prompt.sections import SUPPORTING
 from memlens_core.retrieval.search import Ranking
 
 
@@ -104,11 +105,15 @@ def _holds(lines: Sequence[PromptLine], span: Span) -> bool:
 
 
 def _budget_stage(prompt: Prompt, span: Span) -> Stage:
-    for code, sections in ("why.kept", prompt.sections), ("why.dropped", prompt.dropped):
-        for section in sections:
-            if _holds(section.lines, span):
-                detail = Message(code, section=section.label, priority=section.priority)
-                return Stage("budget", code == "why.kept", detail)
+    fates = [
+        *(("why.kept", s) for s in prompt.sections),
+        *(("why.dropped", s) for s in prompt.dropped),
+    ]
+    # The line's own text counts before an entity or an edge that leads to it.
+    for code, section in sorted(fates, key=lambda fate: fate[1].label != SUPPORTING):
+        if _holds(section.lines, span):
+            detail = Message(code, section=section.label, priority=section.priority)
+            return Stage("budget", code == "why.kept", detail)
     return Stage("budget", False, Message("why.not_offered"))
 
 

@@ -132,7 +132,9 @@ class Board(Vertical):
     def _likeliest(self, answer: Answered) -> Span | None:
         """Of the best hits, one that is in a conflict; else the best."""
         if not answer.question.text:
-            return self.flags.findings[0].locations[0] if self.flags.findings else None
+            worst = (finding.locations[0] for finding in self.flags.findings)
+            files = sorted(answer.files, key=lambda path: path != "MEMORY.md")
+            return next(worst, Span.at(files[0], 1) if files else None)
         if answer.question.locating:
             return answer.suspects[0].hit.span if answer.suspects else None
         spans = [hit.span for hit in answer.pack.fused_chunks[:_WORTH_A_LOOK]]

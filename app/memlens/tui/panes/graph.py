@@ -47,7 +47,8 @@ def _entity_row(
 ) -> Row:
     """Neighbours in conflict come first."""
     disputed = {other: _dispute(relations, flags) for other, relations in edges.items()}
-    ordered = sorted(edges, key=lambda other: (not disputed[other], -len(edges[other])))
+    telling = {other: sum(r.type != "mentions" for r in edges[other]) for other in edges}
+    ordered = sorted(edges, key=lambda other: (not disputed[other], -telling[other]))
     children = [
         _neighbour_row(entity, other, edges[other], disputed[other], answer, flags)
         for other in ordered[:_MOST_NEIGHBOURS]
@@ -61,7 +62,7 @@ def _entity_row(
     ]
     if mentions:
         label = styled((say("ui.mentions", count=len(mentions)), "dim"))
-        children.append(Row(label, children=mentions, opened=not edges))
+        children.insert(0, Row(label, children=mentions, opened=not edges, shy=True))
     kind = say("cli.inferred", name=entity.type) if entity.guessed else entity.type
     dispute = next(filter(None, disputed.values()), "")
     return Row(

@@ -78,10 +78,10 @@ def _finding_row(finding: Finding, code: str, tone: str) -> Row:
 def recall_rows(overall: Replay) -> list[Row]:
     plans = [side.plan and word(side.plan.summary) for side in (overall.before, overall.after)]
     plan = changed_rows(*([summary] if summary else [] for summary in plans))
-    if plans[0] == plans[1]:
-        plan = [notice(say("ui.plan_same", plan=plans[0]))] if plans[0] else []
+    plan = plan if plans[0] != plans[1] else []
+    same = [notice(say("ui.plan_same", plan=plans[0]))] if plans[0] and not plan else []
     if not overall.before.pack.query and not overall.before.prompt.loaded:
-        return [*section("ui.pane_plan", plan), notice(say("ui.replay_needs_query"))]
+        return [*section("ui.pane_plan", plan + same), notice(say("ui.replay_needs_query"))]
     hits = [
         Row(styled((sign, tone), hit.passage.text[:300]), tail=styled((short(hit.span), "dim")))
         for sign, tone, group in (("− ", "bad", overall.lost), ("+ ", "good", overall.gained))
@@ -92,6 +92,7 @@ def recall_rows(overall: Replay) -> list[Row]:
         *section("ui.pane_plan", plan),
         *section("ui.prompt_diff", prompt or [notice(say("cli.prompt_same"))]),
         *section("ui.hits", hits),
+        *section("ui.pane_plan", same),
     ]
 
 

@@ -32,6 +32,10 @@ from memlens_core.model import Finding, Span
 from memlens_core.repair.replay import Replay
 
 
+class QueryBox(LineBox):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "submit", say("keys.to_panes"))]
+
+
 class MainScreen(Page):
     AUTO_FOCUS = "#query"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -40,18 +44,18 @@ class MainScreen(Page):
         key("d", "delete"),
         key("u", "undo"),
         key("w", "why"),
-        key("r", "replay"),
         key("t", "triage"),
+        key("slash,escape", "search"),
+        *COMMON_KEYS,
+        key("ctrl+l,f2", "locate"),
+        key("r", "replay"),
         key("p", "plan"),
         key("z", "zoom"),
-        key("slash,escape", "search"),
-        key("ctrl+l,f2", "locate"),
         key("o", "outside", show=False),
         key("h", "agent", show=False),
         key("f3", "fetch_model", show=False),
         key("f4", "decline_model", show=False),
         key("q", "leave", show=False),
-        *COMMON_KEYS,
         Binding("down", "move(1)", show=False),
         Binding("up", "move(-1)", show=False),
         *(Binding(str(n), f"pane('{name}')", show=False) for n, name in enumerate(TABBED, 1)),
@@ -70,7 +74,7 @@ class MainScreen(Page):
         yield ModelOffer(self.bench)
         with Horizontal(id="ask"):
             yield Static(id="mode")
-            yield LineBox(
+            yield QueryBox(
                 id="query", compact=True, select_on_focus=True, max_length=limits.QUERY_CHARACTERS
             )
         yield Board(self.bench)
