@@ -18,6 +18,7 @@ from textual.events import Key
 from memlens.tui.app import WorkbenchApp
 from memlens.tui.boxes import EditBox
 from memlens.tui.screens.replay import ReplayScreen
+from memlens.tuning import tune_interpreter
 from memlens_core import Workbench
 from memlens_core.model import Span
 
@@ -79,4 +80,5 @@ async def measure(root: str) -> dict[str, float]:
 
 
 if __name__ == "__main__":
+    tune_interpreter()
     print(json.dumps(asyncio.run(measure(sys.argv[1]))))

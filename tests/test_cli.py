@@ -101,7 +101,11 @@ def test_stdin_answers_every_line_with_one(cli, sample, monkeypatch):
         (["fix", "memory/kitchen.ctxfst.md:51", "--delete"], "--force"),
         (["search"], "--stdin"),
         (["prompt", "x", "--budget", "many"], "--budget"),
-        (["serch"], "neither a command nor a folder"),
+        (["fix", "memory/kitchen.ctxfst.md:7", "--with", "aliases: [M]"], "--force"),
+        (["fix", "memory/kitchen.ctxfst.md:22", "--with", "    - type: tool"], "--force"),
+        (["why", "x", "MEMORY.md:999"], "has 38 lines"),
+        (["search", "小明", "牛肉"], "quotes"),
+        (["serch", "x"], "memlens search"),
         ([], "needs a terminal"),
     ],
 )
@@ -171,3 +175,16 @@ def test_the_wheel_runs_the_demo_from_any_folder(tmp_path):
         0,
         f"{tmp_path}/site/memlens/sample_memory",
     )
+
+
+def test_within_the_notes_folder_it_is_the_same_workspace(cli, sample, monkeypatch):
+    monkeypatch.chdir(sample / "memory")
+    assert "a/memory/2026-03-02.md" in cli("fix", "2026-03-02.md:3", "--delete").out
+    assert cli("undo", "-w", sample).code == 0
+
+
+def test_text_output_masks_secrets(cli, write):
+    root = write({"a.md": "- Wifi password: EXAMPLE-not-real-1\n"})
+    for args in ["search", "wifi"], ["fix", "a.md:1", "--delete"], ["log"]:
+        out = cli(*args, "-w", root).out
+        assert ("password" in out, "EXAMPLE" in out) == (True, False)

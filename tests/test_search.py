@@ -170,9 +170,7 @@ def test_incremental_indexing_equals_a_rebuild(bench_of, write, monkeypatch, tmp
 def test_the_budget_drops_the_lowest_priority_first(bench_of):
     bench = bench_of({"w.md": WORKFLOW})
     whole = bench.prompt("部署")
-    assert [s.priority for s in whole.sections] == sorted(s.priority for s in whole.sections)[
-        ::-1
-    ]
+    assert [s.priority for s in whole.sections] == sorted(s.priority for s in whole.sections)[::-1]
     assert whole.rendered.index("snapshot") < whole.rendered.index("Friday")
     assert all(line.span for line in whole.lines)
     for budget in range(0, whole.estimated, 7):
@@ -193,11 +191,11 @@ def test_a_chinese_character_costs_about_a_token():
         ("疫苗", 2, None, True, "why.verdict_kept"),
         ("疫苗", 2, 1, False, "why.verdict_dropped"),
         ("疫苗", 4, None, False, "why.verdict_unfound"),
-        ("疫苗", 99, None, False, "why.verdict_skipped"),
+        ("疫苗", 7, None, False, "why.verdict_skipped"),
     ],
 )
 def test_why(bench_of, query, line, budget, in_prompt, verdict):
-    story = bench_of({"a.md": NOTES}).why(query, Span.at("a.md", line), budget=budget)
+    story = bench_of({"a.md": NOTES + "\n"}).why(query, Span.at("a.md", line), budget=budget)
     assert (story.in_prompt, story.verdict.code) == (in_prompt, verdict)
     ranks = {stage.name: stage.rank for stage in story.stages if stage.rank}
     assert ranks.get("keyword") == ranks.get("fused") == (1 if line == 2 else None)

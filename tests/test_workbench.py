@@ -1,5 +1,6 @@
 import datetime
 import subprocess
+import threading
 
 import pytest
 
@@ -348,3 +349,43 @@ async def test_the_picker(tmp_path):
     async with app.run_test() as pilot:
         await pilot.press("down", "enter")
     assert app.return_value == tmp_path / "b"
+
+
+async def test_a_quoted_line_is_selected_before_a_conflict(write):
+    root = write(
+        {"MEMORY.md": "- Alice likes tea.\n- Alice lives in Paris.\n- Alice dislikes tea.\n"}
+    )
+    async with using(root) as user:
+        await user.type("Alice")
+        assert user.app.main.board.selection.line in (1, 3)
+        await user.type(" lives in Paris")
+        assert user.app.main.board.selection.line == 2
+
+
+async def test_a_copy_that_was_left_alone_stays_listed(write):
+    notes = {f"memory/2026-03-0{day}.md": f"- 第{day}次說：小明喜歡牛肉。\n" for day in (1, 2)}
+    async with using(write(notes | {"MEMORY.md": "- 家庭群確認：小明喜歡牛肉。\n"})) as user:
+        await fix_the_beef(user, "家庭群確認")
+        await user.press("space", "f")
+        assert "survives in one other place" in user.sees
+        await user.press("space", "f")
+        assert "✓ Fixed" in user.sees
+
+
+async def test_keeping_one_side_warns_of_what_else_the_other_line_says(write):
+    async with using(write(BEEF | {"MEMORY.md": "- 小明喜歡牛肉，小華對花生過敏。\n"})) as user:
+        await user.press("enter", "t", "2")
+        assert "may hold other facts" in user.sees
+
+
+async def test_typing_goes_on_during_a_slow_search_and_the_last_query_wins(write, monkeypatch):
+    async with using(write({"a.md": "- boiler\n- kettle\n"})) as user:
+        release, asked, search = threading.Event(), [], user.app.bench.search
+        monkeypatch.setattr(
+            user.app.bench, "search", lambda q: asked.append(q) or (release.wait() and search(q))
+        )
+        await user.pilot.press(*"boiler", *["backspace"] * 6, *"kettle")
+        assert "❯ kettle" in user.sees
+        release.set()
+        await user.until(lambda: "kettle" in user.pane("keyword"))
+        assert (asked, "boiler" in user.pane("keyword")) == (["b", "kettle"], False)

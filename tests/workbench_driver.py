@@ -7,7 +7,7 @@ from textual.events import Key
 from memlens.recording.director import settled
 from memlens.recording.frames import screen_text
 from memlens.tui.app import WorkbenchApp
-from memlens.tui.rows import RowList
+from memlens.tui.row_list import RowList
 from memlens_core import Workbench
 
 QUESTION = "晚餐幫我排一下，小明那份可以吃什麼？"

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from memlens_core.diagnosis import Diagnosis
     from memlens_core.repair.change import Change
     from memlens_core.repair.journal import Journal
-    from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot
+    from memlens_core.repair.replay import Copy, Replay, ReplayOptions, Snapshot
     from memlens_core.repair.splice import Edit
     from memlens_core.retrieval.why import Explanation
     from memlens_core.world import Plan, World
@@ -196,16 +196,16 @@ class Workbench:
     @_healing
     def preview(self, change: Change, query: str) -> Replay:
         """The replay of a change that is not written."""
-        from memlens_core.repair.replay import Replay, find_copies
+        from memlens_core.repair.replay import Replay
 
         before = self.snapshot(query)
         with self.index.pretending({file.path: file.after for file in change.files}):
-            copies = find_copies(self.index, self.vectors, change)
+            copies = self.copies(change)
             return Replay(change, before, self.snapshot(query), copies)
 
-    def apply(self, change: Change, query: str, options: ReplayOptions | None = None) -> Replay:
-        """Write the change through the journal, reindex and replay."""
-        before = self.snapshot(query, options)
+    def apply(self, change: Change, before: Snapshot | str) -> Replay:
+        """Write the change through the journal, reindex, and replay the query or snapshot."""
+        before = self.snapshot(before) if isinstance(before, str) else before
         written = self.journal.apply(change)
         try:
             return self.replay(written, before)
@@ -215,11 +215,18 @@ class Workbench:
     @_healing
     def replay(self, change: Change, before: Snapshot) -> Replay:
         """Take in a change that has been written, and compare with the snapshot from before."""
-        from memlens_core.repair.replay import Replay, find_copies
+        from memlens_core.repair.replay import Replay
 
         self.index.update([file.path for file in change.files])
-        copies = find_copies(self.index, self.vectors, change)
+        copies = self.copies(change)
         return Replay(change, before, self.snapshot(before.pack.query, before.options), copies)
+
+    @_healing
+    def copies(self, change: Change) -> tuple[Copy, ...]:
+        """The places that still say what a written change took away."""
+        from memlens_core.repair.replay import find_copies
+
+        return find_copies(self.index, self.vectors, change)
 
     def undo(self, entry_id: int | None = None) -> Change:
         change = self.journal.undo(entry_id)

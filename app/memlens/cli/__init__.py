@@ -4,9 +4,11 @@ import importlib
 import io
 import os
 import sys
+from pathlib import Path
 
 import click
 
+from memlens.tuning import tune_interpreter
 from memlens.words import say, use_language, word
 from memlens_core import MemlensError
 from memlens_core.settings import load_settings
@@ -50,6 +52,13 @@ class _Commands(click.Group):
         """`memlens [DIR]` is `memlens open [DIR]`."""
         own = (*COMMANDS, "--help", "-h", "--version")
         if not ctx.resilient_parsing and (not args or args[0] not in own):
+            if args and not args[0].startswith("-") and not Path(args[0]).is_dir():
+                from difflib import get_close_matches
+
+                meant = get_close_matches(args[0], COMMANDS, 1)
+                raise MemlensError(
+                    "cli.no_such_command", name=args[0], command=(*meant, "--help")[0]
+                )
             args = ["open", *args]
         return super().parse_args(ctx, args)
 
@@ -74,7 +83,8 @@ def run(args: list[str]) -> int:
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         command = context.command_path.removesuffix(" open") if context else "memlens"
-        problem = say("cli.usage", cause=error.format_message(), command=command)
+        code = "cli.unquoted" if "extra argument" in error.message else "cli.usage"
+        problem = say(code, cause=error.format_message(), command=command)
     except click.Abort:
         return 130
     except Exception as error:
@@ -87,6 +97,7 @@ def run(args: list[str]) -> int:
 
 
 def main() -> None:
+    tune_interpreter()
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -39,6 +39,9 @@ _SILENT_SECONDS = 0.5
 def candidate_workspaces() -> list[tuple[str, Path]]:
     """Where to look when no folder is named."""
     here = Path.cwd()
+    for folder in (here, *here.parents):  # within a workspace's notes, it is still that workspace
+        if folder.name == "memory" and (folder.parent / "MEMORY.md").exists():
+            return [("", folder.parent)]
     if holds_memory(here) or (here / "memlens.toml").exists() or any(here.glob("*.ctxfst.md")):
         return [("", here)]
     found = agent_workspaces()
@@ -49,6 +52,8 @@ def find_workspace(given: Path | None) -> Path:
     if given:
         return given
     found = candidate_workspaces()
+    if not found and any(Path.cwd().glob("*.md")):
+        return Path.cwd()
     if len(found) > 1:
         raise MemlensError("cli.several_workspaces", paths=[path for _, path in found])
     if not found:
@@ -107,5 +112,7 @@ def emit(document: Mapping[str, Any]) -> None:
 
 
 def show(text: str = "", **style: Any) -> None:
-    """Print text that may have come from memory."""
-    click.secho(printable(text), **style)
+    """Print text that may have come from memory. Terminals get shared, so secrets are masked."""
+    from memlens_core.text.secrets import mask
+
+    click.secho(mask(printable(text)), **style)

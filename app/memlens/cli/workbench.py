@@ -23,8 +23,6 @@ from memlens_core.index.vectors import Mode
 @semantic_option
 def open_command(folder: Path | None, workspace: Path | None, semantic: Mode) -> None:
     """Open the workbench. This is what `memlens [DIR]` does."""
-    if folder and not folder.is_dir():
-        raise MemlensError("cli.no_such_command", name=folder)
     _require_terminal()
     from memlens.tui.app import PickerApp, WorkbenchApp
 

@@ -66,8 +66,8 @@ class Director:
             raise MemlensError("record.refused", cause=self._complaints[0])
         if step.expect and fold(step.expect) not in fold(screen_text(self._app)):
             raise MemlensError("record.not_shown", text=step.expect)
-        answer = self._app.main.board.answer
-        if step.gone and answer and fold(step.gone) in fold(answer.prompt.whole):
+        query = self._app.engine.question.text
+        if step.gone and fold(step.gone) in fold(self._app.bench.prompt(query).whole):
             raise MemlensError("record.still_there", text=step.gone)
 
     async def _key(self, key: str, seconds: float) -> None:

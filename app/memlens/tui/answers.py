@@ -11,7 +11,7 @@ from textual.containers import Container
 from textual.message import Message
 
 from memlens.tui.panes.hits import notice
-from memlens.tui.rows import RowList
+from memlens.tui.row_list import RowList
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench, chat
 from memlens_core.diagnosis import known_secrets

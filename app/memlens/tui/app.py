@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar, ParamSpec, TypeVar
@@ -24,8 +23,6 @@ from memlens_core import Workbench
 P = ParamSpec("P")
 T = TypeVar("T")
 _LOOK_EVERY = 0.7
-# Typing waits this long for the interpreter each time a background thread holds it.
-_SWITCH_INTERVAL = 0.0005
 
 
 class WorkbenchApp(App[None]):
@@ -64,7 +61,6 @@ class WorkbenchApp(App[None]):
         return self.main
 
     def on_mount(self) -> None:
-        sys.setswitchinterval(_SWITCH_INTERVAL)
         self.set_keymap(self.remapped)
         if self.bench.settings.theme in self.available_themes:
             self.theme = self.bench.settings.theme

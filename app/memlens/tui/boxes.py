@@ -6,7 +6,9 @@ burst, as an input method sends a correction, the new text would be the text tha
 
 from textual import events
 from textual.binding import Binding
+from textual.geometry import Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.widgets import Input, TextArea
 
 
@@ -19,6 +21,8 @@ async def _run_own_binding(box: Input | TextArea, event: events.Key) -> None:
 
 
 class LineBox(Input):
+    virtual_size = Reactive(Size(0, 0))  # as for RowList: no new layout at each keystroke
+
     def on_mount(self) -> None:
         self.cursor_blink = False
 

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from rich.cells import cell_len
+from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.screen import Screen
+from textual.widgets import Footer
 
 from memlens.words import say
 
@@ -45,3 +48,21 @@ class Actions(Provider):
         for title, action, run in self._commands():
             if score := max(matcher.match(title), matcher.match(action)):
                 yield Hit(score, matcher.highlight(title), run)
+
+
+class KeyBar(Footer):
+    """A footer that leaves out whole keys, from the right, where it would cut one mid-word."""
+
+    def __init__(self) -> None:
+        super().__init__(compact=True)
+
+    def compose(self) -> ComposeResult:
+        room = self.app.size.width - cell_len(say("keys.palette")) - 4
+        for shown in super().compose():
+            label = f"{getattr(shown, 'key_display', '')} {getattr(shown, 'description', '')}"
+            room -= cell_len(label) + 1
+            if room >= 0 or shown.has_class("-command-palette"):
+                yield shown
+
+    async def on_resize(self) -> None:
+        await self.recompose()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import shlex
 import subprocess
@@ -21,7 +22,7 @@ from memlens_core import MemlensError
 from memlens_core.model import Span
 from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.draft import Draft
-from memlens_core.repair.replay import Replay
+from memlens_core.repair.replay import Replay, Snapshot
 from memlens_core.repair.splice import Edit
 from memlens_core.repair.writing import current_bytes
 
@@ -33,6 +34,7 @@ class Repairs:
     def __init__(self, app: WorkbenchApp) -> None:
         self._app = app
         self._bench = app.bench
+        self._early: tuple[str, asyncio.Task[Snapshot]] | None = None
 
     async def edit(self, span: Span) -> Replay | None:
         return await self._compose(Draft.replacing(self._bench.index, span))
@@ -45,34 +47,32 @@ class Repairs:
         path = await self._app.push_screen_wait(Pick(say("ui.which_file"), paths, new=True))
         return await self._compose(Draft.at_end(index, path)) if path else None
 
-    async def delete(self, span: Span) -> Replay | None:
-        return await self.confirmed([Edit(span, "delete")], say("ui.confirm_delete"))
+    async def delete(self, span: Span, question: str = "ui.confirm_delete") -> Replay | None:
+        return await self.confirmed([Edit(span, "delete")], say(question), say("ui.delete"))
 
     async def write(self, edits: Sequence[Edit]) -> Replay | None:
         """As one change, whose diff the user has already seen."""
         return await self._save(await self._app.in_thread(self._bench.propose, edits))
 
-    async def confirmed(self, edits: Sequence[Edit], question: str) -> Replay | None:
+    async def confirmed(self, edits: Sequence[Edit], question: str, yes: str) -> Replay | None:
         """Show the diff, and write it if the user agrees."""
         change = await self._app.in_thread(self._bench.propose, edits)
-        agreed = await self._ask(Confirm(question, say("ui.save"), diff_rows(change)))
+        agreed = await self._ask(Confirm(question, yes, diff_rows(change)))
         return await self._save(change) if agreed else None
 
     async def undo(self) -> Replay | None:
         entry = await self._app.in_thread(self._bench.journal.last)
         rows = diff_rows(Change(tuple(file.reversed() for file in entry.change.files)))
-        if not await self._ask(Confirm(say("ui.confirm_undo"), say("keys.undo"), rows)):
+        if not await self._ask(Confirm(say("ui.confirm_undo"), say("ui.undo"), rows)):
             return None
-        question = self._app.engine.question
-        before = await self._app.in_thread(self._bench.snapshot, question.text, question.options)
+        before = await self._before()
         change = await self._app.in_thread(self._bench.journal.undo, entry.id)
         replay = await self._app.in_thread(self._bench.replay, change, before)
         return replace(replay, copies=(), undone=True)
 
     async def outside(self, span: Span) -> Replay | None:
         """In the user's own editor."""
-        file, question = self._bench.workspace.resolve(span.path), self._app.engine.question
-        before = await self._app.in_thread(self._bench.snapshot, question.text, question.options)
+        file, before = self._bench.workspace.resolve(span.path), await self._before()
         old = current_bytes(file)
         command = editor_command(file, span.line)
         try:
@@ -89,7 +89,13 @@ class Repairs:
         return await self._app.in_thread(self._bench.replay, change, before)
 
     async def _compose(self, draft: Draft) -> Replay | None:
-        return await self._app.push_screen_wait(Editor(self._app, draft, self._save))
+        """The "before" of the replay is worked out while the user types."""
+        self._early = early = self._bench.index.version, asyncio.create_task(self._snapshot())
+        try:
+            return await self._app.push_screen_wait(Editor(self._app, draft, self._save))
+        finally:
+            self._early = None
+            early[1].cancel()
 
     async def _ask(self, dialog: Confirm) -> bool:
         return bool(await self._app.push_screen_wait(dialog))
@@ -99,8 +105,16 @@ class Repairs:
             rows = list(map(finding_row, change.warnings))
             if not await self._ask(Confirm(say("ui.breaks"), say("ui.save_anyway"), rows, True)):
                 return None
+        return await self._app.in_thread(self._bench.apply, change, await self._before())
+
+    async def _before(self) -> Snapshot:
+        if self._early and self._early[0] == self._bench.index.version:
+            return await self._early[1]
+        return await self._snapshot()
+
+    async def _snapshot(self) -> Snapshot:
         question = self._app.engine.question
-        return await self._app.in_thread(self._bench.apply, change, question.text, question.options)
+        return await self._app.in_thread(self._bench.snapshot, question.text, question.options)
 
 
 def _run(command: list[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 
 from rich.cells import cell_len, chop_cells
-from rich.text import Text
+from rich.text import Span, Text
 
 from memlens_core.text import CJK, marks, printable
 
@@ -13,31 +13,30 @@ from memlens_core.text import CJK, marks, printable
 _PIECE = re.compile(f"(?:[{CJK}]|[^\\s{CJK}]+)[，。、：；！？）」]*\\s*|\\s+")
 _TOKEN = re.compile(f"[{CJK}]|[^\\W{CJK}]+|.", re.S)
 _LEAD_IN = 14
+_MOST_WRAPPED = 1500
 
 
 def styled(*parts: str | tuple[str, str] | Text) -> Text:
     """One line, from strings and (string, tone) pairs."""
 
-    def clean(text: str) -> str:
-        return printable(text).replace("\n", " ").replace("\t", "  ")
-
-    line = Text()
+    plain, ranges = "", []
     for part in parts:
+        start = len(plain)
         if isinstance(part, Text):
-            line.append_text(part)
+            plain += part.plain
+            ranges += [span.move(start) for span in part.spans]
         else:
-            line.append(clean(part) if isinstance(part, str) else clean(part[0]), _tone(part))
-    return line
-
-
-def _tone(part: str | tuple[str, str]) -> str | None:
-    return None if isinstance(part, str) else part[1] or None
+            text, tone = (part, "") if isinstance(part, str) else part
+            plain += printable(text).replace("\n", " ").replace("\t", "  ")
+            if tone:
+                ranges.append(Span(start, len(plain), tone))
+    return Text(plain, spans=ranges)
 
 
 def matched(text: str, terms: Collection[str]) -> Text:
     """With the terms marked. A long line starts near its first match."""
     line = styled(" ".join(text[:1000].split()))
-    found = marks(line.plain, terms)
+    found = marks(line.plain, terms) if terms else []
     for start, end in found:
         line.stylize("match", start, end)
     first = next((start for start, end in found if end - start > 1), 0)
@@ -56,10 +55,19 @@ def contrasted(old: str, new: str) -> tuple[Text, Text]:
     return before, after
 
 
+def shortened(text: Text, width: int) -> Text:
+    if text.cell_len <= width:
+        return text
+    short = text.copy()
+    short.truncate(width, overflow="ellipsis")
+    return short
+
+
 def wrapped(text: Text, width: int, hang: int = 0) -> list[Text]:
     """Rich breaks only at spaces, which leaves a ragged gap before every Chinese sentence."""
     if text.cell_len <= width:
-        return [text.copy()]
+        return [text]
+    text = shortened(text, _MOST_WRAPPED)
     hang = min(hang, width // 2)
     first, *rest = text.divide(list(_breaks(text.plain, width, width - hang)))
     for line in (first, *rest):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import ctranslate2
 import numpy as np
-from tokenizers import Tokenizer
 
 from memlens_core.embedding import Floats
+from memlens_core.embedding.tokenizing import load_tokenizer
 from memlens_core.text.folding import printable, simplify
 
 _WINDOW = 126
@@ -20,9 +20,7 @@ _BATCH_TOKENS = 384
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.truncation = tokenizer.padding = None
-        self._tokenizer = tokenizer.compile()
+        self._tokenize = load_tokenizer(folder)
         self._model = ctranslate2.Encoder(str(folder), intra_threads=min(os.cpu_count() or 1, 4))
 
     def embed(self, texts: Sequence[str]) -> list[Floats]:
@@ -41,7 +39,7 @@ class Encoder:
 
     def _windows(self, text: str) -> list[list[int]]:
         """Even, overlapping pieces that together cover the whole text."""
-        start, *ids, end = self._tokenizer.encode(simplify(printable(text))).ids
+        start, *ids, end = self._tokenize(simplify(printable(text)))
         count = max(1, math.ceil((len(ids) - _OVERLAP) / (_WINDOW - _OVERLAP)))
         step = math.ceil((len(ids) - _OVERLAP) / count)
         return [[start, *ids[n * step : (n + 1) * step + _OVERLAP], end] for n in range(count)]

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import os
-import shutil
 from pathlib import Path
 from typing import Any
 
 from memlens_core.embedding import Embedder
+from memlens_core.embedding.tokenizing import PIECES, copy_tokenizer
 from memlens_core.model import MemlensError, Progress
 from memlens_core.settings import DEFAULT_MODEL, models_folder
 
@@ -23,9 +24,8 @@ class LocalModel:
         self._folder = Path(name).expanduser()
         self._is_folder = self._folder.is_absolute() or name.startswith(".")
         weights = self._folder / _FILES[-1]
-        if (
-            self._is_folder and weights.is_file()
-        ):  # other weights in the same folder are another model
+        # Other weights in the same folder are another model.
+        if self._is_folder and weights.is_file():
             self.name += f"@{weights.stat().st_mtime_ns}"
         digest = hashlib.sha256(os.fsencode(self.name)).hexdigest()[:8]
         self._converted = models_folder() / f"{self._folder.name}-{digest}"
@@ -56,7 +56,7 @@ class LocalModel:
                 staged = Path(scratch, "model")
                 staged.mkdir()
                 convert(source, staged)
-                shutil.copyfile(source / "tokenizer.json", staged / "tokenizer.json")
+                copy_tokenizer(source, staged)
                 staged.rename(self._converted)
         except MemlensError:
             raise
@@ -85,6 +85,8 @@ class LocalModel:
         except Exception as error:  # the hub's errors come from three libraries
             cause = str(error).strip().split("\n")[0][:160]
             raise MemlensError("semantic.download_failed", model=self.name, cause=cause) from error
+        with contextlib.suppress(Exception):  # not every model has it, and none needs it
+            hf_hub_download(self.name, PIECES, tqdm_class=Bar)
         return Path(str(files[0])).parent
 
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from memlens_core.index import rows
 from memlens_core.model import Entity, Passage, Relation
@@ -42,28 +42,38 @@ def _merged(declarations: Iterable[Entity]) -> Entity:
     return first
 
 
+def _by_id(found: list[Any]) -> dict[str, Entity]:
+    groups = groupby(map(rows.entity, found), key=lambda entity: entity.id)
+    return {entity_id: _merged(group) for entity_id, group in groups}
+
+
 class Graph:
     def __init__(self, index: Index) -> None:
         self._index = index
         self._db = index.db
 
     def entity(self, entity_id: str) -> Entity | None:
-        found = self._db.rows(
-            "SELECT * FROM entities WHERE id = ? ORDER BY inferred, path, line LIMIT 20", entity_id
-        )
-        return _merged(map(rows.entity, found)) if found else None
+        return self.entities([entity_id]).get(entity_id)
+
+    def entities(self, ids: Iterable[str]) -> dict[str, Entity]:
+        """Those of the ids that exist. An inferred one stands at its first mention."""
+        known: dict[str, Entity | None] = self._index.derived("entity cache", dict)
+        wanted = list(ids)
+        if new := [entity_id for entity_id in wanted if entity_id not in known]:
+            found = self._db.rows(
+                "SELECT e.* FROM json_each(?) AS wanted JOIN entities e ON e.rowid IN (SELECT rowid"
+                " FROM entities WHERE id = wanted.value ORDER BY inferred, path, line LIMIT 5)"
+                " ORDER BY e.id, inferred, e.path, line",
+                listed(new),
+            )
+            known.update(dict.fromkeys(new) | _by_id(found))
+        return {entity_id: entity for entity_id in wanted if (entity := known[entity_id])}
 
     def declared(self) -> dict[str, Entity]:
         """Every declared entity and skill, by id."""
 
-        def load() -> dict[str, Entity]:
-            found = self._db.rows(
-                "SELECT * FROM entities WHERE NOT inferred ORDER BY id, path, line"
-            )
-            groups = groupby(map(rows.entity, found), key=lambda entity: entity.id)
-            return {entity_id: _merged(group) for entity_id, group in groups}
-
-        return self._index.derived("entities", load)
+        sql = "SELECT * FROM entities WHERE NOT inferred ORDER BY id, path, line"
+        return self._index.derived("entities", lambda: _by_id(self._db.rows(sql)))
 
     def declared_relations(self) -> list[Relation]:
         sql = "SELECT * FROM relations WHERE origin != 'inferred' ORDER BY path, line, rowid"
@@ -92,10 +102,16 @@ class Graph:
 
     def relations(self, entity: Entity, limit: int = 200) -> list[Relation]:
         """Those that touch it, in either direction; declared ones first."""
+        known: dict[object, list[Relation]] = self._index.derived("relation cache", dict)
+        if (entity.id, limit) not in known:
+            known[entity.id, limit] = self._touching(entity, limit)
+        return known[entity.id, limit]
+
+    def _touching(self, entity: Entity, limit: int) -> list[Relation]:
         ids = listed({entity.id, *map(inferred_id, (entity.name, *entity.aliases))})
         found = self._db.rows(
             f"SELECT * FROM relations WHERE source {IN} OR target {IN}"
-            " ORDER BY origin = 'inferred', path, line, source, target LIMIT ?",
+            " ORDER BY origin = 'inferred', type = 'mentions', path, line, source, target LIMIT ?",
             ids,
             ids,
             limit,
@@ -115,7 +131,7 @@ class Graph:
         """Their relations, and the entities at the ends of those, by id."""
         relations = tuple(dict.fromkeys(r for e in entities for r in self.relations(e, limit)))
         ends = dict.fromkeys(end for r in relations for end in (r.source, r.target))
-        return relations, {end: entity for end in ends if (entity := self.entity(end))}
+        return relations, self.entities(ends)
 
     def behind(self, passages: Iterable[Passage]) -> list[Entity]:
         """The entities that these passages are about: by their chunks, edges and subjects."""
@@ -144,8 +160,7 @@ class Graph:
 
     def _resolved(self, ids: list[str]) -> list[Entity]:
         absorbed = self._absorbed(ids)
-        entities = map(self.entity, dict.fromkeys(absorbed.get(i, i) for i in ids))
-        return [entity for entity in entities if entity]
+        return list(self.entities(absorbed.get(i, i) for i in ids).values())
 
     def _absorbed(self, ids: Iterable[str]) -> dict[str, str]:
         keys = [i.removeprefix(_INFERRED) for i in ids if i.startswith(_INFERRED)]

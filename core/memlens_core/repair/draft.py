@@ -12,6 +12,7 @@ from memlens_core.model import MemlensError, Span
 from memlens_core.repair.change import FileChange
 from memlens_core.repair.proposal import indexed_bytes
 from memlens_core.repair.splice import Edit, Lines
+from memlens_core.sources.front_matter import front_matter_length
 
 _MARKER = re.compile(r"\s*(?:[-*+] (?:\[[ xX]\] )?)?")
 _STATUS = re.compile(r"\s*<!--\s*observed:[^<>]*-->")
@@ -66,12 +67,16 @@ class Draft:
 
     def refreshed(self, index: Index) -> Draft:
         """The same text, against the file as it is now."""
-        current = indexed_bytes(index, self.span.path)
+        current = index.data(self.span.path)
+        if current is None:
+            raise MemlensError("edit.gone", path=self.span.path)
         span = FileChange(self.span.path, self.seen, current).moved(self.span)
         return replace(self, seen=current, span=span)
 
     def superseded(self, today: datetime.date) -> Draft:
         """With OpenClaw's own marker, which leaves the words as they were."""
+        if self.span.line <= front_matter_length(self.lines.texts()):
+            raise MemlensError("edit.no_marker_in_yaml")
         marker = f"<!-- observed: {today} | status: superseded -->"
         text = _STATUS.sub("", self.text).rstrip()
         if text.lstrip().startswith("|") and text.endswith("|"):  # keep it within the last cell

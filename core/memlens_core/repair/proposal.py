@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from memlens_core.index import Index
-from memlens_core.model import Finding, MemlensError
+from memlens_core.model import Finding, MemlensError, fault
 from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.splice import Edit, splice, to_utf8
 from memlens_core.sources.document import read_document
+from memlens_core.sources.front_matter import front_matter_length
+from memlens_core.text import split_lines
 
 
 def propose(
@@ -23,7 +25,7 @@ def propose(
             files.append(FileChange(path, before, after))
     if not files:
         raise MemlensError("edit.no_change")
-    return Change(tuple(files), tuple(fault for file in files for fault in _new_faults(file)))
+    return Change(tuple(files), tuple(found for file in files for found in _new_faults(file)))
 
 
 def indexed_bytes(index: Index, path: str) -> bytes:
@@ -37,6 +39,22 @@ def indexed_bytes(index: Index, path: str) -> bytes:
 
 
 def _new_faults(file: FileChange) -> list[Finding]:
-    old, new = (read_document(file.path, data or b"").faults for data in (file.before, file.after))
-    fresh = Counter(fault.id for fault in new) - Counter(fault.id for fault in old)
-    return [fault for fault in new if fault.id in fresh]
+    old, new = (read_document(file.path, data or b"") for data in (file.before, file.after))
+    fresh = Counter(found.id for found in new.faults) - Counter(found.id for found in old.faults)
+    raised = [found for found in new.faults if found.id in fresh]
+    return raised or ([] if old.faults else _reindented(file, old.text))
+
+
+def _reindented(file: FileChange, text: str) -> list[Finding]:
+    """Valid YAML still, but the field now belongs to something else."""
+    length = front_matter_length(split_lines(text))
+    return [
+        fault(hunk.span, "error", "edit.reindented")
+        for hunk in file.hunks()
+        if hunk.old_line < length and len(hunk.old) == len(hunk.new) == 1
+        if hunk.old[0].strip() and _lead(hunk.old[0]) != _lead(hunk.new[0])
+    ]
+
+
+def _lead(line: str) -> str:
+    return line.removesuffix(line.lstrip(" -"))

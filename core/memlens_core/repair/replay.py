@@ -1,7 +1,7 @@
 """Did the edit work? The same query and checks, before and after."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from memlens_core.index import Index, Vectors
@@ -72,7 +72,7 @@ class Replay:
 def combined(replays: Sequence[Replay]) -> Replay:
     """Several edits in a row, from before the first to after the last."""
     files = tuple(file for replay in replays for file in replay.change.files)
-    return Replay(Change(files), replays[0].before, replays[-1].after, replays[-1].copies)
+    return replace(replays[-1], change=Change(files), before=replays[0].before)
 
 
 def _only_in(pack: ContextPack, other: ContextPack) -> list[Hit]:
@@ -102,12 +102,12 @@ def find_copies(index: Index, vectors: Vectors, change: Change) -> tuple[Copy, .
     """The index must already hold the change."""
     pairs = list(rewrites(change))
     vectors.cover([new for _, new in pairs if new])
-    written = [hunk.span for hunk in change.hunks if hunk.new]
+    written = {(new.span.path, new.text) for _, new in pairs if new}
     copies: dict[Span, Copy] = {}
     for old, new in pairs[:_MOST_REWRITES]:
         for hit in surviving_copies(index, vectors, old, new) if old else ():
             for span in (hit.span, *hit.copies):
-                if old and span not in copies and not any(map(span.overlaps, written)):
+                if old and span not in copies and (span.path, hit.passage.text) not in written:
                     lines = Lines.of(index.data(span.path) or b"")
                     source = "\n".join(lines.texts(span.line - 1, span.end_line))
                     copies[span] = Copy(span, source, suggested_fix(source, old, new))

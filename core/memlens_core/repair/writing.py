@@ -31,7 +31,7 @@ def require_writable(path: str, file: Path) -> None:
 
 
 def swap(file: Path, change: FileChange) -> None:
-    """Refused, with the file untouched, unless it still holds `change.before`, perhaps with more."""
+    """Refused, with the file untouched, if more than an append has happened to it."""
     staged = staging_file(file)
     try:
         if change.after is not None:

@@ -31,7 +31,7 @@ def standing(passage: Passage) -> float:
 
 def _in_period(date: str | None, period: Period) -> float:
     """The share of the named year, month and day that the date meets, stopping at a miss."""
-    if date is None:
+    if date is None or not any(period):
         return 0
     met = 0.0
     for named, part, worth in zip(period, date.split("-"), (0.2, 0.5, 0.3), strict=True):

@@ -12,7 +12,7 @@ _B = 0.4
 _INHERITED = 0.5
 _BEFORE = 0.35
 _AFTER = 0.2
-_POSTINGS = 12_000
+_POSTINGS = 4000
 """How many matches one lookup may rank. The commonest terms are left out to stay under it."""
 
 
@@ -73,17 +73,18 @@ class Keywords:
         return self.matching(any_of(rare), limit)
 
     def matching(self, expression: str, limit: int) -> list[int]:
-        facts: dict[int, None] = {}
-        for (fact,) in self._db.connection.execute(
-            f"SELECT fact FROM (SELECT rowid, bm25(terms, 1, {_INHERITED}) AS score FROM terms"
-            " WHERE terms MATCH ? ORDER BY score LIMIT 2000) AS best"
-            " JOIN passages ON id = best.rowid ORDER BY score, fact",
-            (expression,),
-        ).fetchall():
-            facts[fact] = None
-            if len(facts) == limit:
+        """Looks deeper only if copies of a few lines have taken up the places."""
+        for depth in 3 * limit, 5000:
+            found = self._db.column(
+                f"SELECT fact FROM (SELECT rowid, bm25(terms, 1, {_INHERITED}) AS score FROM terms"
+                " WHERE terms MATCH ? ORDER BY score LIMIT ?) AS best"
+                " JOIN passages ON id = best.rowid ORDER BY score, fact",
+                expression,
+                depth,
+            )
+            if len(found) < depth or len(set(found)) >= limit:
                 break
-        return list(facts)
+        return list(dict.fromkeys(found))[:limit]
 
     def score(self, fact: Fact, weights: Mapping[str, float]) -> float:
         damping = _K1 * (1 - _B + _B * len(fact.own_terms) / self._length)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import TYPE_CHECKING
 
 from memlens_core import limits
 from memlens_core.embedding import Floats
@@ -16,6 +18,9 @@ from memlens_core.retrieval.facts import Fact, load_facts
 from memlens_core.retrieval.keyword import Keywords, query_terms, shares_enough
 from memlens_core.text import printable
 from memlens_core.text.dates import period
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 SHOWN = 20
 _GRAPH_SHOWN = 5
@@ -37,7 +42,7 @@ class _Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    """A ContextPack with the whole lists behind it."""
+    """A ContextPack with the whole lists behind it, in which every hit has its fused score."""
 
     pack: ContextPack
     channels: dict[Channel, list[Hit]]
@@ -51,14 +56,24 @@ def rank(index: Index, vectors: Vectors, text: str) -> Ranking:
         return _Search(index, vectors, printable(text)).run()
 
 
+@cache
+def _model_thread() -> Executor:
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(2)
+
+
 class _Search:
     def __init__(self, index: Index, vectors: Vectors, text: str) -> None:
         self.index, self.vectors, self.text = index, vectors, text
         self.keywords = index.derived("keywords", lambda: Keywords(index))
         self.terms = query_terms(text)
+        # The model runs outside the interpreter's lock, beside the lookups that need no vector.
+        semantic = vectors.ready and self.terms
+        self._embedding = _model_thread().submit(vectors.meaning, text) if semantic else None
         self.weights = self.keywords.weights(self.terms)
         self.respelt = fuzzy.respellings(index, self.keywords, self.terms)
-        self.vector = self._embed()
+        self.vector: Floats | None = None
         graph = self.graph = Graph(index)
         self.matched = entities.named_in(graph, text)
         named = {match.entity.id for match in self.matched}
@@ -70,7 +85,7 @@ class _Search:
 
     def _embed(self) -> Floats | None:
         try:
-            return self.vectors.meaning(self.text) if self.vectors.ready and self.terms else None
+            return self._embedding.result() if self._embedding else None
         except MemlensError:
             if self.vectors.mode == "on":
                 raise
@@ -89,19 +104,14 @@ class _Search:
         channels: dict[Channel, list[Hit]] = {}
         for channel in fusion.WEIGHTS:
             hits = [hit for hit in fused if channel in hit.channels]
-            rescored = [replace(hit, score=hit.channels[channel]) for hit in hits]
             # Stable, so that equal scores keep the fused order.
-            channels[channel] = sorted(rescored, key=lambda hit: -hit.score)
+            channels[channel] = sorted(hits, key=lambda hit: -hit.channels[channel])
         return Ranking(self._pack(channels, fused), channels, fused)
 
     def _propose(self) -> set[int]:
         keys = set(self.keywords.propose(self.weights, _PROPOSED))
         if self.respelt:
             keys.update(self.keywords.propose([*self.respelt, *self.weights], _PROPOSED // 2))
-        if self.vector is not None:
-            nearest = listed(self.vectors.nearest(self.vector, _PROPOSED))
-            sql = f"SELECT DISTINCT fact FROM passages WHERE vector {IN}"
-            keys.update(self.index.db.column(sql, nearest))
         for matches, limit in (self.seeds, SHOWN), (self.expanded, _GRAPH_SHOWN):
             for match in matches:
                 keys.update(
@@ -110,6 +120,11 @@ class _Search:
         for relation in self.relations[:SHOWN]:
             sql = "SELECT fact FROM passages WHERE path = ? AND line = ?"
             keys.update(self.index.db.column(sql, relation.span.path, relation.span.line))
+        self.vector = self._embed()
+        if self.vector is not None:
+            nearest = listed(self.vectors.nearest(self.vector, _PROPOSED))
+            sql = f"SELECT DISTINCT fact FROM passages WHERE vector {IN}"
+            keys.update(self.index.db.column(sql, nearest))
         return keys
 
     def _score_words(self, candidates: Sequence[_Candidate]) -> None:
@@ -169,6 +184,9 @@ class _Search:
                 c.found_by["graph"] = c.scores["graph"] = max(match.score for match in near)
 
     def _pack(self, channels: dict[Channel, list[Hit]], fused: list[Hit]) -> ContextPack:
+        def best(channel: Channel, count: int = SHOWN) -> tuple[Hit, ...]:
+            return tuple(replace(h, score=h.channels[channel]) for h in channels[channel][:count])
+
         return ContextPack(
             query=self.text,
             semantic=self.vectors.ready,
@@ -178,11 +196,11 @@ class _Search:
             similar_entities=tuple(self.alike),
             relations=self.relations,
             neighbours=self.neighbours,
-            keyword_chunks=tuple(channels["keyword"][:SHOWN]),
-            fuzzy_chunks=tuple(channels["fuzzy"][:SHOWN]),
-            vector_chunks=tuple(channels["vector"][:SHOWN]),
-            entity_chunks=tuple(channels["entity"][:SHOWN]),
-            graph_chunks=tuple(channels["graph"][:_GRAPH_SHOWN]),
+            keyword_chunks=best("keyword"),
+            fuzzy_chunks=best("fuzzy"),
+            vector_chunks=best("vector"),
+            entity_chunks=best("entity"),
+            graph_chunks=best("graph", _GRAPH_SHOWN),
             fused_chunks=tuple(fused[:SHOWN]),
         )
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from memlens_core.index import Index
-from memlens_core.model import Hit, Message, Prompt, PromptLine, Span
+from memlens_core.model import Hit, MemlensError, Message, Prompt, PromptLine, Span
 from memlens_core.prompt.sections import SUPPORTING
 from memlens_core.retrieval.search import Ranking
+from memlens_core.text import split_lines
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +29,11 @@ class Explanation:
 
 
 def explain(index: Index, ranking: Ranking, prompt: Prompt, span: Span) -> Explanation:
-    passage = index.passage_at(span)
-    host = _host_stage(prompt, span)
+    passage, document = index.passage_at(span), index.document(span.path)
+    lines = split_lines(document.text) if document else []
+    if lines and not 0 < span.line <= len(lines):
+        raise MemlensError("edit.no_such_line", at=span, count=len(lines))
+    host = _host_stage(prompt, span) if lines and lines[span.line - 1].strip() else None
     hosted = (host,) if host else ()
     loaded = bool(host and host.passed)
     if passage is None:
@@ -95,8 +99,9 @@ def _channel_stages(ranking: Ranking, span: Span) -> Iterator[Stage]:
 def _ranked(name: str, hits: Sequence[Hit], span: Span) -> Stage:
     for rank, hit in enumerate(hits, 1):
         if hit.covers(span):
-            detail = Message("why.ranked", rank=rank, of=len(hits), score=f"{hit.score:.2f}")
-            return Stage(name, True, detail, rank, hit.score)
+            score = next((s for channel, s in hit.channels.items() if channel == name), hit.score)
+            detail = Message("why.ranked", rank=rank, of=len(hits), score=f"{score:.2f}")
+            return Stage(name, True, detail, rank, score)
     return Stage(name, False, Message("why.unranked"))
 
 

@@ -104,9 +104,16 @@ class Workspace:
         return Path(real)
 
     def name_of(self, path: str) -> str:
-        """The memory path for what a user typed: itself, `./itself` or an absolute path."""
-        real = str(self.resolve(os.path.expanduser(path)))  # noqa: PTH111
-        return next((name for name, file in self.listing().files.items() if file == real), path)
+        """The memory path for what a user typed, which may be absolute, or relative to here."""
+        files = self.listing().files
+        if path in files:
+            return path
+        names = {file: name for name, file in files.items()}
+        for base in self.root, Path.cwd(), self.root / "memory":
+            if name := names.get(os.path.realpath(base / Path(path).expanduser())):
+                return name
+        self.resolve(path)
+        return path
 
     def _walk(
         self, root: Root, roots: Sequence[Root], faults: list[Finding]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.replay import section
-from memlens.tui.rows import Row
+from memlens.tui.row import Row
 from memlens.tui.text import matched, styled
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench

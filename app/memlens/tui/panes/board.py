@@ -13,16 +13,19 @@ from memlens.tui.panes.flags import CONFLICTS, Flags
 from memlens.tui.panes.graph import graph_rows
 from memlens.tui.panes.prompt import prompt_rows
 from memlens.tui.panes.source import source_rows
-from memlens.tui.rows import Row, RowList
+from memlens.tui.row import Row
+from memlens.tui.row_list import RowList
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
 from memlens_core.model import Span
 from memlens_core.repair.change import FileChange
 from memlens_core.repair.splice import Lines
+from memlens_core.retrieval import fuzzy
 
 TABBED = ("keyword", "similar", "graph", "prompt")
 _SOURCE_WINDOW = 300
 _WORTH_A_LOOK = 10
+_FAIR_SHARE = 0.45
 
 
 class Board(Vertical):
@@ -95,11 +98,18 @@ class Board(Vertical):
         for name, (title, note, rows) in self._contents(answer).items():
             self.pane(name).set_title(title, note)
             self.pane(name).show(rows, keep_place=same)
-            self.query_one(f"#tab-{name}", Tab).label = f"{TABBED.index(name) + 1} {title}"
+            # Without the count, since a label that changes lays the whole screen out again.
+            tab = self.query_one(f"#tab-{name}", Tab)
+            if tab.label_text != (label := f"{TABBED.index(name) + 1} {title.split()[0]}"):
+                tab.label = label
         self._chosen &= same
         self.selection = self._followed() if self._chosen else self._likeliest(answer)
-        self._source = None
+        if answer is previous or self._is_source_stale():
+            self._source = None
         self._mark()
+
+    def _is_source_stale(self) -> bool:
+        return bool(self._source and self._bench.index.data(self._source[0]) != self._source[1])
 
     def _contents(self, answer: Answered) -> dict[str, tuple[str, str, list[Row]]]:
         pack, prompt, flags = answer.pack, answer.prompt, self.flags
@@ -130,16 +140,20 @@ class Board(Vertical):
         }
 
     def _likeliest(self, answer: Answered) -> Span | None:
-        """Of the best hits, one that is in a conflict; else the best."""
+        """The line that the query quotes; else a good hit that is in a conflict; else the best."""
         if not answer.question.text:
             worst = (finding.locations[0] for finding in self.flags.findings)
             files = sorted(answer.files, key=lambda path: path != "MEMORY.md")
             return next(worst, Span.at(files[0], 1) if files else None)
         if answer.question.locating:
             return answer.suspects[0].hit.span if answer.suspects else None
-        spans = [hit.span for hit in answer.pack.fused_chunks[:_WORTH_A_LOOK]]
+        best = answer.pack.fused_chunks[:_WORTH_A_LOOK]
+        quoted = [hit for hit in best if hit.channels.get("fuzzy", 0) >= fuzzy.GOOD]
+        spans = [hit.span for hit in quoted or best if hit.score >= best[0].score * _FAIR_SHARE]
         disputed = [f.locations[0] for f in self.flags.at(spans) if f.kind in CONFLICTS]
-        return next((s for s in spans if any(map(s.overlaps, disputed))), next(iter(spans), None))
+        return next(
+            (s for s in spans if any(map(s.overlaps, disputed))), best[0].span if best else None
+        )
 
     def _followed(self) -> Span | None:
         """The selection, wherever a change to its file has moved it."""

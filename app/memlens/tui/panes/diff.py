@@ -2,7 +2,7 @@
 
 from rapidfuzz import fuzz, process
 
-from memlens.tui.rows import Row
+from memlens.tui.row import Row
 from memlens.tui.text import contrasted, styled
 from memlens_core.repair.change import Change
 

@@ -8,7 +8,7 @@ from rich.text import Text
 from memlens.tui.engine import Answered
 from memlens.tui.panes.flags import CONFLICTS, Flags
 from memlens.tui.panes.hits import notice, short
-from memlens.tui.rows import Row
+from memlens.tui.row import Row
 from memlens.tui.text import styled
 from memlens.words import say, word
 from memlens_core.model import Entity, Relation

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from rich.text import Text
 
 from memlens.tui.panes.flags import SIGNS, TONES, Flags
-from memlens.tui.rows import Row
+from memlens.tui.row import Row
 from memlens.tui.text import matched, styled
 from memlens.words import say, word
 from memlens_core.model import ContextPack, Finding, Hit, Message, Span, Suspect

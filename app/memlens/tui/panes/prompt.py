@@ -4,7 +4,7 @@ from rich.text import Text
 
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice
-from memlens.tui.rows import Row
+from memlens.tui.row import Row
 from memlens.tui.text import styled
 from memlens.words import say
 from memlens_core.model import LoadedFile, Prompt, PromptLine
@@ -25,7 +25,7 @@ def prompt_rows(
         rows += [Row(""), notice(say("ui.always_loaded"))]
         rows += [_file_row(file, flags) for file in prompt.loaded]
     if total:
-        rows.append(Row(styled((say("host.total"), "dim")), tail=_room(*total, "characters")))
+        rows.append(Row(styled((say("ui.total"), "dim")), tail=_room(*total, "characters")))
     return rows
 
 

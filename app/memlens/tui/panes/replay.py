@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import CONFLICTS
 from memlens.tui.panes.hits import notice, short
-from memlens.tui.rows import Row
+from memlens.tui.row import Row
 from memlens.tui.text import contrasted, styled
 from memlens.words import say, word
 from memlens_core.model import Finding, Prompt

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from memlens.tui.panes.flags import Flags
-from memlens.tui.rows import Row
+from memlens.tui.row import Row
 from memlens_core.model import Span
 
 

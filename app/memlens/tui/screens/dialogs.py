@@ -15,7 +15,8 @@ from textual.widgets import Button, Input, Static
 from memlens.tui.boxes import LineBox
 from memlens.tui.keys import actions_of
 from memlens.tui.panes.hits import notice
-from memlens.tui.rows import Row, RowList
+from memlens.tui.row import Row
+from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Page
 from memlens.tui.text import styled
 from memlens.words import say, word

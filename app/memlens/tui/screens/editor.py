@@ -20,7 +20,7 @@ from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.source import source_rows
-from memlens.tui.rows import RowList
+from memlens.tui.row_list import RowList
 from memlens.tui.screens.dialogs import Confirm, Dialog
 from memlens.words import say, word
 from memlens_core import MemlensError

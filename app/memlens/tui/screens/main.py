@@ -11,15 +11,15 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Footer, Input, Static
+from textual.widgets import Input, Static
 
 from memlens.tui import engine, tools
 from memlens.tui.boxes import LineBox
-from memlens.tui.keys import key
+from memlens.tui.keys import KeyBar, key
 from memlens.tui.offer import ModelOffer
 from memlens.tui.panes.board import TABBED, Board
 from memlens.tui.panes.flags import Flags
-from memlens.tui.rows import RowList
+from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Page
 from memlens.tui.screens.dialogs import Pick, why_dialog
 from memlens.tui.screens.plan import PlanScreen
@@ -78,10 +78,10 @@ class MainScreen(Page):
                 id="query", compact=True, select_on_focus=True, max_length=limits.QUERY_CHARACTERS
             )
         yield Board(self.bench)
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
-        self._ask()
+        self._show_mode()
 
     @property
     def board(self) -> Board:
@@ -97,10 +97,12 @@ class MainScreen(Page):
 
     def _ask(self, **changes: object) -> None:
         question = replace(self.workbench.engine.question, **changes)  # type: ignore[arg-type]
-        mode = "locate" if question.locating else "search"
+        self.workbench.engine.ask(question)
+
+    def _show_mode(self) -> None:
+        mode = "locate" if self.workbench.engine.question.locating else "search"
         self.query_one("#mode", Static).update(Text(say(f"ui.mode_{mode}")))
         self.query_one(Input).placeholder = say(f"ui.placeholder_{mode}")
-        self.workbench.engine.ask(question)
 
     @on(Input.Changed, "#query")
     def _typed(self, event: Input.Changed) -> None:
@@ -295,6 +297,7 @@ class MainScreen(Page):
 
     def action_locate(self) -> None:
         self._ask(locating=not self.workbench.engine.question.locating)
+        self._show_mode()
         self.minimize()
         self.query_one(Input).focus()
 

@@ -11,15 +11,16 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from memlens.plan_words import Line, event_line, plan_lines
-from memlens.tui.keys import key
+from memlens.tui.keys import KeyBar, key
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice, short
 from memlens.tui.panes.prompt import prompt_rows
 from memlens.tui.panes.replay import section
-from memlens.tui.rows import Row, RowList
+from memlens.tui.row import Row
+from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Page
 from memlens.tui.screens.dialogs import Confirm, Pick
 from memlens.tui.screens.replay import ReplayScreen
@@ -75,7 +76,7 @@ class PlanScreen(Page):
             yield RowList("states", say("ui.pane_states"))
             yield RowList("plan", say("ui.pane_plan"))
             yield RowList("prompt", say("ui.pane_prompt"))
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._use_session(self._session)
@@ -190,6 +191,8 @@ class PlanScreen(Page):
     def action_goal(self) -> None:
         async def choose() -> None:
             goals = await self.workbench.in_thread(self.bench.world.goals, self._session)
+            if not goals:
+                raise MemlensError("ui.no_skills")
             ids = {f"{goal.name}  ({goal.id})": goal.id for goal in goals}
             if choice := await self.app.push_screen_wait(Pick(say("keys.goal_help"), ids)):
                 self._update(lambda: self.bench.world.set_goal(self._session, ids[choice]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
@@ -11,14 +12,15 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from memlens.tui.answers import Answers
-from memlens.tui.keys import key
+from memlens.tui.keys import KeyBar, key
 from memlens.tui.panes.agent import after_fix_rows
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.replay import memory_rows, recall_rows, section, verdict
-from memlens.tui.rows import Row, RowList
+from memlens.tui.row import Row
+from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Page
 from memlens.tui.screens.dialogs import Confirm
 from memlens.tui.text import styled
@@ -64,7 +66,7 @@ class ReplayScreen(Page):
             yield RowList("memory", say("ui.pane_memory"))
             yield RowList("recall", say("ui.pane_recall"))
         yield Answers(self.bench)
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._show()
@@ -74,7 +76,7 @@ class ReplayScreen(Page):
             self._verifying.set()
 
     def _show(self) -> None:
-        latest = self._replays[-1]
+        latest = combined(self._replays)
         sentence, tone = verdict(latest)
         banner = self.query_one("#verdict", Static)
         banner.update(Text(sentence))
@@ -122,6 +124,10 @@ class ReplayScreen(Page):
     def _repair(self, steps: Callable[[], Awaitable[Replay | None]], follows: bool) -> None:
         async def repair() -> None:
             if replay := await steps():
+                if follows:  # the first edit's copies that were left alone still count
+                    whole = combined([*self._replays, replay]).change
+                    copies = await self.workbench.in_thread(self.bench.copies, whole)
+                    replay = replace(replay, copies=copies)
                 self._replays[:] = [*self._replays, replay] if follows else [replay]
                 self._show()
 

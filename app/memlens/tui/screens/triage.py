@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
@@ -10,13 +11,13 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
-from memlens.tui.keys import key
+from memlens.tui.keys import KeyBar, key
 from memlens.tui.panes.flags import CONFLICTS, SIGNS, Flags
 from memlens.tui.panes.hits import notice, short
 from memlens.tui.panes.source import source_rows
-from memlens.tui.rows import RowList
+from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Page
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
@@ -29,6 +30,7 @@ from memlens_core.repair.replay import Replay
 from memlens_core.repair.splice import Edit, Lines
 
 _CONTEXT = 12
+_SECOND_CLAUSE = re.compile(r"(?:[，；。、]|[,;.] )\w")
 _SIDES = ("first", "second")
 
 
@@ -64,7 +66,7 @@ class TriageScreen(Page):
         yield Static(id="asked")
         with Container(classes="columns"):
             yield from map(RowList, _SIDES)
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._show()
@@ -151,10 +153,16 @@ class TriageScreen(Page):
         self._show()
 
     def action_keep_first(self) -> None:
-        self._repair(lambda: self.workbench.repairs.delete(self._finding.locations[1]))
+        self._drop(self._finding.locations[1])
 
     def action_keep_second(self) -> None:
-        self._repair(lambda: self.workbench.repairs.delete(self._finding.locations[0]))
+        self._drop(self._finding.locations[0])
+
+    def _drop(self, span: Span) -> None:
+        passage = self.bench.index.passage_at(span)
+        more = passage and self._finding.kind in CONFLICTS and _SECOND_CLAUSE.search(passage.text)
+        question = "ui.confirm_delete_more" if more else "ui.confirm_delete"
+        self._repair(lambda: self.workbench.repairs.delete(span, question))
 
     @on(RowList.Chosen)
     def action_edit(self) -> None:
@@ -167,7 +175,9 @@ class TriageScreen(Page):
         def mark() -> Awaitable[Replay | None]:
             draft = Draft.replacing(self.bench.index, self._pointed())
             edit: Edit = draft.superseded(datetime.date.today()).edit
-            return self.workbench.repairs.confirmed([edit], say("ui.confirm_supersede"))
+            return self.workbench.repairs.confirmed(
+                [edit], say("ui.confirm_supersede"), say("ui.save")
+            )
 
         self._repair(mark)
 

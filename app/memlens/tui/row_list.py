@@ -8,58 +8,29 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import ClassVar
 
-from rich.cells import cell_len
+from rich.segment import Segment
 from rich.style import Style
-from rich.text import Span as StyledRange
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from memlens.tui.text import styled, wrapped
+from memlens.tui.row import Row
 from memlens_core.model import Span
 from memlens_core.text import printable
 
 _TONES = ("dim", "match", "bad", "good", "warn", "accent", "title", "cursor", "marked")
-_MOST_WRAPPED = 1500
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    """Styles in its text are the names in `_TONES`, which the theme colours."""
-
-    text: Text | str
-    span: Span | None = None
-    note: Text | None = None
-    """A second line."""
-    tail: Text | None = None
-    """Kept at the right edge, however long the text."""
-    children: Sequence[Row] = ()
-    opened: bool = False
-    shy: bool = False
-    """It stays closed for a selection within it, and carries the mark itself."""
-    wrap: bool = False
-    """The row under the cursor wraps regardless."""
-    hang: int = 0
-    gutter: int = 0
-    """How many leading characters of a plain string are dimmed."""
-    value: object = None
-
-    @property
-    def selectable(self) -> bool:
-        return bool(self.span or self.children) or self.value is not None
-
-    def leads_to(self, span: Span) -> bool:
-        own = self.span is not None and self.span.overlaps(span)
-        return own or any(child.leads_to(span) for child in self.children)
 
 
 class RowList(ScrollView, can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"row--{tone}" for tone in _TONES}
     ALLOW_SELECT = False
+    # Textual would lay the whole screen out again at each change, and so at each keystroke.
+    virtual_size = Reactive(Size(0, 0))
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "move(1)", show=False),
         Binding("up,k", "move(-1)", show=False),
@@ -82,25 +53,30 @@ class RowList(ScrollView, can_focus=True):
 
     def __init__(self, name: str, title: str = "") -> None:
         super().__init__(id=name)
-        self.set_title(title)
         self.roots: Sequence[Row] = ()
         self._rows: list[tuple[Row, int]] = []
         self._toggled: dict[int, bool] = {}
         self._tops = [0]
         self._cursor = -1
         self._marked: Span | None = None
-        self._lines: dict[int, list[Text]] = {}
+        self._lines: dict[object, list[Text]] = {}
+        self._styles: dict[tuple[str, str], Style] = {}
+        self._titles = ("", "")
+        self.set_title(title)
 
     @property
     def row(self) -> Row | None:
         return self._rows[self._cursor][0] if 0 <= self._cursor < len(self._rows) else None
 
     def set_title(self, title: str, subtitle: str = "") -> None:
+        if (title, subtitle) == self._titles:
+            return
+        self._titles = title, subtitle
         self.border_title = Text(printable(title)) if title else None
         self.border_subtitle = Text(printable(subtitle)) if subtitle else None
 
     def show(self, rows: Sequence[Row], *, keep_place: bool = False) -> None:
-        self.roots, self._toggled = rows, {}
+        self.roots, self._toggled, self._lines = rows, {}, {}
         self._rows = list(self._flattened(rows, 0))
         if not (keep_place and self.row and self.row.selectable):
             self._cursor = next((i for i, (row, _) in enumerate(self._rows) if row.selectable), -1)
@@ -144,63 +120,60 @@ class RowList(ScrollView, can_focus=True):
                 yield from self._flattened(row.children, depth + 1)
 
     def _lay_out(self) -> None:
-        self._lines = {}
         heights = (
             len(self._lines_of(i)) if row.wrap or i == self._cursor else 1 + (row.note is not None)
             for i, (row, _) in enumerate(self._rows)
         )
         self._tops = [0, *accumulate(heights)]
         self.virtual_size = Size(0, self._tops[-1])
-        self.refresh()
+        self.scroll_y = min(self.scroll_y, self.max_scroll_y)
+        self.refresh(layout=self.styles.is_auto_height)
 
     def _lines_of(self, index: int) -> list[Text]:
-        if index not in self._lines:
-            row, depth = self._rows[index]
-            arrow = ("▾ " if self._is_open(row) else "▹ ") if row.children else ""
-            lead = "  " * depth + arrow
-            tail = Text.assemble(" ", row.tail) if row.tail else Text()
-            width = max(self.size.width - 3 - cell_len(lead), 8)
-            room = max(width - tail.cell_len, width // 2)
-            text = row.text
-            if isinstance(text, str):
-                text = styled((text[: row.gutter], "dim"), text[row.gutter :])
-            whole = row.wrap or index == self._cursor
-            lines = wrapped(text[:_MOST_WRAPPED], room, row.hang) if whole else [text[: room + 1]]
-            lines[0].truncate(room, overflow="ellipsis", pad=True)
-            lines[0].append_text(tail)
-            lines += [row.note.copy()] if row.note is not None else []
-            for line in lines:
-                line.truncate(width, overflow="ellipsis")
-            self._lines[index] = [
-                Text.assemble((lead if n == 0 else " " * cell_len(lead), "dim"), line)
-                for n, line in enumerate(lines)
-            ]
-        return self._lines[index]
+        row, depth = self._rows[index]
+        whole, opened = row.wrap or index == self._cursor, self._is_open(row)
+        key = id(row), whole, opened, self.size.width
+        if key not in self._lines:
+            arrow = ("▾ " if opened else "▹ ") if row.children else ""
+            self._lines[key] = row.lines("  " * depth + arrow, self.size.width - 3, whole)
+        return self._lines[key]
 
     def render_line(self, y: int) -> Strip:
+        thumb = Segment(self._thumb(y), self._style("dim", ""))
         y += self.scroll_offset.y
-        # The last column is the scrollbar's, shown or not, so that text never reflows for it.
-        width, base = self.size.width - 1, self.rich_style
         if y >= self._tops[-1]:
-            return Strip.blank(width + 1, base)
+            return Strip.blank(self.size.width, self._style("", ""))
         index = bisect_right(self._tops, y) - 1
-        offset, marked = y - self._tops[index], self._is_marked(self._rows[index][0])
+        offset, lines = y - self._tops[index], self._lines_of(index)
         current = index == self._cursor and self.has_focus
-        if current or marked:
-            base += self.get_component_rich_style("row--cursor" if current else "row--marked")
-        pointer = "▸ " if (marked or current) and offset == 0 else "  "
-        lines = self._lines_of(index)
-        line = Text.assemble((pointer, "accent"), lines[offset] if offset < len(lines) else "")
-        line.spans = [
-            StyledRange(start, end, self._tone(str(tone))) for start, end, tone in line.spans
-        ]
-        strip = Strip(line.render(self.app.console)).apply_style(base)
-        return strip.adjust_cell_length(width, base).extend_cell_length(width + 1, self.rich_style)
+        ground = "cursor" if current else "marked" if self._is_marked(self._rows[index][0]) else ""
+        line = lines[offset] if offset < len(lines) else Text()
+        pieces, at = [("▸ " if ground and offset == 0 else "  ", "accent")], 0
+        for start, end, tone in sorted(line.spans):
+            pieces += [(line.plain[at:start], ""), (line.plain[max(start, at) : end], str(tone))]
+            at = max(at, end)
+        pieces.append((line.plain[at:] + " " * (self.size.width - 3 - line.cell_len), ""))
+        segments = [Segment(text, self._style(tone, ground)) for text, tone in pieces if text]
+        return Strip([*segments, thumb])
 
-    def _tone(self, tone: str) -> Style:
-        """With no background, so that the row's own shows through."""
-        style = self.get_component_rich_style(f"row--{tone}")
-        return Style.from_color(style.color) + style.without_color
+    def _thumb(self, y: int) -> str:
+        """The scroll position. A scrollbar that came and went would reflow the text."""
+        height, total = self.size.height, self._tops[-1]
+        top = self.scroll_offset.y * height // max(total, 1)
+        return "│" if total > height and top <= y <= top + height * height // total else " "
+
+    def _style(self, tone: str, ground: str) -> Style:
+        if (tone, ground) not in self._styles:
+            style = self.get_component_rich_style(f"row--{ground}") if ground else self.rich_style
+            if tone:
+                ink = self.get_component_rich_style(f"row--{tone}")
+                style += Style.from_color(ink.color) + ink.without_color
+            self._styles[tone, ground] = style
+        return self._styles[tone, ground]
+
+    def notify_style_update(self) -> None:
+        self._styles = {}
+        super().notify_style_update()
 
     def _scroll_to_cursor(self) -> None:
         if self.row and self.size.height:
