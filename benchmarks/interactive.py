@@ -53,6 +53,8 @@ async def measure(root: str) -> dict[str, float]:
                     )
                 )
                 await asyncio.sleep(0.05)
+        app.main.query_one("#query").value = "backup server invoice"
+        await settled(pilot)
         paths = app.bench.index.paths()
         for path in ["MEMORY.md", *paths[1 :: len(paths) // 8]]:
             board.select(Span.at(path, 5))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import datetime
+import importlib
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -62,6 +63,11 @@ class Store:
             db.execute("BEGIN IMMEDIATE")
             yield db
             db.commit()
+
+    def warm_up(self) -> None:
+        """Pay for the slow import that creating the store needs, ahead of the first write."""
+        if not self.path.exists():
+            importlib.import_module("sqlite_utils")
 
     def has_unsettled_changes(self) -> bool:
         """False for a store that cannot be opened: that must not stop anyone from reading."""

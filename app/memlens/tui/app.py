@@ -30,9 +30,7 @@ class WorkbenchApp(App[None]):
     TITLE = "memlens"
     COMMANDS: ClassVar = {Actions}
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(
-            "ctrl+p", "command_palette", say("keys.palette"), False, priority=True, id="palette"
-        )
+        Binding("ctrl+p", "command_palette", say("keys.palette"), priority=True, id="palette")
     ]
 
     def __init__(self, bench: Workbench, place: str | None = None) -> None:
@@ -65,7 +63,11 @@ class WorkbenchApp(App[None]):
         if self.bench.settings.theme in self.available_themes:
             self.theme = self.bench.settings.theme
         self.engine.sync.request()
-        self.set_interval(_LOOK_EVERY, self.engine.watch)
+        self.set_interval(_LOOK_EVERY, self._watch)
+
+    def _watch(self) -> None:
+        if not self._threads:  # a save is taking its own change in
+            self.engine.watch()
 
     def on_unmount(self) -> None:
         self.engine.close()

@@ -14,7 +14,7 @@ from memlens_core.index import SyncReport
 from memlens_core.model import ContextPack, Entity, Finding, Message, Prompt, Relation, Suspect
 from memlens_core.repair.replay import ReplayOptions
 
-_PROMINENT = 30
+_PROMINENT = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -205,7 +205,7 @@ class Engine:
         answer.relations, answer.neighbours = pack.relations, pack.neighbours
         if not answer.entities:
             answer.entities = self._entities_for(pack)
-            answer.relations, answer.neighbours = bench.graph.around(answer.entities, 40)
+            answer.relations, answer.neighbours = bench.graph.around(answer.entities, 15)
         if question.session:
             answer.relations = (*bench.world.edges(question.session), *answer.relations)
         self._post(answer)

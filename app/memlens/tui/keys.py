@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from rich.cells import cell_len
-from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.content import Content
+from textual.reactive import Reactive
 from textual.screen import Screen
-from textual.widgets import Footer
+from textual.style import Style
+from textual.widget import Widget
 
 from memlens.words import say
 
@@ -50,19 +51,34 @@ class Actions(Provider):
                 yield Hit(score, matcher.highlight(title), run)
 
 
-class KeyBar(Footer):
-    """A footer that leaves out whole keys, from the right, where it would cut one mid-word."""
+class KeyBar(Widget):
+    """The keys that work now, as many as fit.
 
-    def __init__(self) -> None:
-        super().__init__(compact=True)
+    Textual's Footer cuts the last one mid-word, and mounts a widget for each at every change.
+    """
 
-    def compose(self) -> ComposeResult:
-        room = self.app.size.width - cell_len(say("keys.palette")) - 4
-        for shown in super().compose():
-            label = f"{getattr(shown, 'key_display', '')} {getattr(shown, 'description', '')}"
-            room -= cell_len(label) + 1
-            if room >= 0 or shown.has_class("-command-palette"):
-                yield shown
+    ALLOW_SELECT = False
+    auto_links = Reactive(False)
 
-    async def on_resize(self) -> None:
-        await self.recompose()
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def render(self) -> Content:
+        shown: dict[str, Content] = {}
+        for _, binding, _, _ in self.screen.active_bindings.values():
+            if binding.show:
+                label = (
+                    (self.app.get_key_display(binding), "bold $text-accent"),
+                    " ",
+                    binding.description,
+                )
+                click = Style.from_meta({"@click": f"app.simulate_key({binding.key!r})"})
+                shown.setdefault(binding.action, Content.assemble(" ", *label).stylize(click))
+        palette, line = shown.pop("command_palette", Content()), Content()
+        room = self.size.width - palette.cell_length
+        gap = " " if sum(entry.cell_length + 1 for entry in shown.values()) <= room else ""
+        for entry in shown.values():
+            if line.cell_length + entry.cell_length > room:
+                break
+            line += entry + gap
+        return Content.assemble(line, " " * (room - line.cell_length), palette)

@@ -114,6 +114,7 @@ class Repairs:
 
     async def _snapshot(self) -> Snapshot:
         question = self._app.engine.question
+        await self._app.in_thread(self._bench.store.warm_up)
         return await self._app.in_thread(self._bench.snapshot, question.text, question.options)
 
 

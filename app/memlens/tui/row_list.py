@@ -62,6 +62,8 @@ class RowList(ScrollView, can_focus=True):
         self._lines: dict[object, list[Text]] = {}
         self._styles: dict[tuple[str, str], Style] = {}
         self._titles = ("", "")
+        self._room = Size(0, 0)
+        """`size`, which is too slow to ask for at every line."""
         self.set_title(title)
 
     @property
@@ -120,6 +122,7 @@ class RowList(ScrollView, can_focus=True):
                 yield from self._flattened(row.children, depth + 1)
 
     def _lay_out(self) -> None:
+        self._room = self.size
         heights = (
             len(self._lines_of(i)) if row.wrap or i == self._cursor else 1 + (row.note is not None)
             for i, (row, _) in enumerate(self._rows)
@@ -132,35 +135,35 @@ class RowList(ScrollView, can_focus=True):
     def _lines_of(self, index: int) -> list[Text]:
         row, depth = self._rows[index]
         whole, opened = row.wrap or index == self._cursor, self._is_open(row)
-        key = id(row), whole, opened, self.size.width
+        key = id(row), whole, opened, self._room.width
         if key not in self._lines:
             arrow = ("▾ " if opened else "▹ ") if row.children else ""
-            self._lines[key] = row.lines("  " * depth + arrow, self.size.width - 3, whole)
+            self._lines[key] = row.lines("  " * depth + arrow, self._room.width - 3, whole)
         return self._lines[key]
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._room = self.size
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        thumb = Segment(self._thumb(y), self._style("dim", ""))
-        y += self.scroll_offset.y
-        if y >= self._tops[-1]:
-            return Strip.blank(self.size.width, self._style("", ""))
-        index = bisect_right(self._tops, y) - 1
-        offset, lines = y - self._tops[index], self._lines_of(index)
+        (width, height), top, total = self._room, self.scroll_offset.y, self._tops[-1]
+        if y + top >= total:
+            return Strip.blank(width, self._style("", ""))
+        index = bisect_right(self._tops, y + top) - 1
+        offset, lines = y + top - self._tops[index], self._lines_of(index)
         current = index == self._cursor and self.has_focus
         ground = "cursor" if current else "marked" if self._is_marked(self._rows[index][0]) else ""
         line = lines[offset] if offset < len(lines) else Text()
-        pieces, at = [("▸ " if ground and offset == 0 else "  ", "accent")], 0
+        text, at = line.plain, 0
+        pieces = [("▸ " if ground and offset == 0 else "  ", "accent")]
         for start, end, tone in sorted(line.spans):
-            pieces += [(line.plain[at:start], ""), (line.plain[max(start, at) : end], str(tone))]
+            pieces += [(text[at:start], ""), (text[max(start, at) : end], str(tone))]
             at = max(at, end)
-        pieces.append((line.plain[at:] + " " * (self.size.width - 3 - line.cell_len), ""))
-        segments = [Segment(text, self._style(tone, ground)) for text, tone in pieces if text]
-        return Strip([*segments, thumb])
-
-    def _thumb(self, y: int) -> str:
-        """The scroll position. A scrollbar that came and went would reflow the text."""
-        height, total = self.size.height, self._tops[-1]
-        top = self.scroll_offset.y * height // max(total, 1)
-        return "│" if total > height and top <= y <= top + height * height // total else " "
+        pieces.append((text[at:] + " " * (width - 3 - line.cell_len), ""))
+        segments = [Segment(piece, self._style(tone, ground)) for piece, tone in pieces if piece]
+        # The last column shows the position: a scrollbar that came and went would reflow the text.
+        thumb = total > height and 0 <= y - top * height // total <= height * height // total
+        return Strip([*segments, Segment("│" if thumb else " ", self._style("dim", ""))])
 
     def _style(self, tone: str, ground: str) -> Style:
         if (tone, ground) not in self._styles:

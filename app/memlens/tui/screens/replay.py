@@ -53,6 +53,8 @@ class ReplayScreen(Page):
     def __init__(self, replays: list[Replay]) -> None:
         """`replays` is the fix and the fixes of its copies. It grows as more are made here."""
         super().__init__()
+        # With the size classes from the start, it is styled once and not twice.
+        self.add_class(*self.workbench.main.classes)
         self._replays = replays
         self._skipped: set[Copy] = set()
         self._pinned: list[Row] = []
