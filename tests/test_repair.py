@@ -184,3 +184,10 @@ def test_an_edit_and_its_undo_restore_any_file_exactly(bench_of, write):
         assert file.read_bytes() == before
 
     check()
+
+
+def test_new_text_in_a_file_of_doubtful_encoding_warns(bench_of):
+    bench = bench_of({"a.md": "- caf\xe9 au lait\n- tea\n".encode("latin-1")})
+    assert not bench.propose([replace("a.md", 2, "- milk")]).warnings
+    (warning,) = bench.propose([replace("a.md", 2, "- 茶")]).warnings
+    assert warning.message.code == "read.ambiguous"

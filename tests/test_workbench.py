@@ -191,7 +191,7 @@ async def test_an_edit_that_breaks_structure_warns_first(sample):
         await user.command("Open a file")
         await user.type("kitchen")
         await user.press("enter", "end", "d", "y")
-        assert "would break" in user.sees
+        assert "would damage" in user.sees
         await user.press("enter")
     assert (sample / "memory/kitchen.ctxfst.md").read_bytes() == before
 

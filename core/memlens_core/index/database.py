@@ -94,7 +94,7 @@ class Database:
         create_private(self.path)
         db = sqlite3.connect(self.path, timeout=120, isolation_level=None)
         db.execute("PRAGMA synchronous = NORMAL")
-        db.execute("PRAGMA cache_size = -32000")
+        db.execute("PRAGMA cache_size = -64000")
         if _is_outdated(db):
             from filelock import FileLock
 

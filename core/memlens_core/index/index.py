@@ -29,7 +29,7 @@ from memlens_core.sources.decoding import read_bytes
 from memlens_core.sources.workspace import Workspace
 
 T = TypeVar("T")
-_BATCH = 250
+_BATCH = 500
 _CLOCK_GRAIN_NS = 2 * 10**9
 
 

@@ -72,6 +72,7 @@ class Vectors:
             try:
                 if not fetch and not self.source.present():
                     raise MemlensError("semantic.not_fetched")
+                self.reason = self.reason and Message("semantic.loading")
                 self._embedder = self._embedder or self.source.open(progress)
             except MemlensError as error:
                 self.reason = error.message

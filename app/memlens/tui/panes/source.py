@@ -7,9 +7,11 @@ from memlens.tui.row import Row
 from memlens_core.model import Span
 
 
-def source_rows(path: str, lines: Sequence[str], first: int, flags: Flags) -> list[Row]:
+def source_rows(
+    path: str, lines: Sequence[str], first: int, flags: Flags, digits: int = 0
+) -> list[Row]:
     """`lines` start at line number `first`."""
-    digits = len(str(first + len(lines)))
+    digits = digits or len(str(first + len(lines)))
     spans = (Span.at(path, number) for number in range(first, first + len(lines)))
     return [
         Row(

@@ -76,8 +76,10 @@ class Editor(ModalScreen[Replay | None]):
             "above": (max(stop - _CONTEXT, 0), stop),
             "below": (span.end_line, span.end_line + _CONTEXT),
         }
+        digits = len(str(span.end_line + _CONTEXT))
+        self.query_one(TextArea).styles.padding = (0, 1, 0, digits + 3)
         for name, (start, end) in windows.items():
-            rows = source_rows(span.path, lines.texts(start, end), start + 1, Flags())
+            rows = source_rows(span.path, lines.texts(start, end), start + 1, Flags(), digits)
             self.query_one(f"#{name}", RowList).show([replace(row, span=None) for row in rows])
 
     @on(TextArea.Changed)

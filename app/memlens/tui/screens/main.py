@@ -142,6 +142,8 @@ class MainScreen(Page):
         self.status.running[event.stage] = event
         if event.done >= event.total:
             del self.status.running[event.stage]
+            if event.stage == "download":
+                self.board.show()  # the Similar pane now says that the model is loading
         self._show_status()
 
     def on_semantic_changed(self) -> None:
