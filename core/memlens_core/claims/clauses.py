@@ -13,6 +13,7 @@ PIVOTS = CHANGES | {"verb", "state", "is", "not", "missed", "rule", "habit", "al
 """The roles that end a clause's subject."""
 
 _ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
+_DEEDS = CHANGES | {"done"}
 _BEFORE_STATE = ("is", "was", "already", "not", "missed", "self")
 _AROUND_VALUE = {"value", "is", "at", "habit", "filler", "mark"}
 
@@ -35,9 +36,18 @@ def lex(text: str) -> tuple[list[Token], list[Value]]:
         at = value.end
     found = settle_verbs(found + tokens(folded, at), folded)
     for at, token in enumerate(found):
-        if token.role == "state" and not _is_state(found, at, folded):
+        named = token.sense == "may" and at and text[token.start] == "M"
+        if named or (token.role == "state" and not _is_state(found, at, folded)):
             found[at] = _as_word(token, text)
+        elif token.role in ("done", "says") and at and _is_modal(found[at - 1]):
+            found[at] = _as_word(token, text)  # 禁止上線 reports nothing as done
+        elif token.role in _DEEDS and at and found[at - 1].sense == "has" and text.isascii():
+            found[at - 1] = found[at - 1]._replace(role="filler")  # "has moved"
     return found, [value for value in figures if value.kind != "onset"]
+
+
+def _is_modal(token: Token) -> bool:
+    return token.role == "rule" or token.sense in ("forbid", "needs")
 
 
 def _is_state(found: Tokens, at: int, folded: str) -> bool:

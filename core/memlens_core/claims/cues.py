@@ -1,8 +1,8 @@
 """What governs a clause: its own cues, and those of its key and headings.
 
 Beside the roles in `words/cues.en.txt`, a clause may be a `todo`, `overdue`, `dated` by its key,
-part of a `story` that explains something, the `lead` of its line, in the past tense (`did`), or
-an `event`.
+`undated`, part of a `story` that explains something, the `lead` of its line, in the past tense
+(`did`), or an `event`.
 """
 
 import re
@@ -65,6 +65,8 @@ def of_line(line: Line, key: str, key_tokens: Tokens) -> Cues:
         cues |= {"rule", "now"}
     if _is_draft(key_tokens):
         cues.add("unsure")
+    if not line.date:
+        cues.add("undated")
     if kind_of(key) == "story":
         cues.add("story")
     return frozenset(cues | {"rule"} if "not" in cues else cues)
@@ -88,10 +90,17 @@ def of_clause(text: str, part: Tokens, shared: Cues, *, lasting: bool) -> Cues:
         cues.add("already")
     if part[0].sense == "order":
         cues |= {"rule", "now"}
+    if text.startswith("之前", part[0].start):  # elsewhere it is `before`
+        cues.add("past")
+    if any(token.role in CHANGES and token.sense in ("employer", "school") for token in part):
+        cues.discard("brief")  # nobody changes jobs for a week
     if lasting:
         cues.discard("brief")
-    opening = (text[t.start : t.end] for t in part[:4] if t.role in CONTENT)
-    if "is" not in cues and any(map(is_past, opening)):
+        if {token.sense for token in part if token.role == "unsure"} == {"wish"}:
+            cues.discard("unsure")  # "wants to see each report from now on"
+    opening = (text[t.start : t.end] for t in part[:4] if t.role in CONTENT or t.role == "switch")
+    stative = "undated" in cues and roles(part[1:2]) & {"at", "to"}  # `Insured with Aviva`
+    if "is" not in cues and not stative and any(map(is_past, opening)):
         cues.add("did")
     if cues & _EVENTS or ("already" in cues and not cues & {"state", "not", "now"}):
         cues.add("event")

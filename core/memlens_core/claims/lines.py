@@ -49,6 +49,7 @@ def _is_day(title: str) -> bool:
 def lines_of(document: Document) -> dict[Line, list[Span]]:
     """Every line that can assert something, with the places where it stands."""
     role, own = subjects.role_of(document.path), subjects.file_subject(document)
+    profile = f"{role} {own} {subjects.other_name(document)}".strip() if role else ""
     logged = bool(first_date(document.path))
     stated = {
         passage.span: f"{person.name} {'' if said.holds else 'not '}{said.verb} {thing.name}"
@@ -70,7 +71,7 @@ def lines_of(document: Document) -> dict[Line, list[Span]]:
             p.subject,
             p.date,
             logged or (p.date is not None and any(map(_is_day, p.context))),
-            f"{role} {own}" if role and p.subject in ("", own) else "",
+            profile if p.subject in ("", own) else "",
             passages[at - 1].text if at and _PRONOUN.search(p.text) else "",
             any(i in undoing and passages[i].context == p.context for i in later),
         )

@@ -104,7 +104,8 @@ class _Reader:
             if found and _is_tag(part):
                 found.append(_elided(found[-1], claim))
             else:
-                found += self._understood(claim, part, found[-1].subject if found else "")
+                last_subject = (found[-1].subject or _opening(earlier)) if found else ""
+                found += self._understood(claim, part, last_subject)
             carried, last = claim.cues & cues.CARRIED, part[-1].start
             earlier += words(part)
         return found
@@ -113,11 +114,12 @@ class _Reader:
         start, end = part[0].start, part[-1].end
         head = list(takewhile(lambda token: token.role not in PIVOTS, part))
         subject = words(head) if len(head) < len(part) and part[0].role != "they" else ""
+        own = words(part) if subject and len(part) > 2 else self.key_words + words(part)
         banned = "not" in self.cues and "lead" in governing
         return Claim(
             self.line,
             self.text[start:end],
-            words(part) if subject and len(part) > 2 else self.key_words + words(part),
+            own or (words(self.key) if "undated" in governing else ""),  # `Daily report: 21:00`
             self.around if distinctive(subject) else self.around + earlier,
             self.whole,
             governing,
@@ -141,6 +143,9 @@ class _Reader:
             claim.verb = state.sense.lstrip("-")
             claim.value = words(takewhile(lambda t: t.role != "at", part[part.index(state) :]))
             claim.holds = claim.holds != (state.sense[0] == "-") and not _CROSSES.search(claim.text)
+        elif at := _favourite(part):
+            _assign(claim, part[:at], part[at:])
+            claim.attribute = claim.attribute or "choice"
         elif "verb" in claim.cues:
             return self._statements(claim, part)
         elif keyed and self.key[-1].role == "verb":  # `Dislikes: olives`
@@ -157,7 +162,7 @@ class _Reader:
         if shift.topic:
             return shift
         if without("sort", shift.old) or shift.new or shift.new_values:
-            return replace(shift, topic=self.key_words)
+            return replace(shift, topic=self.key_words or ("" if shift.old else last_subject))
         return replace(shift, old=last_subject or self.key_words)
 
     def _statements(self, claim: Claim, part: Tokens) -> list[Claim]:
@@ -172,6 +177,8 @@ class _Reader:
             claim.topic = claim.subject + join([attribute])
             claim.words += join([attribute])
             return [claim]
+        if said.verb == "allergic_to":  # in 對貓過敏, what comes first is no subject
+            claim.subject = words(said.subject)
         claim.subject = claim.subject or distinctive(self.key_words)
         things = [words(group) for group in listed(said.objects)[:_MOST_OBJECTS]]
         if len(things) > 1:
@@ -182,6 +189,19 @@ class _Reader:
             _assign(claim, [*said.subject, *purpose], said.objects)
             claim.attribute = claim.attribute or ("choice" if purpose else "")
         return [claim]
+
+
+def _favourite(part: Tokens) -> int:
+    """Where the `is` stands in `her favourite colour is green` or `最喜歡的顏色是綠色`, or 0."""
+    order = [token.sense if token.role == "verb" else token.role for token in part]
+    if "likes" not in order or "is" not in order[order.index("likes") + 2 :]:
+        return 0
+    return order.index("is", order.index("likes") + 2)
+
+
+def _opening(content: str) -> str:
+    """A Chinese sentence opens with its topic: `Netflix 太少看，退掉了`."""
+    return join(content.split()[:1])
 
 
 def _assign(claim: Claim, topic: Tokens, value: Tokens) -> None:

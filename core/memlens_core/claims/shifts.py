@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from memlens_core.claims.claim import Shift
-from memlens_core.claims.lexer import CONTENT, Token, Tokens, roles
+from memlens_core.claims.lexer import CONTENT, Token, Tokens, content, roles
 from memlens_core.claims.names import particular
 from memlens_core.claims.values import Value
 from memlens_core.claims.wording import without, words
@@ -61,7 +61,9 @@ def _ending(cue: Token, head: Tokens, tail: Tokens, chinese: bool) -> tuple[Toke
 
 def _is_directed(text: str, cue: Token) -> bool:
     """The new value follows at once, as after `joined` or `moves to`."""
-    return cue.sense == "employer" or text[cue.start : cue.end].endswith(" to")
+    return cue.sense == "employer" or text[cue.start : cue.end].endswith(
+        (" to", " into", " with", " for", " on")
+    )
 
 
 def _switch(text: str, cue: Token, head: Tokens, tail: Tokens) -> tuple[Tokens, Tokens, Tokens]:
@@ -80,6 +82,8 @@ def _switch(text: str, cue: Token, head: Tokens, tail: Tokens) -> tuple[Tokens, 
         before, new = tail[:at], tail[at + 1 :]
     elif not new and (has_cjk(text[cue.start]) or _is_directed(text, cue)):
         before, new = (), tail
+    if cue.sense == "换":  # 機車換了新輪胎 changes the tyres
+        topic = [*topic, *content(tail)[:1]]
     middle, source = _cut(before, "from")
     new, late_source = _cut(new, "from")
     if _says(middle) and before[0].role != "at":  # "Sam moved the backup" is not about Sam
@@ -101,7 +105,7 @@ def read_shift(text: str, found: Tokens, values: Sequence[Value]) -> Shift | Non
         figures = cue.role == "arrow" and within(head[-1:]) and within(tail[:1])
         if cue.role not in CHANGES and not figures:
             continue
-        if not _is_reported(cue, roles(head)):
+        if not _is_reported(cue, roles(head), roles(tail)) or _is_condition(head, tail):
             return None
         if cue.role in ENDINGS:
             if any(value.kind == "duration" for value in within(head[-1:])):
@@ -111,18 +115,26 @@ def read_shift(text: str, found: Tokens, values: Sequence[Value]) -> Shift | Non
                 return Shift(cue.role, words(head), words(_phrase(tail)[0]), attribute="employer")
             return Shift(cue.role, words(topic), words(old))
         topic, old, new = _switch(text, cue, head, tail)
-        if not _says(new):
-            return None
         attribute = cue.sense if cue.sense in _ATTRIBUTES else ""
-        content = words(topic), words(old), words(_phrase(new)[0])
-        return Shift(cue.role, *content, within(old), within(new), attribute)
+        if not _says(new) and not (attribute and "already" in roles(tail)):  # 跳槽了
+            return None
+        parts = words(topic), words(old), words(_phrase(new)[0])
+        return Shift(cue.role, *parts, within(old), within(new), attribute)
     return _landing(text, found, values)
 
 
-def _is_reported(cue: Token, before: set[str]) -> bool:
+def _is_reported(cue: Token, before: set[str], after: set[str]) -> bool:
     """It has happened, and is not denied, awaited or merely prescribed."""
     prescribed = before & {"rule", "scope"} and not before & {"now", "already"}
+    if "scope" not in before and (cue.sense.endswith("了") or "already" in after):
+        prescribed = False  # 可以停了
     return not before & {"not", "missed", "pending"} and (cue.role == "quit" or not prescribed)
+
+
+def _is_condition(head: Tokens, tail: Tokens) -> bool:
+    """`刪除檔案前…` and `滿了時清掉` say when to do a thing, and not that it was done."""
+    around = (token.sense for token in (*head[-1:], *tail[:2]) if token.role == "han")
+    return any(sense in ("前", "时", "之前") for sense in around)
 
 
 def _landing(text: str, found: Tokens, values: Sequence[Value]) -> Shift | None:

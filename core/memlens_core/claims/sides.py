@@ -6,7 +6,9 @@ from functools import cache
 from memlens_core.claims.lexer import Tokens, aligned
 from memlens_core.text import word_map
 
-KINDS = ("meat", "siblings", "allergy")
+COMPANY = ("siblings", "children", "pets", "partner", "baby")
+"""To mention one of these is to have one."""
+KINDS = (*COMPANY, "meat", "allergy", "alcohol", "caffeine", "dairy", "gluten", "spicy")
 """The choices in which one side rules out every member of a kind."""
 
 

@@ -11,6 +11,7 @@ from memlens_core.text import plain
 
 _ROLES = {"user": "user", "identity": "assistant", "soul": "assistant"}
 _GIVEN_NAME = re.compile(r"\w{1,16}(?:[ .'-]{1,2}\w{1,16}){0,2}")
+ASIDE = re.compile(r" ?[(（](\w{2,16})[)）]")
 _PROFILE_LINES = 30
 _SEPARATORS = re.compile(r"[-_]+")
 
@@ -47,6 +48,13 @@ def profile(document: Document) -> tuple[str, Span] | None:
         if attribute(key) in ("name", "nickname") and _GIVEN_NAME.fullmatch(trimmed(value)):
             return trimmed(value), passage.span
     return None
+
+
+def other_name(document: Document) -> str:
+    """The second name with its brackets, as in `Name: Wen (文心)`."""
+    named = profile(document)
+    text = next((p.text for p in document.passages if p.span == named[1]), "") if named else ""
+    return aside[0].strip() if (aside := ASIDE.search(text[:200])) else ""
 
 
 def file_subject(document: Document) -> str:

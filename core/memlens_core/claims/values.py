@@ -58,10 +58,11 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], frozenset[str]]:
         r"v?(?P<dotted>\d{1,4}(?:\.\d{1,4}){2,3}|\d{2,5}(?:[- ]\d{3,8}){1,3}(?!\d))",
         rf"(?P<cash>[$£€¥])?v?(?P<digits>\d{{1,12}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,6}})?)"
         rf"(?: ?(?P<wan>万))?(?:[ -]?(?P<unit>{unit})|(?:st|nd|rd|th)?(?![a-z\d]))",
+        r"(?P<times>once|twice)(?= (?:a|per|every|daily|weekly)\b)",
         rf"(?P<words>{_HAN}|半|(?:{spelt})(?= )) ?(?P<unit2>{unit})(?!性)",
     )
     start = r"(?:(?<![a-z\d_])(?<![a-z][-_./])|(?=[^\x00-\x7f]))"
-    needed = {*_spelt("day"), "next", "tomorrow", *word_map("months")}
+    needed = {*_spelt("day"), "next", "tomorrow", "once", "twice", *word_map("months")}
     needed |= {*(word for word in word_map("measures") if len(word) > 2)}
     marks = re.compile(r"[\d一二三四五六七八九两十半]|[周期拜][日天]|起|开始|后[就便]")
     return re.compile(f"{start}(?:{'|'.join(forms)})"), marks, frozenset(needed)
@@ -101,6 +102,8 @@ def _read(parts: dict[str, str]) -> tuple[str, set[object], str]:
             return "date", {date, date[::-1]} if form == "5" else {date}, ""
     if "onset" in parts:
         return "onset", set(), ""
+    if times := parts.get("times"):
+        return "times", {1 if times == "once" else 2}, ""
     if "hour" in parts:
         return "time", _clock(parts), ""
     if "day" in parts:

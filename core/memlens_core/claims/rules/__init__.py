@@ -6,15 +6,15 @@ from memlens_core.claims.claim import Claim
 from memlens_core.claims.rules.attributes import differing, misdated
 from memlens_core.claims.rules.changes import changed
 from memlens_core.claims.rules.denials import opposed, other_side
+from memlens_core.claims.rules.evidence import weighed
 from memlens_core.claims.rules.owners import same_owner
 from memlens_core.claims.rules.tasks import completed
-from memlens_core.claims.rules.verdict import AGREES, LIKELY, SURE, WEAK, Verdict
-from memlens_core.claims.shifts import CHANGES
-from memlens_core.claims.wording import size
+from memlens_core.claims.rules.verdict import AGREES, LIKELY, PLAUSIBLE, SURE, WEAK, Verdict
 
 __all__ = [
     "AGREES",
     "LIKELY",
+    "PLAUSIBLE",
     "SURE",
     "WEAK",
     "Judged",
@@ -25,9 +25,6 @@ __all__ = [
     "weigh",
 ]
 
-_VERY_CLOSE = 0.6
-_NEWS = CHANGES | {"now", "already", "rule", "habit", "once", "is", "to"}
-"""One of these proves little, and two make an announcement."""
 _MEASURED = ("", "time", "date", "status")
 
 
@@ -68,25 +65,12 @@ def judge(one: Claim, other: Claim, closeness: float = 0) -> Judged | None:
     if reports or ("done" in old.cues and "todo" in new.cues):
         old, new = new, old
     verdict = weigh(old, new, closeness)
-    if not verdict and closeness >= _VERY_CLOSE and _may_replace(old, new):
-        verdict = Verdict("superseded", "near", WEAK)
+    if not verdict or verdict.confidence < LIKELY:
+        found = filter(None, (verdict, weighed(old, new, closeness)))
+        verdict = max(found, key=lambda v: v.confidence, default=None)
     if verdict and verdict != AGREES:
         verdict = _in_time(old, new, verdict)
     return Judged(old, new, verdict) if verdict else None
-
-
-def _may_replace(old: Claim, new: Claim) -> bool:
-    """No rule can read the pair, but a note announces something on a standing sentence's topic."""
-    sentences = all(c.line.kind != "heading" and size(c.whole) >= 3 for c in (old, new))
-    settled = old.passing or old.line_cues & CHANGES or same_owner(old, new) == "other"
-    announced = len(new.cues & _NEWS) > 1 or new.cues >= {"now", "lead"}
-    lasting = new.line.logged and not _is_occasion(new)
-    return sentences and announced and lasting and not settled and "story" not in old.cues
-
-
-def _is_occasion(claim: Claim) -> bool:
-    dated = any(value.kind in ("weekday", "date") for value in claim.line_values)
-    return "now" not in claim.line_cues and (dated or "brief" in claim.line_cues)
 
 
 def _in_time(old: Claim, new: Claim, verdict: Verdict) -> Verdict | None:

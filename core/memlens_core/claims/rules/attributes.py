@@ -2,7 +2,7 @@
 
 from memlens_core.claims import values
 from memlens_core.claims.claim import Claim
-from memlens_core.claims.rules.frames import leftovers, scoped, texts_differ
+from memlens_core.claims.rules.frames import leftovers, periods_differ, scoped, texts_differ
 from memlens_core.claims.rules.owners import owner, same_owner
 from memlens_core.claims.rules.verdict import AGREES, LIKELY, SURE, WEAK, Verdict
 from memlens_core.claims.values import Value
@@ -45,7 +45,7 @@ def differing(old: Claim, new: Claim) -> Verdict | None:
     if whose == "other" and not (named and old.subject and new.subject):
         return None
     if not clash and (differ := _words_differ(old, new)) is not True:
-        return AGREES if differ is False else None
+        return AGREES if differ is False and not periods_differ(old, new) else None
     if _are_records(old, new):
         return None
     single = old.attribute not in _LOOSE or new.attribute not in _LOOSE

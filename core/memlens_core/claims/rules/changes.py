@@ -3,12 +3,13 @@
 Each rule gives its confidence, or 0 if the change does not touch the claim.
 """
 
+import re
 from dataclasses import replace
 
 from memlens_core.claims import values
 from memlens_core.claims.claim import Claim, Shift
 from memlens_core.claims.rules.frames import texts_differ
-from memlens_core.claims.rules.owners import owner, person, same_owner
+from memlens_core.claims.rules.owners import other_name, owner, person, same_owner
 from memlens_core.claims.rules.verdict import AGREES, LIKELY, WEAK, Verdict
 from memlens_core.claims.shifts import CHANGES, ENDINGS
 from memlens_core.claims.wording import (
@@ -19,11 +20,15 @@ from memlens_core.claims.wording import (
     rivals,
     size,
     without,
+    words_in,
 )
 
 _KNOWS_OF_IT = CHANGES | {"past", "undo"}
 _WORK = ("employer", "job")
 _LONGEST_MENTION = 12
+_IDENTIFIER = re.compile(
+    r"\b(?:(?:[A-Z][a-z]{2,20}){2,6}|\w{2,20}(?:[-_.][a-z]{2,20}){1,5})\b", re.A
+)
 
 
 def changed(old: Claim, new: Claim) -> Verdict | None:
@@ -34,9 +39,9 @@ def changed(old: Claim, new: Claim) -> Verdict | None:
         return None
     if shift.new and shift.new_values and not missing(shift.new, old.words):
         shift = replace(shift, topic=shift.topic + shift.new, new="")  # "upgraded to Node 22"
-    if _has_arrived(old, shift):
+    if has_arrived(old, shift):
         return AGREES if covered(shift.topic, old.everything) >= 0.5 else None
-    if old.line_cues & _KNOWS_OF_IT or old.passing:
+    if knows_of_change(old) or old.passing:
         return None
     if shift.cue in ENDINGS:
         confidence = _ended(old, new, shift)
@@ -47,7 +52,7 @@ def changed(old: Claim, new: Claim) -> Verdict | None:
     if not confidence:
         return None
     why = "ended" if shift.cue in ENDINGS else "changed"
-    return Verdict("superseded", why, confidence if _lasts(old, new) else WEAK)
+    return Verdict("superseded", why, confidence if lasts(old, new) else WEAK)
 
 
 def _implied(old: Claim, new: Claim) -> Shift | None:
@@ -65,18 +70,25 @@ def _implied(old: Claim, new: Claim) -> Shift | None:
     return None
 
 
-def _has_arrived(old: Claim, shift: Shift) -> bool:
+def knows_of_change(claim: Claim) -> bool:
+    stative = {"switch"} & claim.cues  # "capped at 50 MB" was not read as a change
+    return bool((claim.line_cues - stative) & _KNOWS_OF_IT)
+
+
+def has_arrived(old: Claim, shift: Shift) -> bool:
     """The line already holds the new value."""
     named = bool(shift.new) and not missing(shift.new, old.whole)
     said = named or values.shared(old.values, shift.new_values)
     return said and not values.mismatch(old.values, shift.new_values)
 
 
-def _lasts(old: Claim, new: Claim) -> bool:
+def lasts(old: Claim, new: Claim) -> bool:
     """One cancelled lesson leaves the weekly lesson standing, and a trial may be taken back."""
     weekly = any(value.kind == "weekday" for value in old.values)
     one_off = "brief" in new.cues or (weekly and "once" in new.cues and "now" not in new.line_cues)
-    return not (one_off or new.line.undone or "undo" in new.line_cues)
+    counts = (value for value in new.values if value.kind == "times" and value.figure == "1")
+    once = "habit" not in new.cues and any(counts)
+    return not (one_off or once or new.line.undone or "undo" in new.line_cues)
 
 
 def _lacking(old: Claim, content: str) -> str:
@@ -93,6 +105,8 @@ def _mentions(old: Claim, thing: str) -> float:
 
 def _fits(old: Claim, new: Claim, shift: Shift) -> bool | None:
     """Whether the change happened to the claim's subject. None if the lines do not tell."""
+    if not shift.topic and shift.old in map(words_in, _IDENTIFIER.findall(new.text)):
+        return True  # a name in code means one thing wherever it stands
     if named := without("sort", distinctive(shift.topic)):
         lacking = size(_lacking(old, named))
         return True if not lacking else None if lacking <= size(named) / 2 else False
@@ -103,7 +117,8 @@ def _is_theirs(old: Claim, new: Claim, shift: Shift) -> bool:
     """Whether the one who moved or resigned is the claim's own subject, and not their friend."""
     who = without("sort", distinctive(old.subject or old.topic)) or owner(old)
     if mover := distinctive(shift.topic):
-        return covered(who, shift.topic) == 1 and size(missing(mover, old.everything)) < 1
+        named = covered(who, shift.topic) == 1 or covered(mover, other_name(old)) == 1
+        return named and size(missing(mover, old.everything)) < 1
     if "user" in shift.topic.split() or "self" in new.cues:
         return "user" in old.everything.split()
     return not shift.topic and (covered(who, new.around) == 1 if who else not owner(new))
@@ -181,7 +196,8 @@ def _reset(old: Claim, new: Claim, shift: Shift) -> float:
 
 def _rival(old: Claim, new: Claim, shift: Shift) -> float:
     """A switch to one product is a switch from another that does the same job."""
-    if not rivals(shift.new) & rivals(old.words) or size(old.words) > _LONGEST_MENTION:
+    jobs = rivals(missing(shift.new, old.whole)) & rivals(old.words)
+    if not jobs or size(old.words) > _LONGEST_MENTION:
         return 0
     fits = _fits(old, new, shift)
     if fits is False or "lead" not in old.cues:

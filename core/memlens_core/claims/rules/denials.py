@@ -2,10 +2,10 @@
 
 from memlens_core.claims import values
 from memlens_core.claims.claim import Claim
-from memlens_core.claims.rules.frames import leftovers, other_days, scoped
+from memlens_core.claims.rules.frames import leftovers, other_days, periods_differ, scoped
 from memlens_core.claims.rules.owners import owner, person, same_owner
 from memlens_core.claims.rules.verdict import AGREES, LIKELY, SURE, WEAK, Verdict
-from memlens_core.claims.sides import KINDS, flipped
+from memlens_core.claims.sides import COMPANY, KINDS, flipped
 from memlens_core.claims.wording import covered, distinctive, held, size, without
 
 _TASTES = frozenset({"likes", "prefers", "eats", "allergic_to"})
@@ -42,7 +42,7 @@ def opposed(old: Claim, new: Claim) -> Verdict | None:
         return None
     whose = same_owner(old, new)
     if ours == theirs:
-        alike = not extra and not values.mismatch(old.values, new.values)
+        alike = not (extra or values.mismatch(old.values, new.values) or periods_differ(old, new))
         return AGREES if alike and whose != "other" else None
     named = all(distinctive(claim.subject or claim.topic) for claim in (old, new))
     if _other_occasions(old, new) or (whose == "other" and not (named and _apart(old, new))):
@@ -55,7 +55,9 @@ def opposed(old: Claim, new: Claim) -> Verdict | None:
         why, sure = "taste", sure and lasting and whom and not extra
     elif "state" in old.cues:
         outage = old.verb == "working" and old.holds  # things break for a day
-        why, sure = "state", sure and close and not outage
+        # A bare `Status:` tells nothing unless both lines are known to be about one thing.
+        known = whose == "same" or bool(distinctive(held(old.words, new.words)))
+        why, sure = "state", sure and close and known and not outage
     elif _are_rulings(old, new, common):
         ruled = "rule" in old.cues and "rule" in new.cues
         why, sure = "denied", sure and lasting and (not extra or (close and ruled))
@@ -98,9 +100,9 @@ def other_side(old: Claim, new: Claim, closeness: float) -> Verdict | None:
     if choice in KINDS:
         denier, other = (old, new) if f"-{choice}" in old.sides else (new, old)
         theirs = covered(person(other), denier.whole + denier.around) == 1
-        theirs = theirs or (whose == "same" and not other.subject)
-        habit = choice == "siblings" or (
-            other.verb in _TASTES and other.holds and not other.passing
+        theirs = theirs or (whose == "same" and (choice in COMPANY or not other.subject))
+        habit = choice in COMPANY or (
+            (other.verb in _TASTES or "habit" in other.cues) and other.holds and not other.passing
         )
         always = not denier.values and not denier.passing
         return Verdict("contradiction", "sides") if theirs and habit and always else None

@@ -3,7 +3,10 @@
 from rapidfuzz import fuzz
 
 from memlens_core.claims.claim import Claim
+from memlens_core.claims.lexer import aligned
+from memlens_core.claims.statements import LONGEST_LINE
 from memlens_core.claims.wording import missing, size, without
+from memlens_core.text import word_map
 
 _SHORT_VALUE = 6
 _ABBREVIATION = 70
@@ -23,6 +26,18 @@ def leftovers(ours: str, theirs: str, one: Claim, other: Claim) -> tuple[str, st
 
 def other_days(one: Claim, other: Claim) -> bool:
     return any((days in one.everything) != (days in other.everything) for days in _SEASONS)
+
+
+def periods_differ(old: Claim, new: Claim) -> bool:
+    if "habit" not in old.cues or "habit" not in new.cues:
+        return False
+    ours, theirs = _periods(old.line.text), _periods(new.line.text)
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
+def _periods(text: str) -> set[str]:
+    folded = aligned(text[:LONGEST_LINE])
+    return {period for phrase, period in word_map("periods").items() if phrase in folded}
 
 
 def scoped(one: Claim, other: Claim) -> bool:

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Literal
 
 from memlens_core.claims.claim import Claim
-from memlens_core.claims.subjects import note_name
+from memlens_core.claims.subjects import ASIDE, note_name
 from memlens_core.claims.wording import covered, distinctive, is_a, join, missing, without, words_in
 
 Match = Literal["same", "unknown", "other"]
@@ -14,6 +14,18 @@ _ROLES = ("user", "assistant")
 def owner(claim: Claim) -> str:
     """The words of the subject that the line names or inherits."""
     return _owner(claim.line.subject)
+
+
+def other_name(claim: Claim) -> str:
+    """What a heading such as `凱莉（Kelly）`, or a profile, also calls the line's subject."""
+    line = claim.line
+    return _aside(line.subject, (*line.context, line.profile)) if line.subject else ""
+
+
+@lru_cache(maxsize=4096)
+def _aside(subject: str, titles: tuple[str, ...]) -> str:
+    after = (title.partition(subject)[2] for title in titles)
+    return next((words_in(found[1]) for found in map(ASIDE.match, after) if found), "")
 
 
 def person(claim: Claim) -> str:
@@ -35,24 +47,28 @@ def _is_firm(claim: Claim) -> bool:
     return bool(owner(claim)) and not (line.logged and (occasion or loose))
 
 
-def _role(claim: Claim) -> str:
+def role(claim: Claim) -> str:
     named = claim.subject or claim.line.profile or ("" if owner(claim) else claim.around)
-    return next((role for role in _ROLES if role in named.split()), "")
+    return next((known for known in _ROLES if known in named.split()), "")
 
 
 def same_owner(one: Claim, other: Claim) -> Match:
     a, b = one.line, other.line
-    roles = _role(one), _role(other)
+    roles = role(one), role(other)
     if all(roles):
         return "same" if roles[0] == roles[1] else "other"
     ours, theirs = owner(one), owner(other)
     we_lack, they_lack = missing(theirs, one.everything), missing(ours, other.everything)
+    if covered(other_name(one), other.whole + other.around) == 1:
+        they_lack = ""
     if a.path == b.path and a.context != b.context:
         # Sections of one file are parallel records, unless a line names its subject outright.
         left = distinctive(missing(one.around, other.everything))
         right = distinctive(missing(other.around, one.everything))
         if left and right and not (_names(one, other) or _names(other, one)):
             return "other"
+    if _is_filed_apart(one, other) or _is_filed_apart(other, one):
+        return "other"
     if a.path != b.path and _is_own_note(one, other) and _is_own_note(other, one):
         return "other"
     if _is_firm(one) and _is_firm(other) and (_is_above(one, other) or _is_above(other, one)):
@@ -60,6 +76,15 @@ def same_owner(one: Claim, other: Claim) -> Match:
     if (ours and not they_lack) or (theirs and not we_lack):
         return "same"
     return "other" if _is_firm(one) and _is_firm(other) else "unknown"
+
+
+def _is_filed_apart(one: Claim, other: Claim) -> bool:
+    """Our heading, such as `Database`, is no name, yet the other's heading names something else."""
+    if not (one.line.context and other.line.context and one.topic and one.topic == other.topic):
+        return False
+    heading = words_in(one.line.context[-1])
+    by_key = covered(owner(one), one.topic) == 1 and missing(heading, other.everything)
+    return bool(by_key and _is_firm(other) and missing(owner(other), one.everything))
 
 
 def _names(one: Claim, other: Claim) -> bool:

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-SURE, LIKELY, WEAK = 0.9, 0.7, 0.35
+SURE, LIKELY, PLAUSIBLE, WEAK = 0.9, 0.7, 0.5, 0.35
+"""A rule is sure, likely or weak. Evidence that adds up is between plausible and likely."""
 
 
 class Verdict(NamedTuple):

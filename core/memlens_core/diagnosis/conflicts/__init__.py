@@ -14,6 +14,7 @@ from memlens_core.diagnosis.conflicts.proposals import (
     can_be_doubted,
     can_cast_doubt,
 )
+from memlens_core.diagnosis.conflicts.shortlist import Shortlist
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Document, Finding
 
@@ -25,6 +26,7 @@ class Conflicts:
         self._index = index
         self._documents: Mapping[str, Document] = {}
         self._claims: dict[Line, list[Claim]] = {}
+        self._shortlist = Shortlist()
         self._proposers = SharedTerms(), Neighbours(vectors)
         self._working = threading.Lock()
 
@@ -40,19 +42,19 @@ class Conflicts:
 
     def _catch_up(self, documents: Mapping[str, Document]) -> tuple[list[Claim], list[Claim]]:
         """The claims that went and came since the last call."""
-        gone: list[Claim] = []
-        added: list[Claim] = []
+        gone: list[Line] = []
+        added: list[Line] = []
         for path in self._documents.keys() | documents.keys():
             was, now = self._documents.get(path), documents.get(path)
             if was is not now:
                 before, after = (lines_of(d).keys() if d else set() for d in (was, now))
-                for line in before - after:
-                    gone += self._claims.pop(line)
-                for line in after - before:
-                    self._claims[line] = list(filter(_matters, claims(line)))
-                    added += self._claims[line]
+                gone += before - after
+                added += after - before
         self._documents = documents
-        return gone, added
+        left, entered = self._shortlist.update(gone, added)
+        read = {line: list(filter(_matters, claims(line))) for line in entered}
+        self._claims |= read
+        return list(chain(*map(self._claims.pop, left))), list(chain(*read.values()))
 
 
 def _matters(claim: Claim) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from memlens_core.claims.claim import Claim
 from memlens_core.claims.lines import Line
-from memlens_core.claims.rules import LIKELY, SURE, WEAK, Judged, seniority
+from memlens_core.claims.rules import LIKELY, PLAUSIBLE, SURE, WEAK, Judged, seniority
 from memlens_core.claims.statements import LONGEST_LINE
 from memlens_core.model import Finding, Message, Severity, Span, finding_id
 from memlens_core.text import plain
@@ -18,16 +18,18 @@ _QUOTED = 70
 
 def gather(judged: Iterable[Judged], places: Callable[[Line], list[Span]]) -> list[Finding]:
     best: dict[frozenset[Line], Judged] = {}
-    for pair in sorted(_unless_changed_back(list(judged)), key=_order):
+    pairs = list(judged)
+    explained = {pair.new.line for pair in pairs if confirms(pair)}
+    for pair in _best_guesses(sorted(_unless_changed_back(pairs), key=_order), explained):
         best.setdefault(frozenset((pair.old.line, pair.new.line)), pair)
     groups: list[list[Judged]] = []
     group_of: dict[Claim, list[Judged]] = {}
     for pair in best.values():
-        firm = pair.verdict.confidence >= LIKELY
+        firm = pair.verdict.confidence >= PLAUSIBLE
         group = group_of.get(pair.old) or (group_of.get(pair.new) if firm else None)
         if group is None:
             groups.append(group := [])
-        elif not firm and group[0].verdict.confidence >= LIKELY:
+        elif not firm and group[0].verdict.confidence >= PLAUSIBLE:
             continue  # a weak suspicion adds nothing to a finding
         group.append(pair)
         group_of.setdefault(pair.old, group)
@@ -56,12 +58,20 @@ def _unless_changed_back(judged: list[Judged]) -> Iterator[Judged]:
             yield pair._replace(verdict=pair.verdict.at_most(WEAK)) if undone else pair
 
 
+def _best_guesses(ranked: list[Judged], explained: set[Line]) -> Iterator[Judged]:
+    """A note that fits some line better, for or against, only hints at the rest."""
+    for pair in ranked:
+        second = pair.verdict.confidence < LIKELY and pair.new.line in explained
+        yield pair._replace(verdict=pair.verdict.at_most(WEAK)) if second else pair
+        explained.add(pair.new.line)
+
+
 def _finding(group: list[Judged], places: Callable[[Line], list[Span]]) -> Finding:
     old, new, verdict = group[0]
     lines = dict.fromkeys(claim.line for pair in group for claim in (pair.old, pair.new))
     leading = places(old.line)[0], places(new.line)[0]
     spans = dict.fromkeys((*leading, *(span for line in lines for span in places(line))))
-    severity: Severity = "warning" if verdict.confidence >= LIKELY else "hint"
+    severity: Severity = "warning" if verdict.confidence >= PLAUSIBLE else "hint"
     if verdict.stance == "contradiction" and verdict.confidence >= SURE:
         severity = "error"
     why = Message(

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from memlens_core.claims.claim import Claim
 from memlens_core.claims.rules import AGREES, Judged, judge, seniority
 from memlens_core.claims.rules.owners import owner
+from memlens_core.claims.rules.tensions import slot
 from memlens_core.claims.wording import grams, rivals
 from memlens_core.diagnosis.conflicts.findings import confirms
 from memlens_core.index import Vectors
@@ -23,11 +24,10 @@ if TYPE_CHECKING:
 
 _MOST_PAIRS = 300
 """A term that would propose more is too common to say that two lines are about one thing."""
-_CLOSE = 0.5
+_CLOSE = 0.45
 _NEIGHBOURS = 3
 _BLOCK = 512
-_ASSERTIVE = frozenset({"not", "rule", "done", "did", "already", "now", "once"})
-_ALIKE = {"host": "home", "job": "employer"}
+_ASSERTIVE = frozenset({"not", "rule", "done", "did", "already", "now", "once", "switch"})
 Pair = tuple[Claim, Claim]
 
 
@@ -47,10 +47,16 @@ def _about(claim: Claim) -> tuple[set[str], set[str]]:
     """Its terms, with marks for the sides and rivals that it names; and those at its core."""
     found, shift = grams(claim.words), claim.shift
     core = grams(shift.old or shift.topic if shift else claim.topic) or set(found)
+    found |= core
     found.update(f"±{side.lstrip('-')}" for side in claim.sides)
     found.update(f"={job}" for job in rivals(claim.words))
-    if attribute := shift.attribute if shift else claim.attribute:
-        found.add(f"={_ALIKE.get(attribute, attribute)}")
+    if attribute := slot(claim):
+        found.add(f"={attribute}")
+    # `Netflix 太少看，退掉了`, and `每月 18,000 元` under its heading, name their matter elsewhere.
+    if not core or (claim.values and not claim.line.logged):
+        elsewhere = grams(claim.whole + owner(claim) or claim.around)
+        found |= elsewhere
+        core = core or elsewhere
     return found, core
 
 
@@ -143,6 +149,8 @@ class SharedTerms:
     def _overlap(self, one: Claim, other: Claim) -> bool:
         """A quick test that spares the rules most pairs: half of what one is about is shared."""
         (ours, our_core), (theirs, their_core) = self._about[one], self._about[other]
+        if one.line.logged != other.line.logged:
+            return True  # the pairs that matter most, and few
         if 2 * len(our_core & theirs) >= len(our_core) > 0:
             return True
         if 2 * len(their_core & ours) >= len(their_core) > 0:
@@ -202,7 +210,8 @@ class Neighbours:
 
 
 def _announces(claim: Claim) -> bool:
-    return bool(claim.shift) or ("now" in claim.cues and "brief" not in claim.cues)
+    news = claim.cues & {"now", "done", "already", "state"} or claim.sides
+    return bool(claim.shift or (news and "brief" not in claim.cues))
 
 
 def _is_loaded(claim: Claim) -> bool:
