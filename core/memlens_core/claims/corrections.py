@@ -91,6 +91,9 @@ def _rejected(ours: Claim, theirs: Claim, truth: Sequence[Claim]) -> Verdict | N
         return None
     if any(values.shared(claim.values, ours.values) for claim in affirmed) and not figures:
         return None
+    elsewhere = covered(theirs.subject, ours.whole) == 1 and missing(theirs.subject, ours.words)
+    if ours.subject and ours.verb and elsewhere:
+        return None  # this clause is about someone else than another clause of the line
     rest = missing(theirs.whole, wrong)
     on_topic = covered(distinctive(theirs.subject) or rest, ours.whole + ours.around) > 0
     firm = on_topic and (figures or named == size(wrong)) and not ours.passing

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memlens_core.claims.lexer import aligned, tokens
 from memlens_core.claims.statements import Statement, split_key, statement
-from memlens_core.model import Document, Entity, Passage
+from memlens_core.model import Document, Entity, Passage, Span
 
 _PEOPLE = {"person", "people", "user", "human", "member", "agent"}
 
@@ -30,3 +30,14 @@ def field_statements(document: Document) -> Iterator[tuple[Passage, Entity, Stat
         holders = company.get(thing.id, ())
         if said and not said.subject and not said.objects and len(holders) == 1:
             yield passage, people[min(holders)], said, thing
+
+
+def field_sentences(document: Document) -> dict[Span, str]:
+    """What each such field says, in words that read like any other line."""
+    sentences = {}
+    for passage, person, said, thing in field_statements(document):
+        verb = said.verb.replace("_", " ")
+        if not said.holds:
+            verb = f"is not {verb}" if verb.endswith(" to") else f"never {verb}"
+        sentences[passage.span] = f"{person.name} {verb} {thing.name}"
+    return sentences

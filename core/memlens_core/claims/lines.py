@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from memlens_core.claims import subjects
-from memlens_core.claims.declared import field_statements
+from memlens_core.claims.declared import field_sentences
 from memlens_core.claims.lexer import aligned
 from memlens_core.index.caching import per_document
 from memlens_core.model import Document, Passage, Span
@@ -51,10 +51,7 @@ def lines_of(document: Document) -> dict[Line, list[Span]]:
     role, own = subjects.role_of(document.path), subjects.file_subject(document)
     profile = f"{role} {own} {subjects.other_name(document)}".strip() if role else ""
     logged = bool(first_date(document.path))
-    stated = {
-        passage.span: f"{person.name} {'' if said.holds else 'not '}{said.verb} {thing.name}"
-        for passage, person, said, thing in field_statements(document)
-    }
+    stated = field_sentences(document)
     passages = [p for p in document.passages if p.kind not in ("code", "meta", "label")]
     undoing = {i for i, p in enumerate(passages) if p.date and _undoing().search(aligned(p.text))}
     lines: dict[Line, list[Span]] = {}
@@ -65,7 +62,7 @@ def lines_of(document: Document) -> dict[Line, list[Span]]:
         line = Line(
             document.path,
             p.kind,
-            stated.get(p.span, p.text).replace("allergic_to", "allergic to"),
+            stated.get(p.span, p.text),
             () if p.span in stated else p.context,
             p.columns,
             p.subject,

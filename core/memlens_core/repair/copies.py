@@ -9,6 +9,7 @@ from memlens_core.claims.corrections import asserted, claims_at
 from memlens_core.claims.lexer import aligned, pieces
 from memlens_core.claims.lines import line_of
 from memlens_core.claims.rules import AGREES, LIKELY, same_owner, weigh
+from memlens_core.claims.rules.owners import is_kin
 from memlens_core.claims.wording import covered, distinctive, missing, size
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Hit, Passage
@@ -61,6 +62,11 @@ def _still_says(
         return quoted or _squeezed(text) == was
     for ours in said:
         for theirs in retracted:
+            if is_kin(ours, theirs):
+                continue
+            # A chunk's context speaks of its facts: `小明喜歡牛肉的記錄`.
+            if hit.passage.kind == "field" and _quotes(ours, theirs):
+                return True
             if same_owner(theirs, ours) != "other" and _repeats(ours, theirs):
                 return True
             if ours.subject and _repeats(ours, theirs) and covered(theirs.subject, ours.words) == 1:
@@ -73,6 +79,22 @@ def _still_says(
         return bool(alike)
     translated = has_cjk(text) != has_cjk(old.text) and len(retracted) == 1
     return translated and bool(alike) and hit.channels.get("vector", 0) >= _PARAPHRASE
+
+
+def _quotes(ours: Claim, theirs: Claim) -> bool:
+    named = theirs.subject and theirs.value and ours.verb == theirs.verb
+    return bool(named) and _same_drift(ours, theirs) and not missing(theirs.words, ours.words)
+
+
+def is_same_matter(copy: Passage, old: Passage) -> bool:
+    """`The staging DB port` may be another port than `The staging port`: a person must decide."""
+    was = asserted(line_of(old))
+    known = "".join(claim.everything + claim.whole for claim in was)
+    return not any(
+        missing(ours.topic, known)
+        for ours in asserted(line_of(copy))
+        if any(theirs.topic and covered(theirs.topic, ours.topic) == 1 for theirs in was)
+    )
 
 
 def _same_drift(ours: Claim, theirs: Claim) -> bool:

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from memlens_core.claims.declared import field_sentences
 from memlens_core.index import Index, Vectors
 from memlens_core.index.index import parse
 from memlens_core.model import ContextPack, Finding, Hit, Passage, Prompt, Span
 from memlens_core.repair.change import Change
-from memlens_core.repair.copies import suggested_fix, surviving_copies
+from memlens_core.repair.copies import is_same_matter, suggested_fix, surviving_copies
 from memlens_core.repair.splice import Lines
 from memlens_core.world import Plan
 
@@ -86,10 +87,20 @@ def _without(findings: Sequence[Finding], others: Sequence[Finding]) -> list[Fin
     return [finding for finding in findings if finding.id not in known]
 
 
+def _statements(path: str, data: bytes) -> list[Passage]:
+    """A field such as `pref: like` stands for the sentence that it means."""
+    document = parse(path, data)
+    stated = field_sentences(document)
+    return [
+        replace(p, text=stated[p.span], context=(), subject="") if p.span in stated else p
+        for p in document.passages
+    ]
+
+
 def rewrites(change: Change) -> Iterator[tuple[Passage | None, Passage | None]]:
     """Each passage that the change touched, with what stands there now."""
     for file in change.files:
-        old, new = (parse(file.path, data or b"").passages for data in (file.before, file.after))
+        old, new = (_statements(file.path, data or b"") for data in (file.before, file.after))
         for hunk in file.hunks():
             was = Span(file.path, hunk.old_line, hunk.old_line + len(hunk.old) - 1)
             yield from zip_longest(
@@ -110,5 +121,7 @@ def find_copies(index: Index, vectors: Vectors, change: Change) -> tuple[Copy, .
                 if old and span not in copies and (span.path, hit.passage.text) not in written:
                     lines = Lines.of(index.data(span.path) or b"")
                     source = "\n".join(lines.texts(span.line - 1, span.end_line))
-                    copies[span] = Copy(span, source, suggested_fix(source, old, new))
+                    obvious = is_same_matter(hit.passage, old)
+                    fix = suggested_fix(source, old, new) if obvious else None
+                    copies[span] = Copy(span, source, fix)
     return tuple(copies.values())

@@ -22,7 +22,8 @@ _CLAUSE_EDGES = " ,.;!，。；！、"
 def locate(index: Index, vectors: Vectors, statement: str) -> list[Suspect]:
     """Lines that disagree come first; the others keep their order in the search."""
     fact = without_request(statement)
-    hits = rank(index, vectors, fact).fused[:_EXAMINED]
+    found = rank(index, vectors, fact).fused
+    hits = [hit for hit in found if hit.passage.kind != "meta"][:_EXAMINED]
     truth = spoken(fact)
     said = {hit: claims_at(index, hit.passage) for hit in hits}
     verdicts = {hit: stance(said[hit], truth) for hit in hits}

@@ -1,5 +1,6 @@
 """Whether two claims are about the same person or thing."""
 
+import re
 from functools import lru_cache
 from typing import Literal
 
@@ -8,6 +9,7 @@ from memlens_core.claims.subjects import ASIDE, note_name
 from memlens_core.claims.wording import covered, distinctive, is_a, join, missing, without, words_in
 
 Match = Literal["same", "unknown", "other"]
+_POSSESSIVE = re.compile("的|['’]s ")
 _ROLES = ("user", "assistant")
 
 
@@ -54,6 +56,8 @@ def role(claim: Claim) -> str:
 
 def same_owner(one: Claim, other: Claim) -> Match:
     a, b = one.line, other.line
+    if is_kin(one, other) or is_kin(other, one):
+        return "other"
     roles = role(one), role(other)
     if all(roles):
         return "same" if roles[0] == roles[1] else "other"
@@ -76,6 +80,14 @@ def same_owner(one: Claim, other: Claim) -> Match:
     if (ours and not they_lack) or (theirs and not we_lack):
         return "same"
     return "other" if _is_firm(one) and _is_firm(other) else "unknown"
+
+
+def is_kin(one: Claim, other: Claim) -> bool:
+    """Ours is about `小明的爸爸` or `Alice's mother`, and the other about 小明 or Alice."""
+    if not (one.verb and other.verb and _POSSESSIVE.search(one.text)):
+        return False
+    further = missing(one.subject, other.everything + other.whole)
+    return bool(distinctive(further)) and covered(person(other), one.subject) == 1
 
 
 def _is_filed_apart(one: Claim, other: Claim) -> bool:
