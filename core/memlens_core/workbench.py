@@ -224,7 +224,7 @@ class Workbench:
     @_healing
     def copies(self, change: Change) -> tuple[Copy, ...]:
         """The places that still say what a written change took away."""
-        from memlens_core.repair.replay import find_copies
+        from memlens_core.repair.rewrites import find_copies
 
         return find_copies(self.index, self.vectors, change)
 

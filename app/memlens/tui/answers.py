@@ -13,10 +13,8 @@ from textual.message import Message
 from memlens.tui.panes.hits import notice
 from memlens.tui.row_list import RowList
 from memlens.words import say, word
-from memlens_core import MemlensError, Workbench, chat
-from memlens_core.diagnosis import known_secrets
+from memlens_core import MemlensError, Workbench
 from memlens_core.model import Prompt
-from memlens_core.text.secrets import find_secrets
 
 _SIDES = ("before", "after")
 
@@ -47,6 +45,10 @@ class Answers(Container):
             yield RowList(side, say(f"ui.answer_{side}"))
 
     def ask(self, query: str, before: Prompt, after: Prompt) -> None:
+        from memlens_core import chat
+        from memlens_core.diagnosis import known_secrets
+        from memlens_core.text.secrets import find_secrets
+
         endpoint = chat.chat_endpoint(self._bench.settings)
         self.cancel()
         stop = self._stop = threading.Event()

@@ -46,7 +46,7 @@ class WorkbenchApp(App[None]):
     @property
     def busy(self) -> bool:
         """Whether work under way will change the screen. Waiting for the user is not work."""
-        return self.engine.busy or self._threads > 0
+        return self.main.status.files is None or self.engine.busy or self._threads > 0
 
     async def in_thread(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         self._threads += 1
@@ -62,7 +62,7 @@ class WorkbenchApp(App[None]):
         self.set_keymap(self.remapped)
         if self.bench.settings.theme in self.available_themes:
             self.theme = self.bench.settings.theme
-        self.engine.sync.request()
+        self.main.call_after_refresh(self.engine.sync.request)
         self.set_interval(_LOOK_EVERY, self._watch)
 
     def _watch(self) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from textual.message import Message as Event
 
-from memlens_core import MemlensError, Workbench, proof
+from memlens_core import MemlensError, Workbench
 from memlens_core.index import SyncReport
 from memlens_core.model import ContextPack, Entity, Finding, Message, Prompt, Relation, Suspect
 from memlens_core.repair.replay import ReplayOptions
@@ -218,6 +218,8 @@ class Engine:
         return self.bench.index.derived("prominent", lambda: graph.prominent(_PROMINENT))
 
     def _check(self) -> None:
+        from memlens_core import proof  # here, on its thread, it does not delay the first screen
+
         checked = Checked(self.bench.check(weak=self.weak))
         try:
             if tests := proof.load(self.bench):

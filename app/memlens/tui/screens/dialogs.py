@@ -1,7 +1,9 @@
 """Small modal screens: ask, pick, type, read."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.cells import set_cell_size
 from rich.text import Text
@@ -20,8 +22,10 @@ from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Page
 from memlens.tui.text import styled
 from memlens.words import say, word
-from memlens_core.retrieval.why import Explanation
 from memlens_core.text import printable
+
+if TYPE_CHECKING:
+    from memlens_core.retrieval.why import Explanation
 
 
 class Dialog(Vertical):

@@ -22,9 +22,7 @@ from memlens.tui.panes.flags import Flags
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Page
 from memlens.tui.screens.dialogs import Pick, why_dialog
-from memlens.tui.screens.plan import PlanScreen
 from memlens.tui.screens.replay import ReplayScreen
-from memlens.tui.screens.triage import TriageScreen
 from memlens.tui.status import Status, StatusBar
 from memlens.words import say
 from memlens_core import MemlensError, limits
@@ -213,6 +211,8 @@ class MainScreen(Page):
             self.tell(say("ui.no_replay"))
 
     def action_triage(self) -> None:
+        from memlens.tui.screens.triage import TriageScreen
+
         flags, selection = self.board.flags, self.board.selection
         row = self.board.pane("keyword").row
         pointed = row.value if row and isinstance(row.value, Finding) else None
@@ -224,6 +224,8 @@ class MainScreen(Page):
             self.tell(say("ui.no_problems"))
 
     def action_plan(self) -> None:
+        from memlens.tui.screens.plan import PlanScreen
+
         self._flow(lambda: self.app.push_screen_wait(PlanScreen()))
 
     def action_judge(self) -> None:

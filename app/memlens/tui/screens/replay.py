@@ -25,7 +25,7 @@ from memlens.tui.screens.base import COMMON_KEYS, Page
 from memlens.tui.screens.dialogs import Confirm
 from memlens.tui.text import styled
 from memlens.words import say, word
-from memlens_core import MemlensError, proof
+from memlens_core import MemlensError
 from memlens_core.hosts import Answer
 from memlens_core.repair.replay import Copy, Replay, combined
 from memlens_core.repair.splice import Edit
@@ -169,6 +169,8 @@ class ReplayScreen(Page):
         self._repair(self.workbench.repairs.undo, False)
 
     def action_pin(self) -> None:
+        from memlens_core import proof
+
         async def pin() -> None:
             overall = combined(self._replays)
             test = proof.suggest(self._replays[0], overall.before.pack.query)
