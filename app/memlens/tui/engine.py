@@ -15,6 +15,8 @@ from memlens_core.model import ContextPack, Entity, Finding, Message, Prompt, Re
 from memlens_core.repair.replay import ReplayOptions
 
 _PROMINENT = 24
+_TYPING_PAUSE = 1.0
+"""Looking for outside changes waits this long after a keystroke, so as not to slow the next."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +145,7 @@ class Engine:
 
     def ask(self, question: Question) -> None:
         self.question = question
+        self._next_look = max(self._next_look, time.monotonic() + _TYPING_PAUSE)
         self.answer.request()
 
     def watch(self) -> None:

@@ -16,6 +16,7 @@ from memlens_core.model import MemlensError
 from memlens_core.settings import create_private
 
 _KEPT = ("vectors", "answers")
+_SMALL_CACHE = "PRAGMA cache_size = -8000"  # each thread has its own
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 
 
@@ -76,6 +77,8 @@ class Database:
         if db.in_transaction:
             yield db
             return
+        if write:  # a batch of files touches pages all over the indexes
+            db.execute("PRAGMA cache_size = -64000")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         try:
             yield db
@@ -83,6 +86,8 @@ class Database:
                 db.commit()
         finally:
             db.rollback()
+            if write:
+                db.execute(_SMALL_CACHE)
 
     def discard(self) -> None:
         """Delete the file. Every thread starts a new one at its next use."""
@@ -94,7 +99,7 @@ class Database:
         create_private(self.path)
         db = sqlite3.connect(self.path, timeout=120, isolation_level=None)
         db.execute("PRAGMA synchronous = NORMAL")
-        db.execute("PRAGMA cache_size = -64000")
+        db.execute(_SMALL_CACHE)
         if _is_outdated(db):
             from filelock import FileLock
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from memlens_core.embedding import Floats
 
-_BLOCK = 2048
+_BLOCK = 512
 _HEADER = struct.Struct("<H")
 
 
@@ -66,7 +66,7 @@ class Matrix:
         rows = self._rows[:count]
         # In blocks, so that the floats stay in the processor's cache.
         blocks = (rows[at : at + _BLOCK].astype(np.float32) for at in range(0, count, _BLOCK))
-        scores = np.concatenate([np.einsum("ij,j->i", block, query) for block in blocks])
+        scores = np.concatenate([block @ query for block in blocks])
         scores *= self._scales[:count]
         best = np.argpartition(-scores, min(limit, count - 1))[:limit]
         return {self._keys[row]: float(scores[row]) for row in best[np.argsort(scores[best])]}
