@@ -104,6 +104,7 @@ async def test_memory_is_never_markup_or_an_escape(write):
         await user.type("!")
         await user.press("enter")
         assert "[red]a.md:1" in user.sees
+        assert "Saved, and the prompt has changed" in user.sees  # nothing was taken away
     assert (root / "[red]a.md").read_text().endswith("\x1b[31m[@click=app.quit]done!\n")
 
 

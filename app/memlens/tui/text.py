@@ -10,7 +10,7 @@ from rich.text import Span, Text
 from memlens_core.text import CJK, marks, printable
 
 # A line may break after a space or a CJK character, but not before closing punctuation.
-_PIECE = re.compile(f"(?:[{CJK}]|[^\\s{CJK}]+)[，。、：；！？）」]*\\s*|\\s+")
+_PIECE = re.compile(f"(?:[{CJK}]|[^\\s{CJK}]+)[，。、：；！？）」”),]*\\s*|\\s+")
 _TOKEN = re.compile(f"[{CJK}]|[^\\W{CJK}]+|.", re.S)
 _LEAD_IN = 14
 _MOST_WRAPPED = 1500

@@ -37,7 +37,8 @@ def verdict(replay: Replay) -> tuple[str, str]:
         return say("ui.verdict_saved"), "good"
     if replay.before.prompt.whole == replay.after.prompt.whole:
         return say("ui.verdict_same"), "good"
-    removed = any(hunk.old for hunk in replay.change.hunks)
+    hunks = replay.change.hunks
+    removed = any(line.strip() not in "\n".join(hunk.new) for hunk in hunks for line in hunk.old)
     return say("ui.verdict_fixed" if removed else "ui.verdict_added"), "good"
 
 
