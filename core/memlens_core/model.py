@@ -181,6 +181,11 @@ def fault(span: Span, severity: Severity, code: str, /, **params: Any) -> Findin
     return Finding(identity, "invalid", severity, message, (span,))
 
 
+def file_fault(path: str, error: MemlensError) -> Finding:
+    """A refusal to read a file, as a finding at its first line."""
+    return fault(Span.at(path, 1), "error", error.message.code, **error.message.params)
+
+
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Document:
     """One version of one file. It compares by identity, so it can key a cache of derived work."""

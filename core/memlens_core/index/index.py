@@ -21,7 +21,7 @@ from memlens_core.model import (
     Passage,
     Progress,
     Span,
-    fault,
+    file_fault,
     ignore_progress,
 )
 from memlens_core.settings import own_folder
@@ -192,8 +192,7 @@ class Index:
             try:
                 data = read_bytes(Path(file))
             except MemlensError as error:
-                message = error.message
-                faults.append(fault(Span.at(path, 1), "error", message.code, **message.params))
+                faults.append(file_fault(path, error))
                 if path in known:
                     contents[path] = None
                 continue

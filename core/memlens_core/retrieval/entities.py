@@ -63,7 +63,7 @@ def spelt_like(graph: Graph, text: str) -> list[EntityMatch]:
 
 
 def matches(graph: Graph, scores: Mapping[str, float]) -> list[EntityMatch]:
-    found = [EntityMatch(e, score) for i, score in scores.items() if (e := graph.entity(i))]
+    found = [EntityMatch(entity, scores[i]) for i, entity in graph.entities(scores).items()]
     return sorted(found, key=lambda match: (match.entity.inferred, -match.score))
 
 

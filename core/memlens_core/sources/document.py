@@ -3,7 +3,16 @@
 import re
 
 from memlens_core import limits
-from memlens_core.model import Document, Finding, Format, MemlensError, Passage, Span, fault
+from memlens_core.model import (
+    Document,
+    Finding,
+    Format,
+    MemlensError,
+    Passage,
+    Span,
+    fault,
+    file_fault,
+)
 from memlens_core.sources import ctxfst, front_matter, sections
 from memlens_core.sources.chunk_tags import find_bodies
 from memlens_core.sources.decoding import Encoding, detect
@@ -17,10 +26,7 @@ _DECLARES = re.compile(r"(entities|chunks|preconditions|postconditions):")
 
 
 def unreadable(path: str, error: MemlensError) -> Document:
-    message = error.message
-    return Document(
-        path, faults=(fault(Span.at(path, 1), "error", message.code, **message.params),)
-    )
+    return Document(path, faults=(file_fault(path, error),))
 
 
 def read_document(path: str, data: bytes) -> Document:

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from memlens_core import limits
-from memlens_core.model import Finding, MemlensError, Severity, Span, fault
+from memlens_core.model import Finding, MemlensError, Severity, Span, fault, file_fault
 from memlens_core.text import printable
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -94,8 +94,7 @@ def parse(path: str, lines: list[str], severity: Severity) -> tuple[Node, list[F
                 faults.append(fault(at, severity, "read.bad_yaml", cause=error.problem))
             lines[index] = ""
         except MemlensError as error:
-            message = error.message
-            faults.append(fault(Span.at(path, 1), "error", message.code, **message.params))
+            faults.append(file_fault(path, error))
             break
     return Node({}, 1, 1), faults
 

@@ -12,14 +12,13 @@ from memlens.tui.panes import hits
 from memlens.tui.panes.flags import CONFLICTS, Flags
 from memlens.tui.panes.graph import graph_rows
 from memlens.tui.panes.prompt import prompt_rows
-from memlens.tui.panes.source import source_rows
+from memlens.tui.panes.source import window_rows
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
 from memlens_core.model import Span
 from memlens_core.repair.change import FileChange
-from memlens_core.repair.splice import Lines
 from memlens_core.retrieval import fuzzy
 
 TABBED = ("keyword", "similar", "graph", "prompt")
@@ -184,12 +183,7 @@ class Board(Vertical):
         if not (self._source and self._source[0] == span.path and span.line in self._source[2]):
             data = self._bench.index.data(span.path) or b""
             start = max(span.line - _SOURCE_WINDOW, 0)
-            try:
-                lines = Lines.of(data).texts(start, span.line + _SOURCE_WINDOW)
-            except MemlensError:
-                lines = []
             reach = _SOURCE_WINDOW // 2
             self._source = span.path, data, range(span.line - reach, span.line + reach)
-            rows = source_rows(span.path, lines, start + 1, self.flags)
-            pane.show(rows or [hits.notice(say("ui.no_text"))])
+            pane.show(window_rows(span.path, data, start, span.line + _SOURCE_WINDOW, self.flags))
         pane.set_title(span.path, " · ".join(self.flags.words(span)))

@@ -19,13 +19,12 @@ def section(code: str, rows: Sequence[Row], **params: object) -> list[Row]:
 
 def verdict(replay: Replay) -> tuple[str, str]:
     """A sentence, and its tone."""
+    hunks = replay.change.hunks
     disputed = [
         finding
         for finding in replay.after.findings
         if finding.kind in CONFLICTS
-        and any(
-            hunk.span.overlaps(span) for hunk in replay.change.hunks for span in finding.locations
-        )
+        and any(hunk.span.overlaps(span) for hunk in hunks for span in finding.locations)
     ]
     if replay.undone:
         return say("ui.verdict_undone"), "good"
@@ -37,7 +36,6 @@ def verdict(replay: Replay) -> tuple[str, str]:
         return say("ui.verdict_saved"), "good"
     if replay.before.prompt.whole == replay.after.prompt.whole:
         return say("ui.verdict_same"), "good"
-    hunks = replay.change.hunks
     removed = any(line.strip() not in "\n".join(hunk.new) for hunk in hunks for line in hunk.old)
     return say("ui.verdict_fixed" if removed else "ui.verdict_added"), "good"
 

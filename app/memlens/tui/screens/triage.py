@@ -15,21 +15,21 @@ from textual.widgets import Static
 
 from memlens.tui.keys import KeyBar, key
 from memlens.tui.panes.flags import CONFLICTS, SIGNS, Flags
-from memlens.tui.panes.hits import notice, short
-from memlens.tui.panes.source import source_rows
+from memlens.tui.panes.hits import short
+from memlens.tui.panes.source import window_rows
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Page
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
 from memlens.words import say, word
-from memlens_core import MemlensError
 from memlens_core.diagnosis import blame
 from memlens_core.model import Finding, Span
 from memlens_core.repair.draft import Draft
 from memlens_core.repair.replay import Replay
-from memlens_core.repair.splice import Edit, Lines
+from memlens_core.repair.splice import Edit
 
 _CONTEXT = 12
+_MOST_LINES = 500
 _SECOND_CLAUSE = re.compile(r"(?:[，；。、]|[,;.] )\w")
 _SIDES = ("first", "second")
 
@@ -95,15 +95,12 @@ class TriageScreen(Page):
 
     def _show_side(self, pane: RowList, number: int, span: Span) -> None:
         index, start = self.bench.index, max(span.line - 1 - _CONTEXT, 0)
-        try:
-            lines = Lines.of(index.data(span.path) or b"").texts(start, span.end_line + _CONTEXT)
-        except MemlensError:
-            lines = []
-        rows = source_rows(span.path, lines[:500], start + 1, Flags())
+        stop = min(span.end_line + _CONTEXT, start + _MOST_LINES)
+        rows = window_rows(span.path, index.data(span.path) or b"", start, stop, Flags())
         passage = index.passage_at(span)
         title = f"{number} · {span} · {(passage and passage.date) or say('ui.undated')}"
         pane.set_title(title)
-        pane.show(rows or [notice(say("ui.no_text"))])
+        pane.show(rows)
         pane.mark(span)
         self.run_worker(self._blame(pane, title, span), group=f"blame-{number}", exclusive=True)
 
