@@ -10,7 +10,7 @@ import memlens  # noqa: F401 - must set up the environment before Textual is imp
 from memlens.cli import run
 from memlens.words import use_language
 from memlens_core import Workbench
-from memlens_core.embedding.local import LocalModel
+from memlens_core.llm.embedding.local import LocalModel
 from memlens_core.model import ignore_progress
 from memlens_core.settings import DEFAULT_MODEL, models_folder
 
@@ -55,7 +55,7 @@ def encoder():
 def model(encoder, monkeypatch):
     """The real model, fetched if need be, and loaded once for the whole run."""
     monkeypatch.setenv("MEMLENS_MODELS", str(MODELS))
-    monkeypatch.setattr("memlens_core.embedding.encoder.Encoder", lambda folder: encoder)
+    monkeypatch.setattr("memlens_core.llm.embedding.encoder.Encoder", lambda folder: encoder)
 
 
 @pytest.fixture

@@ -25,6 +25,8 @@ def hit(found: Hit, loaded: Sequence[LoadedFile] = ()) -> Json:
     return location(found.span) | {
         "text": found.passage.text,
         "score": round(found.score, 4),
+        "role": found.passage.role,
+        "date": found.passage.date,
         "chunk_id": found.passage.chunk_id,
         "copies": list(map(location, found.copies)),
         "channels": {channel: round(score, 4) for channel, score in found.channels.items()},

@@ -12,6 +12,8 @@ Progress = Callable[[str, int, int], None]
 
 PassageKind = Literal["heading", "label", "bullet", "paragraph", "row", "code", "field", "meta"]
 Format = Literal["markdown", "ctxfst", "skill"]
+Role = Literal["belief", "record", "quote"]
+"""What the agent holds true now, what was true on its day, and what somebody said."""
 Severity = Literal["error", "warning", "hint"]
 Channel = Literal["keyword", "fuzzy", "vector", "entity", "graph"]
 
@@ -86,6 +88,13 @@ class Passage:
     chunk_id: str | None = None
     superseded: bool = False
     """Struck through, or marked `status: superseded`."""
+    role: Role = "belief"
+
+    def having(self, *, subject: str = "", date: str = "", role: Role | None = None) -> Passage:
+        """`dataclasses.replace` would take a fifth of the time that indexing takes."""
+        written = self.span, self.kind, self.text, self.context, self.columns
+        inferred = subject or self.subject, date or self.date
+        return Passage(*written, *inferred, self.chunk_id, self.superseded, role or self.role)
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ from memlens_core.model import (
 )
 from memlens_core.settings import load_settings
 from memlens_core.sources.workspace import Workspace
-from memlens_core.store import Store
+from memlens_core.storage.store import Store
 
 # Each command imports only what it uses, so the imports of the parts stand where they are needed.
 if TYPE_CHECKING:

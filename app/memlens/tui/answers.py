@@ -45,8 +45,8 @@ class Answers(Container):
             yield RowList(side, say(f"ui.answer_{side}"))
 
     def ask(self, query: str, before: Prompt, after: Prompt) -> None:
-        from memlens_core import chat
         from memlens_core.diagnosis import known_secrets
+        from memlens_core.llm import chat
         from memlens_core.text.secrets import find_secrets
 
         endpoint = chat.chat_endpoint(self._bench.settings)

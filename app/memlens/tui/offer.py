@@ -9,7 +9,7 @@ from textual.widgets import Button, Static
 
 from memlens.words import say
 from memlens_core import Workbench
-from memlens_core.embedding.local import download_megabytes
+from memlens_core.llm.embedding.local import download_megabytes
 from memlens_core.settings import models_folder
 
 

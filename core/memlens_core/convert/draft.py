@@ -14,11 +14,11 @@ from memlens_core.convert.pages import Block, Page, chunk_record, filled, names_
 from memlens_core.convert.render import render_all
 from memlens_core.convert.schema import Names, stem
 from memlens_core.convert.source import existing, read_source
-from memlens_core.diagnosis.links import links
 from memlens_core.index import Graph, Index
 from memlens_core.index.index import parse
 from memlens_core.index.vectors import Mode
 from memlens_core.model import Document, MemlensError, Message, Passage, Progress, ignore_progress
+from memlens_core.reading.links import links
 from memlens_core.text import gist, split_lines
 from memlens_core.workbench import Workbench
 

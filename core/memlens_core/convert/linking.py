@@ -6,9 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from memlens_core.convert.pages import Link, Page, Record, filled
 from memlens_core.convert.schema import Names
-from memlens_core.index.graph import inferred_id
-from memlens_core.index.rows import name_key
 from memlens_core.model import Document, Entity, Relation
+from memlens_core.reading.ids import inferred_id, name_key
 from memlens_core.sources.ctxfst import relation_type
 from memlens_core.text import CJK, fold, gist, word_map
 

@@ -10,10 +10,10 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from memlens_core.diagnosis.links import Link, links
 from memlens_core.index import Index
-from memlens_core.index.caching import per_document
 from memlens_core.model import Document, Finding, Message, finding_id
+from memlens_core.reading.links import Link, links
+from memlens_core.sources.caching import per_document
 from memlens_core.text import fold
 
 _MOST_WALKED = 20_000

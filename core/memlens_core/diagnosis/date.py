@@ -8,8 +8,8 @@ from functools import cache
 from itertools import pairwise
 
 from memlens_core.index import Index
-from memlens_core.index.caching import per_document
 from memlens_core.model import Document, Finding, Message, Passage, finding_id
+from memlens_core.sources.caching import per_document
 from memlens_core.text import fold, plain, word_map
 
 _DIGIT = re.compile(r"\d")

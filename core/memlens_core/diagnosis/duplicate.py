@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from memlens_core.index import Index
-from memlens_core.index.caching import per_document
 from memlens_core.model import Document, Finding, Message, Passage, Severity, Span, finding_id
+from memlens_core.sources.caching import per_document
 from memlens_core.text import count_tokens, fold, plain
 from memlens_core.text.secrets import mask
 

@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from memlens_core import chat
 from memlens_core.diagnosis.secret import known_secrets
 from memlens_core.index import Index
-from memlens_core.index.caching import per_document
+from memlens_core.llm import chat
 from memlens_core.model import Document, Finding, MemlensError, Message, Passage, Progress
 from memlens_core.settings import Endpoint
+from memlens_core.sources.caching import per_document
 from memlens_core.text.secrets import mask
 
 MOST_PAIRS = 200

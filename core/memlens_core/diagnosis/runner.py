@@ -16,7 +16,7 @@ from memlens_core.hosts import Host
 from memlens_core.index import Index, Vectors
 from memlens_core.index.database import is_damage
 from memlens_core.model import Finding, MemlensError, Message, Span, fault
-from memlens_core.store import Store, now
+from memlens_core.storage.store import Store, now
 from memlens_core.text.secrets import mask
 
 _SEVERITY = {"error": 0, "warning": 1, "hint": 2}

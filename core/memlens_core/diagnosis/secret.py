@@ -4,8 +4,8 @@ import re
 from bisect import bisect_right
 
 from memlens_core.index import Index
-from memlens_core.index.caching import per_document
 from memlens_core.model import Document, Finding, Message, Span, finding_id
+from memlens_core.sources.caching import per_document
 from memlens_core.text import split_lines
 from memlens_core.text.secrets import Secret, find_secrets, mask
 

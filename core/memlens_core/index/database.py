@@ -24,7 +24,9 @@ _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 def _readers_version() -> int:
     """A checksum of all that decides what gets indexed, so that nobody has to bump a number."""
     core = Path(__file__).parents[1]
-    files = (f for part in ("text", "sources", "claims", "index") for f in (core / part).rglob("*"))
+    files = (
+        f for part in ("text", "sources", "reading", "index") for f in (core / part).rglob("*")
+    )
     sources = sorted(file for file in files if file.suffix in (".py", ".txt", ".sql"))
     return zlib.crc32(b"".join(file.read_bytes() for file in sources)) >> 1
 

@@ -10,22 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 from memlens_core.index import rows
 from memlens_core.model import Entity, Passage, Relation
+from memlens_core.reading.ids import INFERRED, inferred_id
 
 if TYPE_CHECKING:
     from memlens_core.index.index import Index
 
-_INFERRED = "inferred:"
 IN = "IN (SELECT value FROM json_each(?))"
 """Binds any number of values as one parameter, made by `listed`."""
 
 
 def listed(values: Iterable[object]) -> str:
     return json.dumps(list(values))
-
-
-def inferred_id(name: str) -> str:
-    """The id for a name that a file uses without declaring it. A declared namesake absorbs it."""
-    return _INFERRED + rows.name_key(name)
 
 
 def _merged(declarations: Iterable[Entity]) -> Entity:
@@ -163,8 +158,8 @@ class Graph:
         return list(self.entities(absorbed.get(i, i) for i in ids).values())
 
     def _absorbed(self, ids: Iterable[str]) -> dict[str, str]:
-        keys = [i.removeprefix(_INFERRED) for i in ids if i.startswith(_INFERRED)]
+        keys = [i.removeprefix(INFERRED) for i in ids if i.startswith(INFERRED)]
         owners = {
-            _INFERRED + key: max(ids, key=ids.__getitem__) for key, ids in self.named(keys).items()
+            INFERRED + key: max(ids, key=ids.__getitem__) for key, ids in self.named(keys).items()
         }
         return {inferred: owner for inferred, owner in owners.items() if inferred != owner}

@@ -42,7 +42,7 @@ class SyncReport:
 
 def parse(path: str, data: bytes) -> Document:
     # Imported late: a search of an unchanged workspace parses nothing.
-    from memlens_core.claims import infer
+    from memlens_core.reading.graph import infer
     from memlens_core.sources.document import read_document
 
     return infer(read_document(path, data))

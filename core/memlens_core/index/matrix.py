@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from memlens_core.embedding import Floats
+from memlens_core.llm.embedding import Floats
 
 _BLOCK = 512
 _HEADER = struct.Struct("<H")

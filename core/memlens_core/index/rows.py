@@ -8,9 +8,12 @@ from functools import lru_cache
 from typing import Any
 
 from memlens_core.model import Document, Entity, Passage, Relation, Span
-from memlens_core.text import fold, gist, plain, terms
+from memlens_core.reading.ids import name_key
+from memlens_core.text import fold, plain, terms
 
-PASSAGE = "path, line, end_line, kind, text, context, columns, subject, date, chunk_id, superseded"
+PASSAGE = (
+    "path, line, end_line, kind, text, context, columns, subject, date, chunk_id, superseded, role"
+)
 ALIAS_SCORE = 0.9
 _TABLES = (
     "files",
@@ -47,11 +50,6 @@ def embedding_text(passage: Passage) -> str:
 
 def vector_key(passage: Passage) -> int | None:
     return None if passage.kind == "meta" else text_key(embedding_text(passage))
-
-
-def name_key(name: str) -> str:
-    """Without spaces, so that `fast api`, `Fast-API` and `FastAPI` are one name."""
-    return gist(name).replace(" ", "")
 
 
 @lru_cache(maxsize=1024)
@@ -107,7 +105,8 @@ def _insert_passages(db: sqlite3.Connection, document: Document, known_words: se
     for number, p in enumerate(document.passages, first):
         place = (number, p.span.path, p.span.line, p.span.end_line)
         content = (p.kind, p.text, _join(p.context), _join(p.columns), p.subject, p.date)
-        passages.append((*place, *content, p.chunk_id, p.superseded, fact_key(p), vector_key(p)))
+        standing = (p.chunk_id, p.superseded, p.role)
+        passages.append((*place, *content, *standing, fact_key(p), vector_key(p)))
         own = terms(p.text)
         words.update(own)
         inherited = _inherited_terms(title, *p.context, *p.columns, about.get(p.chunk_id or "", ""))
@@ -142,9 +141,11 @@ def _load(dumped: str) -> Any:
 
 
 def passage(row: Sequence[Any]) -> Passage:
-    path, line, end, kind, text, context, columns, subject, date, chunk_id, superseded = row[:11]
+    path, line, end, kind, text, context, columns, subject, date, chunk_id, superseded, role = row[
+        :12
+    ]
     inherited = split(context), split(columns), subject, date, chunk_id
-    return Passage(Span(path, line, end), kind, text, *inherited, bool(superseded))
+    return Passage(Span(path, line, end), kind, text, *inherited, bool(superseded), role)
 
 
 def entity(row: Sequence[Any]) -> Entity:

@@ -9,7 +9,7 @@ CREATE TABLE contents (path TEXT PRIMARY KEY, data BLOB);
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY, path TEXT, line INTEGER, end_line INTEGER, kind TEXT, text TEXT,
     context TEXT, columns TEXT, subject TEXT, date TEXT, chunk_id TEXT, superseded INTEGER,
-    fact INTEGER, vector INTEGER
+    role TEXT, fact INTEGER, vector INTEGER
 );
 CREATE INDEX passages_path ON passages (path, line);
 CREATE INDEX passages_fact ON passages (fact);

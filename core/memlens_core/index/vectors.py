@@ -8,15 +8,15 @@ import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
-from memlens_core import embedding
 from memlens_core.index import rows
 from memlens_core.index.graph import IN, listed
+from memlens_core.llm import embedding
 from memlens_core.model import MemlensError, Message, Passage, Progress, ignore_progress
 
 if TYPE_CHECKING:
-    from memlens_core.embedding import Embedder, Floats
     from memlens_core.index.index import Index
     from memlens_core.index.matrix import Matrix
+    from memlens_core.llm.embedding import Embedder, Floats
 
 Mode = Literal["on", "off", "auto"]
 SHORT_BACKLOG = 1000

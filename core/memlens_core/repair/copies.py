@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from memlens_core.claims import values
-from memlens_core.claims.claim import Claim
-from memlens_core.claims.corrections import asserted, claims_at
-from memlens_core.claims.lexer import aligned, pieces
-from memlens_core.claims.lines import line_of
-from memlens_core.claims.rules import AGREES, LIKELY, same_owner, weigh
-from memlens_core.claims.rules.owners import is_kin
-from memlens_core.claims.wording import covered, distinctive, missing, size
+from memlens_core.conflicts.corrections import asserted, claims_at
+from memlens_core.conflicts.rules import AGREES, LIKELY, compare, same_owner
+from memlens_core.conflicts.rules.owners import is_kin
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Hit, Passage
+from memlens_core.reading import values
+from memlens_core.reading.claim import Claim
+from memlens_core.reading.lexer import aligned, pieces
+from memlens_core.reading.lines import line_of
+from memlens_core.reading.wording import covered, distinctive, missing, size
 from memlens_core.retrieval.search import rank
 from memlens_core.text import gist, has_cjk, plain
 from memlens_core.text.folding import simplify
@@ -71,7 +71,7 @@ def _still_says(
                 return True
             if ours.subject and _repeats(ours, theirs) and covered(theirs.subject, ours.words) == 1:
                 return True
-    verdicts = [v for ours in said for truth in now if (v := weigh(ours, truth))]
+    verdicts = [v for ours in said for truth in now if (v := compare(ours, truth))]
     if AGREES in verdicts:
         return False
     alike = [(a, b) for a in said for b in retracted if _same_drift(a, b)]
@@ -110,7 +110,7 @@ def _repeats(ours: Claim, theirs: Claim) -> bool:
         return False
     if not all(values.shared([value], ours.values) for value in theirs.values):
         return False
-    if weigh(theirs, ours) == AGREES and covered(theirs.value, ours.whole) in (0, 1):
+    if compare(theirs, ours) == AGREES and covered(theirs.value, ours.whole) in (0, 1):
         return not theirs.value or covered(theirs.value, ours.whole) == 1 or bool(theirs.values)
     verbs = {ours.verb, theirs.verb}
     if len(verbs) > 1 and not theirs.topic:

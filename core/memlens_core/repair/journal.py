@@ -14,7 +14,7 @@ from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.writing import current_bytes, require_writable, staging_file, swap
 from memlens_core.settings import create_private
 from memlens_core.sources.workspace import Workspace
-from memlens_core.store import Store, now
+from memlens_core.storage.store import Store, now
 
 _TRIES = 5
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
-from memlens_core.claims.declared import field_sentences
 from memlens_core.index import Index, Vectors
 from memlens_core.index.index import parse
 from memlens_core.model import Passage, Span
+from memlens_core.reading.declared import field_sentences
 from memlens_core.repair.change import Change
 from memlens_core.repair.copies import is_same_matter, suggested_fix, surviving_copies
 from memlens_core.repair.replay import Copy

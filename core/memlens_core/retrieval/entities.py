@@ -8,8 +8,8 @@ from rapidfuzz import fuzz, process
 
 from memlens_core.index import Graph, Index
 from memlens_core.index.graph import IN, listed
-from memlens_core.index.rows import name_key
 from memlens_core.model import Entity, EntityMatch, Relation
+from memlens_core.reading.ids import name_key
 from memlens_core.retrieval.facts import Fact
 from memlens_core.retrieval.keyword import Keywords, any_of
 from memlens_core.text import CJK, content_terms, fold, has_cjk, terms

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from memlens_core.claims.claim import Claim
-from memlens_core.claims.corrections import claims_at, spoken, stance
-from memlens_core.claims.lexer import aligned
-from memlens_core.claims.rules import AGREES, LIKELY, Verdict, judge
+from memlens_core.conflicts.corrections import claims_at, spoken, stance
+from memlens_core.conflicts.rules import AGREES, LIKELY, Verdict, judge
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Hit, Message, Suspect
+from memlens_core.reading.claim import Claim
+from memlens_core.reading.lexer import aligned
 from memlens_core.retrieval.search import SHOWN, rank
 from memlens_core.text import word_list
 

@@ -9,9 +9,9 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from memlens_core import limits
-from memlens_core.embedding import Floats
 from memlens_core.index import Graph, Index, Vectors
 from memlens_core.index.graph import IN, listed
+from memlens_core.llm.embedding import Floats
 from memlens_core.model import Channel, ContextPack, EntityMatch, Hit, MemlensError
 from memlens_core.retrieval import entities, fusion, fuzzy
 from memlens_core.retrieval.facts import Fact, load_facts

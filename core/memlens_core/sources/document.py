@@ -18,6 +18,7 @@ from memlens_core.sources.chunk_tags import find_bodies
 from memlens_core.sources.decoding import Encoding, detect
 from memlens_core.sources.fields import field_passages
 from memlens_core.sources.markdown import read_passages
+from memlens_core.sources.roles import with_roles
 from memlens_core.text import split_lines
 from memlens_core.text.dates import first_date
 
@@ -85,13 +86,14 @@ def _parse(path: str, text: str, lines: list[str], faults: list[Finding]) -> Doc
     if skill := path.lower().rpartition("/")[2] == "skill.md" and bool(front.fields):
         found.read_skill(front)
     form: Format = "skill" if skill else "ctxfst" if listed or sectioned else "markdown"
+    fields = field_passages(path, lines[:start], front, form, date)
     return Document(
         path,
         form,
         text,
         date,
         {k: v.data() for k, v in front.fields.items() if not (listed and k in ctxfst.LISTS)},
-        (*field_passages(path, lines[:start], front, form, date), *passages),
+        tuple(with_roles(path, [*fields, *passages])),
         tuple(found.entities),
         tuple(found.relations),
         tuple(found.chunks),

@@ -4,7 +4,7 @@ import datetime
 import re
 
 from memlens_core.text.folding import fold
-from memlens_core.text.lexicon import word_map
+from memlens_core.text.lexicon import word_list, word_map
 
 _DATE = re.compile(
     r"(?<!\d)((?:19|20)\d\d)(?: ?[-/._年] ?(\d\d?) ?[-/._月] ?(\d\d?)|(\d\d)(\d\d))(?!\d)"
@@ -20,6 +20,22 @@ def first_date(text: str) -> str | None:
             return datetime.date(year, month, day).isoformat()
         except ValueError:
             continue
+    return None
+
+
+def is_day(title: str) -> bool:
+    """Whether a heading opens one day's entry in a log."""
+    opening = _DATE.match(title.lstrip("#*_[【(（📅 "))
+    return bool(opening and first_date(opening[0]))
+
+
+def stamp(text: str) -> str | None:
+    """When a line says that it was written: `(2026-03-02)`, or `updated 2026-03-02`."""
+    for match in _DATE.finditer(text) if "20" in text else ():
+        before, after = fold(text[: match.start()]).rstrip("*_`: "), fold(text[match.end() :])
+        bracketed = before.endswith(("(", "[", "【")) and after.startswith((")", "]", "】", ","))
+        if bracketed or before.endswith(tuple(word_list("stamps"))):
+            return first_date(match[0])
     return None
 
 

@@ -1,15 +1,15 @@
-"""Word lists are data: `words/NAME.LANGUAGE.txt`, an entry a line, `#` for a comment."""
+"""Word lists are data: `languages/LANGUAGE/NAME.txt`, an entry a line, `#` for a comment."""
 
 from functools import cache
 from pathlib import Path
 
 from memlens_core.text.folding import fold
 
-_WORDS = Path(__file__).with_name("words")
+_LANGUAGES = Path(__file__).with_name("languages")
 
 
 def _entries(name: str) -> list[str]:
-    files = sorted(_WORDS.glob(f"{name}.*.txt"))
+    files = sorted(_LANGUAGES.glob(f"*/{name}.txt"))
     if not files:
         raise LookupError(f"no word list named {name}")
     lines = (line.strip() for file in files for line in file.read_text("utf-8").split("\n"))

@@ -160,7 +160,7 @@ def _stands_in(value: str) -> bool:
 
 def _lines(name: str) -> list[str]:
     # Not through the lexicon: folding would move the offsets, and load OpenCC for English text.
-    files = sorted(Path(__file__).with_name("words").glob(f"{name}.*.txt"))
+    files = sorted(Path(__file__).with_name("languages").glob(f"*/{name}.txt"))
     lines = (line for file in files for line in file.read_text("utf-8").splitlines())
     return [line for line in lines if line and not line.startswith("#")]
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from memlens_core.index import Graph, Index, rows
 from memlens_core.model import Entity, Relation, Span
+from memlens_core.reading.ids import name_key
 from memlens_core.sources.ctxfst import name_from_id
 
 COSTS = {"low": 1, "medium": 2, "high": 3}
@@ -73,7 +74,7 @@ def _is_skill_file(entity: Entity) -> bool:
 
 def name_keys(entity: Entity) -> set[str]:
     names = entity.id, name_from_id(entity.id), entity.name, *entity.aliases
-    return set(map(rows.name_key, names)) - {""}
+    return set(map(name_key, names)) - {""}
 
 
 class Domain:
@@ -140,7 +141,7 @@ class Domain:
         ends = f"SELECT source FROM relations WHERE {_CONDITIONS}"
         for node in (*self.states, *self._db.column(ends)):
             if node not in keys:
-                keys[node] = {rows.name_key(node), rows.name_key(name_from_id(node))}
+                keys[node] = {name_key(node), rows.name_key(name_from_id(node))}
         spellings: dict[str, list[str]] = {}
         for node in sorted(keys):
             for key in sorted(keys[node]):

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Literal
 
-from memlens_core.index.rows import name_key
 from memlens_core.model import MemlensError, Message
+from memlens_core.reading.ids import name_key
 from memlens_core.text import printable
 from memlens_core.world.domain import Domain, Skill
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from memlens_core.model import MemlensError
 from memlens_core.sources.decoding import read_bytes
-from memlens_core.store import Store, now
+from memlens_core.storage.store import Store, now
 from memlens_core.text import printable
 from memlens_core.world.session import Session, parse_session
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from memlens_core.index import Index
 from memlens_core.model import ContextPack, MemlensError, Message, Relation, Section, Span
-from memlens_core.store import Store, now
+from memlens_core.storage.store import Store, now
 from memlens_core.world.domain import Condition, Domain, Skill
 from memlens_core.world.naming import resolve, resolve_skill
 from memlens_core.world.planner import Plan, make_plan

@@ -24,7 +24,7 @@ def prompt_rows(
     if prompt.loaded:
         rows += [Row(""), notice(say("ui.always_loaded"))]
         rows += [_file_row(file, flags) for file in prompt.loaded]
-    if total:
+    if total and total[0] > total[1] / 2:  # far from the limit, the sum tells nothing
         rows.append(Row(styled((say("ui.total"), "dim")), tail=_room(*total, "characters")))
     return rows
 

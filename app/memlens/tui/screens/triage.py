@@ -22,7 +22,7 @@ from memlens.tui.screens.base import COMMON_KEYS, Page
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
 from memlens.words import say, word
-from memlens_core.diagnosis import blame
+from memlens_core.history.git import blame
 from memlens_core.model import Finding, Span
 from memlens_core.repair.draft import Draft
 from memlens_core.repair.replay import Replay

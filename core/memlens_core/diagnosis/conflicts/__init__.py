@@ -4,9 +4,6 @@ import threading
 from collections.abc import Mapping
 from itertools import chain
 
-from memlens_core.claims.claim import Claim
-from memlens_core.claims.lines import Line, lines_of
-from memlens_core.claims.reading import claims
 from memlens_core.diagnosis.conflicts.findings import gather
 from memlens_core.diagnosis.conflicts.proposals import (
     Neighbours,
@@ -17,6 +14,9 @@ from memlens_core.diagnosis.conflicts.proposals import (
 from memlens_core.diagnosis.conflicts.shortlist import Shortlist
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Document, Finding
+from memlens_core.reading.claim import Claim
+from memlens_core.reading.claims import claims
+from memlens_core.reading.lines import Line, lines_of
 
 
 class Conflicts:

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from memlens_core.claims.claim import Claim
-from memlens_core.claims.lines import Line
-from memlens_core.claims.rules import LIKELY, PLAUSIBLE, SURE, WEAK, Judged, seniority
-from memlens_core.claims.statements import LONGEST_LINE
+from memlens_core.conflicts.rules import LIKELY, PLAUSIBLE, SURE, WEAK, Judged, seniority
 from memlens_core.model import Finding, Message, Severity, Span, finding_id
+from memlens_core.reading.claim import Claim
+from memlens_core.reading.lines import Line
+from memlens_core.reading.statements import LONGEST_LINE
 from memlens_core.text import plain
 from memlens_core.text.secrets import mask
 

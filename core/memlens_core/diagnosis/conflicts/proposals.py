@@ -10,17 +10,17 @@ from collections.abc import Collection, Iterator
 from itertools import product
 from typing import TYPE_CHECKING
 
-from memlens_core.claims.claim import Claim
-from memlens_core.claims.rules import AGREES, Judged, judge, seniority
-from memlens_core.claims.rules.owners import owner
-from memlens_core.claims.rules.tensions import slot
-from memlens_core.claims.wording import grams, rivals
+from memlens_core.conflicts.rules import AGREES, Judged, judge, seniority
+from memlens_core.conflicts.rules.owners import owner
+from memlens_core.conflicts.rules.tensions import slot
 from memlens_core.diagnosis.conflicts.findings import confirms
 from memlens_core.index import Vectors
 from memlens_core.model import Passage, Span
+from memlens_core.reading.claim import Claim
+from memlens_core.reading.wording import grams, rivals
 
 if TYPE_CHECKING:
-    from memlens_core.embedding import Floats
+    from memlens_core.llm.embedding import Floats
 
 _MOST_PAIRS = 300
 """A term that would propose more is too common to say that two lines are about one thing."""

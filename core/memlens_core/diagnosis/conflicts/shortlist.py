@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
 
-from memlens_core.claims.lines import Line
-from memlens_core.claims.shifts import CHANGES
-from memlens_core.claims.statements import LONGEST_LINE
+from memlens_core.reading.lines import Line
+from memlens_core.reading.shifts import CHANGES
+from memlens_core.reading.statements import LONGEST_LINE
 from memlens_core.text import word_map
 from memlens_core.text.tokens import content_terms
 

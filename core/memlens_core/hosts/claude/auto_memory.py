@@ -8,8 +8,8 @@ from itertools import accumulate
 from urllib.parse import unquote
 
 from memlens_core.hosts.loading import cut_spans
-from memlens_core.index.caching import per_document
 from memlens_core.model import Document, Finding, LoadedFile, Message, PromptLine, Span, finding_id
+from memlens_core.sources.caching import per_document
 from memlens_core.text import split_lines
 
 _LINES = 200

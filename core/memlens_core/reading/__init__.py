@@ -1,0 +1,1 @@
+"""What passages assert, and the entities and relations that follow from it."""

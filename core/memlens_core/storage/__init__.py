@@ -1,0 +1,1 @@
+"""What outlives the index: the durable store, and writes to disk."""
