@@ -141,7 +141,7 @@ class Domain:
         ends = f"SELECT source FROM relations WHERE {_CONDITIONS}"
         for node in (*self.states, *self._db.column(ends)):
             if node not in keys:
-                keys[node] = {name_key(node), rows.name_key(name_from_id(node))}
+                keys[node] = {name_key(node), name_key(name_from_id(node))}
         spellings: dict[str, list[str]] = {}
         for node in sorted(keys):
             for key in sorted(keys[node]):
