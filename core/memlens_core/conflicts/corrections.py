@@ -8,10 +8,10 @@ from memlens_core.conflicts.rules import AGREES, LIKELY, WEAK, Verdict, compare,
 from memlens_core.index import Index
 from memlens_core.model import Passage
 from memlens_core.reading import values
+from memlens_core.reading.changes import ENDINGS
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.claims import claims
 from memlens_core.reading.lines import Line, line_of, lines_of
-from memlens_core.reading.shifts import ENDINGS
 from memlens_core.reading.sides import flipped
 from memlens_core.reading.wording import covered, distinctive, missing, size
 
@@ -53,7 +53,7 @@ def stance(line: Sequence[Claim], truth: Sequence[Claim]) -> Verdict | None:
 
 
 def _weigh(ours: Claim, theirs: Claim, truth: Sequence[Claim]) -> Verdict | None:
-    if ours.shift:
+    if ours.change:
         return _after_change(ours, theirs)
     verdict = compare(ours, theirs) if theirs.asserted else None
     if verdict and verdict.confidence >= LIKELY:
@@ -64,20 +64,22 @@ def _weigh(ours: Claim, theirs: Claim, truth: Sequence[Claim]) -> Verdict | None
 
 def _after_change(ours: Claim, theirs: Claim) -> Verdict | None:
     """The line reports a change. Does the person say the same?"""
-    shift = ours.shift
-    assert shift is not None
+    change = ours.change
+    assert change is not None
     if same_owner(ours, theirs) == "other" or not theirs.asserted:
         return None
-    if shift.cue in ENDINGS:
-        denied = not theirs.holds or (theirs.shift and theirs.shift.cue in ENDINGS)
-        return AGREES if denied and covered(distinctive(shift.old), theirs.words) > 0.5 else None
-    told = covered(shift.new, theirs.words) > 0.5 or values.shared(shift.new_values, theirs.values)
+    if change.cue in ENDINGS:
+        denied = not theirs.holds or (theirs.change and theirs.change.cue in ENDINGS)
+        return AGREES if denied and covered(distinctive(change.old), theirs.words) > 0.5 else None
+    told = covered(change.new, theirs.words) > 0.5 or values.shared(
+        change.new_values, theirs.values
+    )
     return AGREES if told and theirs.holds and covered(ours.everything, theirs.whole) else None
 
 
 def _rejected(ours: Claim, theirs: Claim, truth: Sequence[Claim]) -> Verdict | None:
     """`是雲杉，不是青禾` names the wrong value, so a line that holds it alone is suspect."""
-    ended = theirs.shift.old if theirs.shift else ""
+    ended = theirs.change.old if theirs.change else ""
     if (theirs.holds and "past" not in theirs.cues and not ended) or not ours.holds:
         return None
     affirmed = [c for c in truth if c.holds and c is not theirs and "past" not in c.cues]

@@ -9,7 +9,7 @@ _UNASSERTED = frozenset({"unsure", "past"})
 
 
 @dataclass(frozen=True, slots=True)
-class Shift:
+class ReportedChange:
     """A reported change: `topic` went from `old` to `new`. Any of the three may be unsaid."""
 
     cue: str
@@ -46,7 +46,7 @@ class Claim:
     """What is given a value, in `topic: value` or `topic is value`."""
     value: str = ""
     attribute: str = ""
-    shift: Shift | None = None
+    change: ReportedChange | None = None
     sides: frozenset[str] = frozenset()
     """The sides that it takes in the choices of `languages/en/opposites.txt`."""
 

@@ -6,12 +6,12 @@ from functools import lru_cache
 from itertools import chain, repeat, takewhile
 
 from memlens_core.reading import cues
-from memlens_core.reading.claim import Claim, Shift
+from memlens_core.reading.changes import CHANGES, read_change
+from memlens_core.reading.claim import Claim, ReportedChange
 from memlens_core.reading.clauses import PIVOTS, as_words, asides_last, cut, lex
 from memlens_core.reading.lexer import CONTENT, Token, Tokens, content, roles
 from memlens_core.reading.lines import Line
 from memlens_core.reading.names import trimmed
-from memlens_core.reading.shifts import CHANGES, read_shift
 from memlens_core.reading.sides import sides_taken
 from memlens_core.reading.statements import LONGEST_LINE, listed, split_key, statement
 from memlens_core.reading.values import Value
@@ -134,11 +134,11 @@ class _Reader:
     def _understood(self, claim: Claim, part: Tokens, last_subject: str) -> list[Claim]:
         """As a change, a state, a statement with a verb or a value given, if it is any of them."""
         keyed = "lead" in claim.cues and self.key
-        if shift := read_shift(self.text, part, claim.values):
-            if shift.cue == "quit" and part[0].sense == "order":
+        if change := read_change(self.text, part, claim.values):
+            if change.cue == "quit" and part[0].sense == "order":
                 claim.holds = False  # "asked me to stop…" lays down a rule
             else:
-                claim.shift = self._completed(shift, last_subject)
+                claim.change = self._completed(change, last_subject)
         elif state := next((token for token in part if token.role == "state"), None):
             claim.verb = state.sense.lstrip("-")
             claim.value = words(takewhile(lambda t: t.role != "at", part[part.index(state) :]))
@@ -157,13 +157,13 @@ class _Reader:
             _assign(claim, self.key, part)
         return [claim]
 
-    def _completed(self, shift: Shift, last_subject: str) -> Shift:
+    def _completed(self, change: ReportedChange, last_subject: str) -> ReportedChange:
         """The key or the clause before names what is left out, as in `晨間簡報：已刪除`."""
-        if shift.topic:
-            return shift
-        if without("sort", shift.old) or shift.new or shift.new_values:
-            return replace(shift, topic=self.key_words or ("" if shift.old else last_subject))
-        return replace(shift, old=last_subject or self.key_words)
+        if change.topic:
+            return change
+        if without("sort", change.old) or change.new or change.new_values:
+            return replace(change, topic=self.key_words or ("" if change.old else last_subject))
+        return replace(change, old=last_subject or self.key_words)
 
     def _statements(self, claim: Claim, part: Tokens) -> list[Claim]:
         """One for each thing in `不吃香菜和芹菜`."""
@@ -230,7 +230,7 @@ def _is_tag(part: Tokens) -> bool:
 
 def _elided(before: Claim, tag: Claim) -> Claim:
     """The tag denies of another value what the clause before it said."""
-    if before.shift or not (before.value or before.values):
+    if before.change or not (before.value or before.values):
         return tag
     denied = replace(before, holds=False, cues=before.cues | {"not"})
     return replace(

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 
+from memlens_core.reading.changes import CHANGES
 from memlens_core.reading.lexer import CONTENT, Token, Tokens, aligned, roles, tokens
-from memlens_core.reading.shifts import CHANGES
 from memlens_core.reading.statements import clauses, settle_verbs
 from memlens_core.reading.values import Value, values
 from memlens_core.text import stem

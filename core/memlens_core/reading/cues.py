@@ -9,10 +9,10 @@ import re
 from functools import lru_cache
 from itertools import pairwise
 
+from memlens_core.reading.changes import CHANGES, is_past
 from memlens_core.reading.clauses import lex
 from memlens_core.reading.lexer import CONTENT, Tokens, roles
 from memlens_core.reading.lines import Line
-from memlens_core.reading.shifts import CHANGES, is_past
 from memlens_core.reading.wording import distinctive, kind_of, words
 
 Cues = frozenset[str]

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from memlens_core.conflicts.corrections import asserted, claims_at
-from memlens_core.conflicts.rules import AGREES, LIKELY, compare, same_owner
-from memlens_core.conflicts.rules.owners import is_kin
+from memlens_core.conflicts.rules import AGREES, LIKELY, compare, is_kin, same_owner
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Hit, Passage
 from memlens_core.reading import values
@@ -104,7 +103,7 @@ def _same_drift(ours: Claim, theirs: Claim) -> bool:
 
 def _repeats(ours: Claim, theirs: Claim) -> bool:
     """Whether our claim says all that theirs does."""
-    if not _same_drift(ours, theirs) or bool(ours.shift) != bool(theirs.shift):
+    if not _same_drift(ours, theirs) or bool(ours.change) != bool(theirs.change):
         return False
     if ("todo" in ours.cues) != ("todo" in theirs.cues):
         return False

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from memlens_core.conflicts.corrections import claims_at, spoken, stance
-from memlens_core.conflicts.rules import AGREES, LIKELY, Verdict, judge
+from memlens_core.conflicts.rules import AGREES, LIKELY, Verdict, compare_dated
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Hit, Message, Suspect
 from memlens_core.reading.claim import Claim
@@ -76,7 +76,7 @@ def _suspect(
 def _is_doubted(said: Sequence[Claim], testimony: Sequence[Claim]) -> bool:
     for ours in said:
         for theirs in testimony:
-            found = judge(ours, theirs)
+            found = compare_dated(ours, theirs)
             if found and found.old is ours and found.verdict != AGREES:
                 return found.verdict.confidence >= LIKELY
     return False

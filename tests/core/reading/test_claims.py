@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memlens_core.conflicts.rules import judge
+from memlens_core.conflicts.rules import compare_dated
 from memlens_core.index.index import parse
 from memlens_core.index.rows import fact_key
 from memlens_core.reading.claims import claims
@@ -162,4 +162,4 @@ def test_any_two_lines_can_be_read_and_judged(first, second, joint, kind):
         for theirs in claims(
             Line("2026-01-01.md", "bullet", other, date="2026-01-01", logged=True)
         ):
-            assert judge(ours, theirs) == judge(theirs, ours)
+            assert compare_dated(ours, theirs) == compare_dated(theirs, ours)

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
+from memlens_core.conflicts.owners import is_kin, same_owner
 from memlens_core.conflicts.rules.attributes import differing, misdated
 from memlens_core.conflicts.rules.changes import changed
 from memlens_core.conflicts.rules.denials import opposed, other_side
 from memlens_core.conflicts.rules.evidence import weighed
-from memlens_core.conflicts.rules.owners import same_owner
 from memlens_core.conflicts.rules.tasks import completed
-from memlens_core.conflicts.rules.verdict import AGREES, LIKELY, PLAUSIBLE, SURE, WEAK, Verdict
+from memlens_core.conflicts.verdict import AGREES, LIKELY, PLAUSIBLE, SURE, WEAK, Verdict
 from memlens_core.reading.claim import Claim
 
 __all__ = [
@@ -17,10 +17,11 @@ __all__ = [
     "PLAUSIBLE",
     "SURE",
     "WEAK",
-    "Judged",
+    "Comparison",
     "Verdict",
     "compare",
-    "judge",
+    "compare_dated",
+    "is_kin",
     "same_owner",
     "seniority",
 ]
@@ -28,7 +29,7 @@ __all__ = [
 _MEASURED = ("", "time", "date", "status")
 
 
-class Judged(NamedTuple):
+class Comparison(NamedTuple):
     old: Claim
     """The one in doubt."""
     new: Claim
@@ -39,9 +40,9 @@ def compare(old: Claim, new: Claim, closeness: float = 0) -> Verdict | None:
     """What the new claim makes of the old, whatever their dates. `closeness` is a cosine."""
     if verdict := completed(old, new) or misdated(old, new):
         return verdict
-    if "todo" in old.cues or "todo" in new.cues or old.shift:
+    if "todo" in old.cues or "todo" in new.cues or old.change:
         return None
-    if new.shift:
+    if new.change:
         return changed(old, new) or other_side(old, new, closeness)
     if "heading" in (old.line.kind, new.line.kind):
         return None
@@ -56,12 +57,12 @@ def seniority(claim: Claim) -> tuple[object, ...]:
     return line.logged, line.date or "", line.path != "MEMORY.md", line, claim.text, claim.words
 
 
-def judge(one: Claim, other: Claim, closeness: float = 0) -> Judged | None:
+def compare_dated(one: Claim, other: Claim, closeness: float = 0) -> Comparison | None:
     """For two lines of memory: the one in doubt, the one that puts it in doubt, and why."""
     if one.line == other.line:
         return None
     old, new = sorted((one, other), key=seniority)
-    reports = old.shift and not new.shift and "dated" not in old.cues
+    reports = old.change and not new.change and "dated" not in old.cues
     if reports or ("done" in old.cues and "todo" in new.cues):
         old, new = new, old
     verdict = compare(old, new, closeness)
@@ -70,7 +71,7 @@ def judge(one: Claim, other: Claim, closeness: float = 0) -> Judged | None:
         verdict = max(found, key=lambda v: v.confidence, default=None)
     if verdict and verdict != AGREES:
         verdict = _in_time(old, new, verdict)
-    return Judged(old, new, verdict) if verdict else None
+    return Comparison(old, new, verdict) if verdict else None
 
 
 def _in_time(old: Claim, new: Claim, verdict: Verdict) -> Verdict | None:
@@ -83,7 +84,7 @@ def _in_time(old: Claim, new: Claim, verdict: Verdict) -> Verdict | None:
         verdict = verdict._replace(stance="superseded").at_most(LIKELY)
     # A log was true on its day. Only tastes and birthdays are not expected to move.
     lasting = verdict.why == "taste" or old.attribute == "birthday"
-    logged = a.logged or (a.path == b.path and a.date != b.date and not new.shift)
+    logged = a.logged or (a.path == b.path and a.date != b.date and not new.change)
     if logged and not (lasting and verdict.stance == "contradiction"):
         series = verdict.why == "value" and old.attribute in _MEASURED
         return None if series or verdict.confidence < LIKELY else verdict.at_most(WEAK)

@@ -1,8 +1,8 @@
 """One attribute, setting or event with two values."""
 
-from memlens_core.conflicts.rules.frames import leftovers, periods_differ, scoped, texts_differ
-from memlens_core.conflicts.rules.owners import owner, same_owner
-from memlens_core.conflicts.rules.verdict import AGREES, LIKELY, SURE, WEAK, Verdict
+from memlens_core.conflicts.matter import leftovers, periods_differ, scoped, texts_differ
+from memlens_core.conflicts.owners import owner, same_owner
+from memlens_core.conflicts.verdict import AGREES, LIKELY, SURE, WEAK, Verdict
 from memlens_core.reading import values
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.values import Value

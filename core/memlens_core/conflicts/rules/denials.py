@@ -1,8 +1,8 @@
 """The same thing affirmed and denied: tastes, states and rules."""
 
-from memlens_core.conflicts.rules.frames import leftovers, other_days, periods_differ, scoped
-from memlens_core.conflicts.rules.owners import owner, person, same_owner
-from memlens_core.conflicts.rules.verdict import AGREES, LIKELY, SURE, WEAK, Verdict
+from memlens_core.conflicts.matter import leftovers, other_days, periods_differ, scoped
+from memlens_core.conflicts.owners import owner, person, same_owner
+from memlens_core.conflicts.verdict import AGREES, LIKELY, SURE, WEAK, Verdict
 from memlens_core.reading import values
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.sides import COMPANY, KINDS, flipped

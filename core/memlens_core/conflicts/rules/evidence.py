@@ -2,11 +2,11 @@
 
 import re
 
+from memlens_core.conflicts.matter import other_days
+from memlens_core.conflicts.owners import owner, person, role, same_owner
 from memlens_core.conflicts.rules.changes import has_arrived, knows_of_change, lasts
-from memlens_core.conflicts.rules.frames import other_days
-from memlens_core.conflicts.rules.owners import owner, person, role, same_owner
 from memlens_core.conflicts.rules.tensions import is_open, tensions
-from memlens_core.conflicts.rules.verdict import PLAUSIBLE, WEAK, Verdict
+from memlens_core.conflicts.verdict import PLAUSIBLE, WEAK, Verdict
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.wording import (
     covered,
@@ -111,13 +111,13 @@ def signs(old: Claim, new: Claim, closeness: float) -> dict[str, float]:
 
 def _may_overtake(old: Claim, new: Claim) -> bool:
     a, b = old.line, new.line
-    if a.logged or not b.logged or old.shift or "heading" in (a.kind, b.kind):
+    if a.logged or not b.logged or old.change or "heading" in (a.kind, b.kind):
         return False
     if (a.date and b.date and a.date >= b.date) or _are_user_and_agent(old, new):
         return False
     if knows_of_change(old) or "same" in new.cues or "todo" in new.cues or other_days(old, new):
         return False
-    if a.text.startswith(("[x]", "[X]")) or (new.shift and has_arrived(old, new.shift)):
+    if a.text.startswith(("[x]", "[X]")) or (new.change and has_arrived(old, new.change)):
         return False
     return lasts(old, new)
 
@@ -137,10 +137,10 @@ def _telling(content: str) -> str:
 
 def _focus(claim: Claim) -> str:
     """What the news is of. `…，昨天退掉了` leaves that to the rest of the line."""
-    shift = claim.shift
-    if shift and shift.attribute == "employer":
-        return _telling(shift.topic)
-    named = (shift.old or shift.topic) if shift else claim.topic
+    change = claim.change
+    if change and change.attribute == "employer":
+        return _telling(change.topic)
+    named = (change.old or change.topic) if change else claim.topic
     return _telling(named) or _telling(claim.words) or _telling(claim.whole)
 
 
@@ -159,7 +159,7 @@ def _matter(old: Claim, new: Claim) -> dict[str, float]:
         ours = _telling(old.topic) or ours
     focus = _focus(new)
     strange = missing(focus, known)
-    actor = _telling(distinctive(new.shift.topic if new.shift else new.subject))
+    actor = _telling(distinctive(new.change.topic if new.change else new.subject))
     elsewhere = bool(missing(_section(new), known))
     spelt_out = size(ours) >= 2 and bool(distinctive(ours)) and not missing(ours, new.whole)
     return {

@@ -1,7 +1,7 @@
 """A to-do that a later line reports as done."""
 
-from memlens_core.conflicts.rules.owners import owner, same_owner
-from memlens_core.conflicts.rules.verdict import LIKELY, WEAK, Verdict
+from memlens_core.conflicts.owners import owner, same_owner
+from memlens_core.conflicts.verdict import LIKELY, WEAK, Verdict
 from memlens_core.reading import values
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.wording import covered, missing, size, without
@@ -19,7 +19,7 @@ def _is_open(claim: Claim) -> bool:
 def completed(old: Claim, new: Claim) -> Verdict | None:
     if not _is_open(old) or new.cues & _NOT_DONE:
         return None
-    if not (new.cues & _REPORTS or new.shift or "state" in new.cues):
+    if not (new.cues & _REPORTS or new.change or "state" in new.cues):
         return None
     task = without("errand", old.words)
     lacking = without("errand", without("sort", missing(task, new.whole + new.around)))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from memlens_core.conflicts.rules.frames import periods_differ, scoped, texts_differ
+from memlens_core.conflicts.matter import periods_differ, scoped, texts_differ
 from memlens_core.reading import values
+from memlens_core.reading.changes import CHANGES, ENDINGS
 from memlens_core.reading.claim import Claim
-from memlens_core.reading.shifts import CHANGES, ENDINGS
 from memlens_core.reading.sides import KINDS, flipped
 from memlens_core.reading.wording import covered, distinctive, missing, rivals, size, without
 from memlens_core.text import word_map
@@ -19,13 +19,13 @@ _MANY = ("likes", "eats", "has", "allergic_to", "speaks", "plays", "supports", "
 
 def slot(claim: Claim) -> str:
     """The attribute that it gives or changes."""
-    attribute = claim.shift.attribute if claim.shift else claim.attribute
+    attribute = claim.change.attribute if claim.change else claim.attribute
     return _ALIKE.get(attribute, attribute)
 
 
 def tensions(old: Claim, new: Claim) -> Iterator[str]:
     """Most telling first."""
-    shift = new.shift
+    change = new.change
     if is_open(old):
         mended = new.verb == "working" or bool(new.cues & _REPORTS)
         if new.holds and mended and not new.line_cues & _UNFINISHED and _is_same_month(old, new):
@@ -35,19 +35,19 @@ def tensions(old: Claim, new: Claim) -> Iterator[str]:
     if old.holds and _ends(new) and "not" not in old.line_cues and not _is_anothers(old, new):
         yield "ends"
     if old.holds and new.holds and _figures_differ(old, new):
-        moved = shift or new.line_cues & {*CHANGES, "now"} or new.cues >= {"to", "did"}
+        moved = change or new.line_cues & {*CHANGES, "now"} or new.cues >= {"to", "did"}
         if moved or _is_stated(new):
             yield "new figure" if moved else "other figure"
     elif old.holds and new.holds and periods_differ(old, new):
-        yield "new figure" if shift or "now" in new.cues or old.topic else "other figure"
-    elif old.holds and shift and shift.cue not in ENDINGS and _may_switch(old, new):
+        yield "new figure" if change or "now" in new.cues or old.topic else "other figure"
+    elif old.holds and change and change.cue not in ENDINGS and _may_switch(old, new):
         yield "switches"
     occasion = new.passing or scoped(old, new) or "once" in new.line_cues or "done" in new.cues
     habitual = not occasion or "now" in new.line_cues
     sides = (side for side in old.sides if side.lstrip("-") not in KINDS)
-    if (habitual or new.shift) and any(flipped(side) in new.sides for side in sides):
+    if (habitual or new.change) and any(flipped(side) in new.sides for side in sides):
         yield "other side"
-    if habitual and old.holds != new.holds and not shift and _is_same_deed(old, new):
+    if habitual and old.holds != new.holds and not change and _is_same_deed(old, new):
         yield "denies"
     if old.holds and new.holds:
         yield from _alternatives(old, new)
@@ -82,15 +82,15 @@ def _may_switch(old: Claim, new: Claim) -> bool:
 
 
 def _ends(claim: Claim) -> bool:
-    if claim.shift:
-        return claim.shift.cue in ENDINGS
+    if claim.change:
+        return claim.change.cue in ENDINGS
     over = claim.verb == "active" or bool(claim.cues & {"already", "now"})
     return not claim.holds and over and "missed" not in claim.cues
 
 
 def _is_anothers(old: Claim, new: Claim) -> bool:
     """What a friend gives up, or what ends in one place only, is no loss to the old claim."""
-    quitter = new.shift.topic if new.shift and new.shift.cue == "quit" else ""
+    quitter = new.change.topic if new.change and new.change.cue == "quit" else ""
     if slot(new) == "employer" != slot(old) and old.words.startswith(quitter):
         return True  # one who resigns loses only the job
     stranger = distinctive(old.subject) and size(distinctive(missing(quitter, old.everything))) >= 1
@@ -105,11 +105,11 @@ def _is_stated(claim: Claim) -> bool:
 
 
 def _figures_differ(old: Claim, new: Claim) -> bool:
-    theirs = new.shift.new_values if new.shift and new.shift.new_values else new.values
+    theirs = new.change.new_values if new.change and new.change.new_values else new.values
     clash = values.mismatch(old.values, theirs)
     if not clash or values.shared(clash[1:], old.line_values):
         return False
-    return bool(new.shift) or not values.shared(clash[:1], new.line_values)
+    return bool(new.change) or not values.shared(clash[:1], new.line_values)
 
 
 def _describes(claim: Claim) -> bool:
@@ -120,21 +120,21 @@ def _describes(claim: Claim) -> bool:
 
 def _alternatives(old: Claim, new: Claim) -> Iterator[str]:
     """The new claim puts something else where the old one has its value."""
-    value = new.shift.new if new.shift else new.value
-    if new.shift and slot(new) == "owner" and old.verb in ("has", "manages"):
+    value = new.change.new if new.change else new.value
+    if new.change and slot(new) == "owner" and old.verb in ("has", "manages"):
         yield "same slot"
     bare = all(size(c.value) <= 2 and size(c.whole) <= size(c.words) + 2 for c in (old, new))
     same_key = bare and size(old.topic) >= 1.5 and covered(new.topic, old.topic) == 1
     if (slot(old) and slot(old) == slot(new)) or (same_key and not slot(old) and not new.verb):
         differ = texts_differ(old.value, value, old, new)
-        if new.shift and differ is not False:
+        if new.change and differ is not False:
             yield "same slot"
         elif differ and bool(old.values) == bool(new.values) and not _describes(new):
             yield "same slot" if slot(old) else "same key"
     ours, theirs = missing(old.words, new.whole), missing(new.words, old.whole + old.around)
     if rivals(ours) & rivals(theirs):
         yield "rival"
-    if not (new.shift or new.passing or _describes(new) or {old.verb, new.verb} & {*_MANY}):
+    if not (new.change or new.passing or _describes(new) or {old.verb, new.verb} & {*_MANY}):
         yield from _substitutions(old, new, missing(ours, new.around), theirs)
 
 

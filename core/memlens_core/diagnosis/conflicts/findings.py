@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from memlens_core.conflicts.rules import LIKELY, PLAUSIBLE, SURE, WEAK, Judged, seniority
+from memlens_core.conflicts.rules import LIKELY, PLAUSIBLE, SURE, WEAK, Comparison, seniority
 from memlens_core.model import Finding, Message, Severity, Span, finding_id
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.lines import Line
@@ -16,14 +16,14 @@ MOST_LOCATIONS = 6
 _QUOTED = 70
 
 
-def gather(judged: Iterable[Judged], places: Callable[[Line], list[Span]]) -> list[Finding]:
-    best: dict[frozenset[Line], Judged] = {}
+def gather(judged: Iterable[Comparison], places: Callable[[Line], list[Span]]) -> list[Finding]:
+    best: dict[frozenset[Line], Comparison] = {}
     pairs = list(judged)
     explained = {pair.new.line for pair in pairs if confirms(pair)}
     for pair in _best_guesses(sorted(_unless_changed_back(pairs), key=_order), explained):
         best.setdefault(frozenset((pair.old.line, pair.new.line)), pair)
-    groups: list[list[Judged]] = []
-    group_of: dict[Claim, list[Judged]] = {}
+    groups: list[list[Comparison]] = []
+    group_of: dict[Claim, list[Comparison]] = {}
     for pair in best.values():
         firm = pair.verdict.confidence >= PLAUSIBLE
         group = group_of.get(pair.old) or (group_of.get(pair.new) if firm else None)
@@ -37,17 +37,17 @@ def gather(judged: Iterable[Judged], places: Callable[[Line], list[Span]]) -> li
     return [_finding(group, places) for group in groups]
 
 
-def _order(pair: Judged) -> tuple[object, ...]:
+def _order(pair: Comparison) -> tuple[object, ...]:
     return -pair.verdict.confidence, seniority(pair.old), seniority(pair.new), pair.verdict
 
 
-def confirms(pair: Judged) -> bool:
+def confirms(pair: Comparison) -> bool:
     """A dated change arrives at what the older line says."""
-    changed = pair.new.shift or "state" in pair.new.cues
+    changed = pair.new.change or "state" in pair.new.cues
     return pair.verdict.stance == "agrees" and bool(changed and pair.new.line.date)
 
 
-def _unless_changed_back(judged: list[Judged]) -> Iterator[Judged]:
+def _unless_changed_back(judged: list[Comparison]) -> Iterator[Comparison]:
     """The disagreements. One that a still later change has undone is only a hint."""
     restored: defaultdict[Claim, str] = defaultdict(str)
     for pair in filter(confirms, judged):
@@ -58,7 +58,7 @@ def _unless_changed_back(judged: list[Judged]) -> Iterator[Judged]:
             yield pair._replace(verdict=pair.verdict.at_most(WEAK)) if undone else pair
 
 
-def _best_guesses(ranked: list[Judged], explained: set[Line]) -> Iterator[Judged]:
+def _best_guesses(ranked: list[Comparison], explained: set[Line]) -> Iterator[Comparison]:
     """A note that fits some line better, for or against, only hints at the rest."""
     for pair in ranked:
         second = pair.verdict.confidence < LIKELY and pair.new.line in explained
@@ -66,7 +66,7 @@ def _best_guesses(ranked: list[Judged], explained: set[Line]) -> Iterator[Judged
         explained.add(pair.new.line)
 
 
-def _finding(group: list[Judged], places: Callable[[Line], list[Span]]) -> Finding:
+def _finding(group: list[Comparison], places: Callable[[Line], list[Span]]) -> Finding:
     old, new, verdict = group[0]
     lines = dict.fromkeys(claim.line for pair in group for claim in (pair.old, pair.new))
     leading = places(old.line)[0], places(new.line)[0]

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator
 from itertools import product
 from typing import TYPE_CHECKING
 
-from memlens_core.conflicts.rules import AGREES, Judged, judge, seniority
-from memlens_core.conflicts.rules.owners import owner
+from memlens_core.conflicts.owners import owner
+from memlens_core.conflicts.rules import AGREES, Comparison, compare_dated, seniority
 from memlens_core.conflicts.rules.tensions import slot
 from memlens_core.diagnosis.conflicts.findings import confirms
 from memlens_core.index import Vectors
@@ -33,20 +33,20 @@ Pair = tuple[Claim, Claim]
 
 def can_be_doubted(claim: Claim) -> bool:
     lasting = bool(claim.verb or claim.attribute) and not claim.passing
-    if claim.shift:
+    if claim.change:
         return "dated" in claim.cues and not claim.line.logged
     return lasting or not claim.line.logged
 
 
 def can_cast_doubt(claim: Claim) -> bool:
-    said = claim.shift or claim.verb or claim.topic or claim.values or claim.sides
+    said = claim.change or claim.verb or claim.topic or claim.values or claim.sides
     return bool(said or claim.cues & _ASSERTIVE)
 
 
 def _about(claim: Claim) -> tuple[set[str], set[str]]:
     """Its terms, with marks for the sides and rivals that it names; and those at its core."""
-    found, shift = grams(claim.words), claim.shift
-    core = grams(shift.old or shift.topic if shift else claim.topic) or set(found)
+    found, change = grams(claim.words), claim.change
+    core = grams(change.old or change.topic if change else claim.topic) or set(found)
     found |= core
     found.update(f"±{side.lstrip('-')}" for side in claim.sides)
     found.update(f"={job}" for job in rivals(claim.words))
@@ -62,7 +62,7 @@ def _about(claim: Claim) -> tuple[set[str], set[str]]:
 
 def _terms(claim: Claim, own: set[str]) -> frozenset[str]:
     """Each term again with the subject: 小明 and 牛肉 may be common, and the two together rare."""
-    if claim.verb or claim.topic or claim.shift or claim.sides:
+    if claim.verb or claim.topic or claim.change or claim.sides:
         owners = {*claim.line.profile.split()[:1], *(owner(claim) or claim.subject).split()[:1]}
         return frozenset((*own, *(f"{who} {term}" for who in owners for term in own)))
     return frozenset(own)
@@ -77,7 +77,7 @@ class SharedTerms:
         self._doubters: defaultdict[str, set[Claim]] = defaultdict(set)
         # Apart, so that a thousand notes cannot make a term common among the standing lines.
         self._doubted: tuple[defaultdict[str, set[Claim]], ...] = defaultdict(set), defaultdict(set)
-        self._judged: dict[Pair, Judged] = {}
+        self._judged: dict[Pair, Comparison] = {}
 
     def update(self, gone: Collection[Claim], added: Collection[Claim]) -> None:
         left = {term for claim in gone for term in self._terms[claim]}
@@ -105,7 +105,7 @@ class SharedTerms:
             if self._rare(term, side):
                 self._judge(product(self._doubters.get(term, ()), self._side(term, side)))
 
-    def judged(self) -> Iterator[Judged]:
+    def judged(self) -> Iterator[Comparison]:
         for (one, other), found in self._judged.items():
             if self._proposes(one, other) or self._proposes(other, one):
                 yield found
@@ -142,7 +142,7 @@ class SharedTerms:
 
     def _judge(self, pairs: Iterator[Pair]) -> None:
         for one, other in pairs:
-            found = judge(one, other) if self._overlap(one, other) else None
+            found = compare_dated(one, other) if self._overlap(one, other) else None
             if found and (found.verdict != AGREES or confirms(found)):
                 self._judged[found.old, found.new] = found
 
@@ -167,7 +167,7 @@ class Neighbours:
         self._announcements: dict[Claim, Floats] = {}
         self._standing: dict[Claim, Floats] = {}
         self._nearest: dict[Claim, list[Claim]] = {}
-        self._judged: dict[Claim, list[Judged]] = {}
+        self._judged: dict[Claim, list[Comparison]] = {}
 
     def update(self, gone: Collection[Claim], added: Collection[Claim]) -> None:
         for claim in gone:
@@ -187,10 +187,10 @@ class Neighbours:
             self._nearest[claim], self._judged[claim] = [], []
         for claim, close in _close({c: self._announcements[c] for c in stale}, self._standing):
             self._nearest[claim] = [other for other, _ in close]
-            found = (judge(claim, other, cosine) for other, cosine in close)
+            found = (compare_dated(claim, other, cosine) for other, cosine in close)
             self._judged[claim] = list(filter(None, found))
 
-    def judged(self) -> Iterator[Judged]:
+    def judged(self) -> Iterator[Comparison]:
         if self._vectors.ready:
             for found in self._judged.values():
                 yield from found
@@ -211,14 +211,14 @@ class Neighbours:
 
 def _announces(claim: Claim) -> bool:
     news = claim.cues & {"now", "done", "already", "state"} or claim.sides
-    return bool(claim.shift or (news and "brief" not in claim.cues))
+    return bool(claim.change or (news and "brief" not in claim.cues))
 
 
 def _is_loaded(claim: Claim) -> bool:
     """Hosts cap the files that they always load, which keeps the work linear."""
     line = claim.line
     top = "/" not in line.path or line.path.endswith("/MEMORY.md")
-    return top and not line.logged and not claim.shift and line.kind != "heading"
+    return top and not line.logged and not claim.change and line.kind != "heading"
 
 
 def _close(

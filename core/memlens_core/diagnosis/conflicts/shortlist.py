@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
 
+from memlens_core.reading.changes import CHANGES
 from memlens_core.reading.lines import Line
-from memlens_core.reading.shifts import CHANGES
 from memlens_core.reading.statements import LONGEST_LINE
 from memlens_core.text import word_map
 from memlens_core.text.tokens import content_terms

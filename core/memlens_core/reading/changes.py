@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from memlens_core.reading.claim import Shift
+from memlens_core.reading.claim import ReportedChange
 from memlens_core.reading.lexer import CONTENT, Token, Tokens, content, roles
 from memlens_core.reading.names import particular
 from memlens_core.reading.values import Value
@@ -94,7 +94,7 @@ def _switch(text: str, cue: Token, head: Tokens, tail: Tokens) -> tuple[Tokens, 
     return topic, old or source or _phrase(late_source)[0], new
 
 
-def read_shift(text: str, found: Tokens, values: Sequence[Value]) -> Shift | None:
+def read_change(text: str, found: Tokens, values: Sequence[Value]) -> ReportedChange | None:
     def within(part: Tokens) -> tuple[Value, ...]:
         return tuple(v for v in values if part and part[0].start <= v.start < part[-1].end)
 
@@ -112,14 +112,16 @@ def read_shift(text: str, found: Tokens, values: Sequence[Value]) -> Shift | Non
                 return None  # 超過 90 天淘汰
             old, topic = _ending(cue, head, tail, has_cjk(text[cue.start]))
             if cue.sense == "employer" and not any(t.role == "from" for t in head):
-                return Shift(cue.role, words(head), words(_phrase(tail)[0]), attribute="employer")
-            return Shift(cue.role, words(topic), words(old))
+                return ReportedChange(
+                    cue.role, words(head), words(_phrase(tail)[0]), attribute="employer"
+                )
+            return ReportedChange(cue.role, words(topic), words(old))
         topic, old, new = _switch(text, cue, head, tail)
         attribute = cue.sense if cue.sense in _ATTRIBUTES else ""
         if not _says(new) and not (attribute and "already" in roles(tail)):  # 跳槽了
             return None
         parts = words(topic), words(old), words(_phrase(new)[0])
-        return Shift(cue.role, *parts, within(old), within(new), attribute)
+        return ReportedChange(cue.role, *parts, within(old), within(new), attribute)
     return _landing(text, found, values)
 
 
@@ -137,7 +139,7 @@ def _is_condition(head: Tokens, tail: Tokens) -> bool:
     return any(sense in ("前", "时", "之前") for sense in around)
 
 
-def _landing(text: str, found: Tokens, values: Sequence[Value]) -> Shift | None:
+def _landing(text: str, found: Tokens, values: Sequence[Value]) -> ReportedChange | None:
     """Any past verb that leads `to` a value has changed something: `the launch slid to 9 June`."""
     at = next((i for i, (a, b) in enumerate(pairwise(found)) if (a.sense, b.role) == _TO_VALUE), 0)
     verbs = [i for i in range(at) if is_past(text[found[i].start : found[i].end])]
@@ -149,7 +151,7 @@ def _landing(text: str, found: Tokens, values: Sequence[Value]) -> Shift | None:
         return None
     topic = words(head[verbs[0] + 1 :]) or words(head[: verbs[0]])
     *old, new = values[: len(source) + 1]
-    return Shift("switch", topic, old_values=tuple(old), new_values=(new,))
+    return ReportedChange("switch", topic, old_values=tuple(old), new_values=(new,))
 
 
 def is_past(word: str) -> bool:
