@@ -160,6 +160,11 @@ class Index:
     def passage_at(self, span: Span) -> Passage | None:
         return next(iter(self.passages(span)), None)
 
+    def chunk_body(self, path: str, chunk_id: str) -> list[Passage]:
+        sql = "SELECT line, end_line FROM chunks WHERE path = ? AND id = ?"
+        found = self.db.rows(sql, path, chunk_id)
+        return self.passages(Span(path, *found[0])) if found else []
+
     def scrub(self) -> None:
         """Leave no deleted text in the file: not in free pages, old segments or word lists."""
         with self._syncing:

@@ -2,7 +2,7 @@
 
 import struct
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -59,17 +59,26 @@ class Matrix:
                 self._keys += [key] * ((len(data) - _HEADER.size) // width)
                 self._first_row[key] = first
 
-    def nearest(self, query: Floats, limit: int) -> dict[int, float]:
+    def scores(self, query: Floats) -> Floats:
+        """The dot product with each row."""
         count = len(self._keys)
         if not count:
-            return {}
+            return np.zeros(0, np.float32)
         rows = self._rows[:count]
         # In blocks, so that the floats stay in the processor's cache.
         blocks = (rows[at : at + _BLOCK].astype(np.float32) for at in range(0, count, _BLOCK))
-        scores = np.concatenate([block @ query for block in blocks])
-        scores *= self._scales[:count]
-        best = np.argpartition(-scores, min(limit, count - 1))[:limit]
-        return {self._keys[row]: float(scores[row]) for row in best[np.argsort(scores[best])]}
+        return np.concatenate([block @ query for block in blocks]) * self._scales[:count]
+
+    def best(self, scores: Floats, limit: int) -> set[int]:
+        """The keys of the rows that score highest, if above zero."""
+        rows = (
+            np.argpartition(-scores, limit)[:limit] if limit < len(scores) else range(len(scores))
+        )
+        return {self._keys[row] for row in rows if scores[row] > 0}
+
+    def mask(self, keys: Collection[int | None], count: int) -> Floats:
+        wanted = set(keys)
+        return np.array([key in wanted for key in self._keys[:count]], np.float32)
 
     def cosines(self, query: Floats, keys: Sequence[int | None]) -> list[float]:
         return [

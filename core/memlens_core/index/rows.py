@@ -15,6 +15,8 @@ PASSAGE = (
     "path, line, end_line, kind, text, context, columns, subject, date, chunk_id, superseded, role"
 )
 ALIAS_SCORE = 0.9
+BELIEF_TERM = "§"
+"""Every belief inherits it, and no text has it, so that a lookup can ask for beliefs alone."""
 _TABLES = (
     "files",
     "contents",
@@ -110,7 +112,8 @@ def _insert_passages(db: sqlite3.Connection, document: Document, known_words: se
         own = terms(p.text)
         words.update(own)
         inherited = _inherited_terms(title, *p.context, *p.columns, about.get(p.chunk_id or "", ""))
-        indexed.append((number, " ".join(own), inherited))
+        marker = f" {BELIEF_TERM}" if p.role == "belief" else ""
+        indexed.append((number, " ".join(own), inherited + marker))
     _add(db, "passages", passages)
     db.executemany("INSERT INTO terms (rowid, own, inherited) VALUES (?, ?, ?)", indexed)
     words -= known_words

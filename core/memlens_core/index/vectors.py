@@ -148,14 +148,28 @@ class Vectors:
         assert self._matrix is not None
         return self._matrix.vectors([rows.vector_key(p) for p in passages])
 
-    def nearest(self, query: Floats, limit: int) -> dict[int, float]:
-        """The vector keys nearest to a vector, with their dot products."""
-        return self._matrix.nearest(query, limit) if self._matrix else {}
+    def nearest(self, query: Floats, limit: int, *, beliefs: int = 0) -> set[int]:
+        """The keys nearest to a vector, and besides them as many of the nearest beliefs'."""
+        if self._matrix is None:
+            return set()
+        scores = self._matrix.scores(query)
+        believed = self._believed(len(scores))
+        return self._matrix.best(scores, limit) | self._matrix.best(scores * believed, beliefs)
 
     def cosines(self, query: Floats, keys: Sequence[int | None]) -> list[float]:
         """For each key, the cosine of its closest window."""
         assert self._matrix is not None
         return self._matrix.cosines(query, keys)
+
+    def _believed(self, count: int) -> Floats:
+        """1 for each of the matrix's first rows that is a belief's, and 0 for the others."""
+        assert self._matrix is not None
+        held: dict[int, Floats] = self._index.derived("belief rows", dict)
+        if (mask := held.get(count)) is None:
+            keys = self._index.db.column("SELECT vector FROM passages WHERE role = 'belief'")
+            held.clear()  # the matrix has grown
+            mask = held[count] = self._matrix.mask(keys, count)
+        return mask
 
     def _embed(self, texts: Sequence[str]) -> list[Floats]:
         assert self._embedder is not None

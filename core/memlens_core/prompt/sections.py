@@ -59,13 +59,11 @@ def _chosen(pack: ContextPack) -> list[Hit]:
 def _with_its_chunk(index: Index, hit: Hit) -> list[Passage]:
     """A short chunk comes whole, as it was written to be read."""
     if hit.passage.chunk_id:
-        sql = "SELECT line, end_line FROM chunks WHERE path = ? AND id = ?"
-        for line, end_line in index.db.rows(sql, hit.span.path, hit.passage.chunk_id)[:1]:
-            body = index.passages(Span(hit.span.path, line, end_line))
-            body = [p for p in body if p.kind not in ("heading", "label", "meta")]
-            if 0 < len(body) <= _WHOLE_CHUNK:
-                outside = hit.passage not in body and hit.passage.kind != "heading"
-                return [hit.passage, *body] if outside else body
+        body = index.chunk_body(hit.span.path, hit.passage.chunk_id)
+        body = [p for p in body if p.kind not in ("heading", "label", "meta")]
+        if 0 < len(body) <= _WHOLE_CHUNK:
+            outside = hit.passage not in body and hit.passage.kind != "heading"
+            return [hit.passage, *body] if outside else body
     return [hit.passage]
 
 

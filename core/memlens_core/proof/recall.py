@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 from memlens_core.index import Index
 from memlens_core.model import Prompt, PromptLine
 from memlens_core.proof.phrases import says
 from memlens_core.proof.suite import RecallTest
-
-if TYPE_CHECKING:
-    from memlens_core.workbench import Workbench
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,11 +43,22 @@ class Report:
         return len(self.results) - self.passed
 
 
-def run(bench: Workbench, tests: Sequence[RecallTest]) -> Report:
-    prompts = {query: bench.prompt(query) for query in dict.fromkeys(t.query for t in tests)}
-    return Report(
-        tuple(Result(t, tuple(_failures(bench.index, t, prompts[t.query]))) for t in tests)
-    )
+def run_tests(
+    index: Index, prompt_for: Callable[[str], Prompt], tests: Sequence[RecallTest]
+) -> Report:
+    prompts = {query: prompt_for(query) for query in dict.fromkeys(t.query for t in tests)}
+    return Report(tuple(Result(t, tuple(_failures(index, t, prompts[t.query]))) for t in tests))
+
+
+class _Bench(Protocol):
+    @property
+    def index(self) -> Index: ...
+
+    def prompt(self, query: str) -> Prompt: ...
+
+
+def run(bench: _Bench, tests: Sequence[RecallTest]) -> Report:
+    return run_tests(bench.index, bench.prompt, tests)
 
 
 def _failures(index: Index, test: RecallTest, prompt: Prompt) -> Iterator[Failure]:

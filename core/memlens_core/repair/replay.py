@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
-from memlens_core.model import ContextPack, Finding, Hit, Prompt, Span
+from memlens_core.model import ContextPack, Finding, Hit, Message, Prompt, Span
 from memlens_core.repair.change import Change
 
-if TYPE_CHECKING:
-    from memlens_core.world import Plan
-
 _COMPARED_HITS = 10
+
+
+class Plan(Protocol):
+    @property
+    def summary(self) -> Message: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,8 @@ class Copy:
     source: str
     suggestion: str | None
     """The source with the same correction made, where that is obvious."""
+    seen: bytes = field(repr=False, compare=False)
+    """Its file, as it was when the copy was found."""
 
 
 @dataclass(frozen=True, slots=True)

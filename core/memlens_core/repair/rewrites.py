@@ -48,9 +48,9 @@ def find_copies(index: Index, vectors: Vectors, change: Change) -> tuple[Copy, .
         for hit in surviving_copies(index, vectors, old, new) if old else ():
             for span in (hit.span, *hit.copies):
                 if old and span not in copies and (span.path, hit.passage.text) not in written:
-                    lines = Lines.of(index.data(span.path) or b"")
+                    lines = Lines.of(seen := index.data(span.path) or b"")
                     source = "\n".join(lines.texts(span.line - 1, span.end_line))
                     obvious = is_same_matter(hit.passage, old)
                     fix = suggested_fix(source, old, new) if obvious else None
-                    copies[span] = Copy(span, source, fix)
+                    copies[span] = Copy(span, source, fix, seen)
     return tuple(copies.values())

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
-from memlens_core.index import Graph, Index
-from memlens_core.index.graph import IN, listed
+from memlens_core.index import Graph, Index, facts
+from memlens_core.index.facts import Fact
+from memlens_core.index.terms import all_of, any_of
 from memlens_core.model import Entity, EntityMatch, Relation
 from memlens_core.reading.ids import name_key
-from memlens_core.retrieval.facts import Fact
-from memlens_core.retrieval.keyword import Keywords, any_of
+from memlens_core.retrieval.keyword import Keywords
 from memlens_core.text import CJK, content_terms, fold, has_cjk, terms
 
 WEIGHTS = {"REQUIRES": 0.95, "LEADS_TO": 0.92, "EVIDENCE": 0.8, "IMPLIES": 0.75, "SIMILAR": 0.6}
@@ -91,21 +91,15 @@ def propose(
     index: Index, keywords: Keywords, entity: Entity, wanted: Sequence[str], limit: int
 ) -> list[int]:
     """Facts that name the entity or lie in a chunk about it, those that fit the query first."""
-    found = index.db.column(
-        "SELECT DISTINCT fact FROM chunk_entities e"
-        " JOIN chunks c ON c.path = e.path AND c.id = e.chunk_id"
-        " JOIN passages p ON p.path = c.path AND p.line BETWEEN c.line AND c.end_line"
-        f" WHERE entity_id {IN} ORDER BY p.line - c.line, fact LIMIT ?",
-        listed([entity.id]),
-        limit,
-    )
+    found = facts.in_chunks_about(index, entity.id, limit)
     names = _name_terms(entity.name, *entity.aliases)
     if names:
-        spelt = ("(" + " AND ".join(f'"{t}"' for t in keywords.rarest(n) or n) + ")" for n in names)
+        spelt = (all_of(keywords.rarest(name) or name) for name in names)
         naming = f"({' OR '.join(spelt)})"
         others = keywords.rarest(t for t in wanted if not any(t in name for name in names))
-        fitting = keywords.matching(f"{naming} AND {any_of(others)}", limit) if others else []
-        found += fitting if len(fitting) == limit else fitting + keywords.matching(naming, limit)
+        matching = keywords.terms.matching
+        fitting = matching(f"{naming} AND {any_of(others)}", limit) if others else []
+        found += fitting if len(fitting) == limit else fitting + matching(naming, limit)
     return found
 
 

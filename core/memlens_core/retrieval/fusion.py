@@ -9,7 +9,7 @@ Period = tuple[int | None, int | None, int | None]
 
 WEIGHTS: Scores = {"keyword": 0.55, "fuzzy": 0.05, "vector": 0.7, "entity": 0.15, "graph": 0.05}
 _IN_PERIOD = 0.3
-_UNDATED = 0.05
+_BELIEF = 0.05
 """Other things equal, what stands in long-term memory comes before one day's note."""
 _ON_TOPIC = 0.9
 _KINDS = {"meta": 0.5, "heading": 0.85, "label": 0.8, "code": 0.9}
@@ -20,7 +20,7 @@ def fuse(passage: Passage, scores: Scores, period: Period, topic: float) -> floa
     """Scores run from 0 to 1. `topic` is how far its chunk's entities fit the query, about 0."""
     blend = sum(WEIGHTS[channel] * score for channel, score in scores.items())
     blend += _IN_PERIOD * _in_period(passage.date, period) + _ON_TOPIC * topic
-    blend += _UNDATED * (passage.date is None)
+    blend += _BELIEF * (passage.role == "belief")
     return blend * standing(passage)
 
 

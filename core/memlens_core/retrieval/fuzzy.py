@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from memlens_core.index import Index
-from memlens_core.retrieval.facts import Fact
+from memlens_core.index.facts import Fact
 from memlens_core.retrieval.keyword import Keywords
 from memlens_core.text import gist, has_cjk
 
@@ -20,12 +19,12 @@ NEAR = 0.25
 _LONGEST = 200
 
 
-def respellings(index: Index, keywords: Keywords, wanted: Iterable[str]) -> dict[str, float]:
+def respellings(keywords: Keywords, wanted: Iterable[str]) -> dict[str, float]:
     """Indexed words within a slip or two of the unknown ones, with how alike they are."""
     found: dict[str, float] = {}
     unknown = [t for t in wanted if len(t) > 3 and t.isalpha() and not keywords.count(t)]
     for term in unknown[:8]:
-        words = index.derived("words", lambda: index.db.column("SELECT word FROM words"))
+        words = keywords.terms.words()
         slips = 1 if len(term) < 7 else 2
         near = process.extract(term, words, scorer=OSA.distance, score_cutoff=slips, limit=None)
         current = sorted((distance, word) for word, distance, _ in near if keywords.count(word))

@@ -9,12 +9,11 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from memlens_core import limits
-from memlens_core.index import Graph, Index, Vectors
-from memlens_core.index.graph import IN, listed
+from memlens_core.index import Graph, Index, Vectors, facts
+from memlens_core.index.facts import Fact
 from memlens_core.llm.embedding import Floats
 from memlens_core.model import Channel, ContextPack, EntityMatch, Hit, MemlensError
 from memlens_core.retrieval import entities, fusion, fuzzy
-from memlens_core.retrieval.facts import Fact, load_facts
 from memlens_core.retrieval.keyword import Keywords, query_terms, shares_enough
 from memlens_core.text import printable
 from memlens_core.text.dates import period
@@ -25,6 +24,8 @@ if TYPE_CHECKING:
 SHOWN = 20
 _GRAPH_SHOWN = 5
 _PROPOSED = 60
+_BELIEFS_PROPOSED = 30
+"""Beliefs have places of their own, or months of notes would crowd them out."""
 _MOST_TOPICS = 100
 _SIMILAR = 0.27
 
@@ -72,7 +73,7 @@ class _Search:
         semantic = vectors.ready and self.terms
         self._embedding = _model_thread().submit(vectors.meaning, text) if semantic else None
         self.weights = self.keywords.weights(self.terms)
-        self.respelt = fuzzy.respellings(index, self.keywords, self.terms)
+        self.respelt = fuzzy.respellings(self.keywords, self.terms)
         self.vector: Floats | None = None
         graph = self.graph = Graph(index)
         self.matched = entities.named_in(graph, text)
@@ -92,7 +93,7 @@ class _Search:
             return None  # `vectors.reason` says why
 
     def run(self) -> Ranking:
-        candidates = [_Candidate(fact) for fact in load_facts(self.index, self._propose())]
+        candidates = [_Candidate(fact) for fact in facts.load(self.index, self._propose())]
         self._score_words(candidates)
         self._score_meaning(candidates)
         self._score_entities(candidates)
@@ -110,6 +111,7 @@ class _Search:
 
     def _propose(self) -> set[int]:
         keys = set(self.keywords.propose(self.weights, _PROPOSED))
+        keys.update(self.keywords.propose(self.weights, _BELIEFS_PROPOSED, beliefs=True))
         if self.respelt:
             keys.update(self.keywords.propose([*self.respelt, *self.weights], _PROPOSED // 2))
         for matches, limit in (self.seeds, SHOWN), (self.expanded, _GRAPH_SHOWN):
@@ -118,13 +120,11 @@ class _Search:
                     entities.propose(self.index, self.keywords, match.entity, self.terms, limit)
                 )
         for relation in self.relations[:SHOWN]:
-            sql = "SELECT fact FROM passages WHERE path = ? AND line = ?"
-            keys.update(self.index.db.column(sql, relation.span.path, relation.span.line))
+            keys.update(facts.at(self.index, relation.span))
         self.vector = self._embed()
         if self.vector is not None:
-            nearest = listed(self.vectors.nearest(self.vector, _PROPOSED))
-            sql = f"SELECT DISTINCT fact FROM passages WHERE vector {IN}"
-            keys.update(self.index.db.column(sql, nearest))
+            nearest = self.vectors.nearest(self.vector, _PROPOSED, beliefs=_BELIEFS_PROPOSED)
+            keys.update(facts.with_vectors(self.index, nearest))
         return keys
 
     def _score_words(self, candidates: Sequence[_Candidate]) -> None:
@@ -151,7 +151,7 @@ class _Search:
             return
         cosines = self.vectors.cosines(self.vector, [c.fact.vector for c in candidates])
         grounded = any(c.found_by for c in candidates) or max(cosines, default=0) >= _convincing(
-            self.keywords.total
+            self.keywords.terms.passages
         )
         for c, cosine in zip(candidates, cosines, strict=True):
             c.scores["vector"] = max(cosine, 0)

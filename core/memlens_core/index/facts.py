@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from memlens_core.index import Index, rows
+from memlens_core.index import rows
 from memlens_core.index.graph import IN, listed
+from memlens_core.index.index import Index
 from memlens_core.model import Passage, Span
 
 
@@ -24,11 +25,35 @@ class Fact:
     chunk_entities: tuple[str, ...]
 
 
-def load_facts(index: Index, keys: Iterable[int]) -> list[Fact]:
-    """A standing line stands for its copies; failing that, the newest."""
+def at(index: Index, span: Span) -> list[int]:
+    """The keys of the facts that start on that line."""
+    sql = "SELECT fact FROM passages WHERE path = ? AND line = ?"
+    return index.db.column(sql, span.path, span.line)
+
+
+def with_vectors(index: Index, vector_keys: Iterable[int]) -> list[int]:
+    sql = f"SELECT DISTINCT fact FROM passages WHERE vector {IN}"
+    return index.db.column(sql, listed(vector_keys))
+
+
+def in_chunks_about(index: Index, entity_id: str, limit: int) -> list[int]:
+    """The first lines of every chunk come before the second lines of any."""
+    return index.db.column(
+        "SELECT DISTINCT fact FROM chunk_entities e"
+        " JOIN chunks c ON c.path = e.path AND c.id = e.chunk_id"
+        " JOIN passages p ON p.path = c.path AND p.line BETWEEN c.line AND c.end_line"
+        " WHERE entity_id = ? ORDER BY p.line - c.line, fact LIMIT ?",
+        entity_id,
+        limit,
+    )
+
+
+def load(index: Index, keys: Iterable[int]) -> list[Fact]:
+    """A belief stands for its copies, a top-level one first; failing that, the newest record."""
     places = index.db.rows(
         f"SELECT fact, id, path, line, end_line FROM passages WHERE fact {IN}"
-        " ORDER BY fact, date IS NOT NULL, date DESC, path, line",
+        " ORDER BY fact, role != 'belief', role = 'quote',"
+        " role = 'belief' AND instr(path, '/') > 0, date IS NOT NULL, date DESC, path, line",
         listed(keys),
     )
     copies: dict[int, tuple[Span, ...]] = {}
