@@ -237,6 +237,8 @@ class Suspect:
     hit: Hit
     stance: Literal["disagrees", "related", "agrees"]
     reason: Message
+    folded: tuple[Hit, ...] = ()
+    """The records that agree, when this one stands for them all; newest first."""
 
 
 @dataclass(frozen=True, slots=True)
