@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,8 @@ from typing import Any, Literal
 from memlens_core.model import MemlensError
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+CHAT_SECONDS = 600
+"""A model that reasons, or runs on a laptop, takes minutes over one packet of an audit."""
 
 # A workspace may be a stranger's, so it never names an endpoint, a model or a command.
 _WORKSPACE_KEYS = {"include": list, "exclude": list, "budget": int, "host": str}
@@ -25,6 +28,12 @@ _USER_KEYS = _WORKSPACE_KEYS | {
     "keys": dict,
 }
 _ENDPOINT_KEYS = {"url": str, "model": str, "api_key_env": str, "timeout": (int, float)}
+_ANY_CHAT_KEYS = {"model": str, "timeout": (int, float), "packet_tokens": int}
+_CHAT_KEYS = {
+    "url": _ENDPOINT_KEYS | _ANY_CHAT_KEYS,
+    "agent": {"agent": str} | _ANY_CHAT_KEYS,
+    "command": {"command": list} | _ANY_CHAT_KEYS,
+}
 _TYPE_NAMES: dict[object, str] = {list: '["…"]', str: '"…"', dict: "[table]"}
 
 
@@ -36,6 +45,29 @@ class Endpoint:
     model: str
     api_key_env: str = ""
     timeout: float = 60
+
+    @property
+    def address(self) -> str:
+        """The URL as it may be shown: less any password."""
+        return re.sub("//[^/]*@", "//", self.url, count=1)
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    """An installed agent, used as a plain model. With no `model`, it picks its own."""
+
+    agent: str
+    model: str = ""
+    timeout: float = CHAT_SECONDS
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """A program that reads the prompt and prints the reply. `model` only names it."""
+
+    command: tuple[str, ...]
+    model: str = ""
+    timeout: float = CHAT_SECONDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +81,9 @@ class Settings:
     model: str = DEFAULT_MODEL
     openclaw: tuple[str, ...] = ("openclaw",)
     embeddings: Endpoint | None = None
-    chat: Endpoint | None = None
+    chat: Endpoint | Agent | Command | None = None
     keys: Mapping[str, str] = field(default_factory=dict)
+    packet_tokens: int = 30_000
 
 
 def _folder(kind: Literal["cache", "data", "config"]) -> Path:
@@ -97,13 +130,34 @@ def load_settings(workspace: Path | None = None) -> Settings:
     if workspace:
         for key, value in _read(workspace / "memlens.toml", _WORKSPACE_KEYS).items():
             values[key] = values.get(key, ()) + value if isinstance(value, tuple) else value
-    for name in ("embeddings", "chat"):
-        if name in values:
-            table = _checked(values[name], _ENDPOINT_KEYS, config_path())
-            if not {"url", "model"} <= table.keys():
-                raise MemlensError("setup.endpoint_incomplete", path=config_path(), table=name)
-            values[name] = Endpoint(**table)
-    return Settings(**values)
+    if "embeddings" in values:
+        table = _checked(values["embeddings"], _ENDPOINT_KEYS, config_path())
+        values["embeddings"] = _endpoint(table, "embeddings")
+    return Settings(**_chat_settings(values.pop("chat", {})), **values)
+
+
+def _endpoint(table: dict[str, Any], name: str) -> Endpoint:
+    if not (table.get("url") and "model" in table):
+        raise MemlensError("setup.endpoint_incomplete", path=config_path(), table=name)
+    return Endpoint(**table)
+
+
+def _chat_settings(table: dict[str, Any]) -> dict[str, Any]:
+    """The model, if `[chat]` names one, and the packet size, which is of use without one."""
+    ways = [way for way in _CHAT_KEYS if way in table]
+    if len(ways) > 1:
+        raise MemlensError("endpoint.choose_one", path=config_path())
+    table = _checked(table, _CHAT_KEYS[ways[0] if ways else "url"], config_path())
+    values = {"packet_tokens": table.pop("packet_tokens")} if "packet_tokens" in table else {}
+    if table.get("agent"):
+        values["chat"] = Agent(**table)
+    elif table.get("command"):
+        values["chat"] = Command(**table)
+    elif "url" in table:
+        values["chat"] = _endpoint({"timeout": CHAT_SECONDS} | table, "chat")
+    elif table.keys() - {"timeout"}:
+        raise MemlensError("endpoint.choose_one", path=config_path())
+    return values
 
 
 def _read(path: Path, allowed: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,84 +1,121 @@
-"""Ask the chat endpoint that the user configured. Secrets are masked in all that is sent."""
+"""The chat model that the user chose: a server, an installed agent or a command."""
 
-import json
-from collections.abc import Collection, Generator, Iterable, Iterator
-from typing import Any
+import shlex
+import threading
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
+from memlens_core.llm.failures import RequestFailed
 from memlens_core.model import MemlensError
-from memlens_core.settings import Endpoint, Settings, config_path
+from memlens_core.settings import Command, Endpoint, Settings, config_path
 from memlens_core.text import printable
 from memlens_core.text.secrets import mask
+
+__all__ = ["ChatModel", "RequestFailed", "chat_model"]
 
 _ASSISTANT = (
     "You are a personal assistant. Your memory follows. Answer the user briefly, in the user's"
     " language, from that memory. If it does not say, say so.\n\n"
 )
+_THINK, _THOUGHT = "<think>", "</think>"
+
+_Cancel = threading.Event | None
+_Pieces = Generator[str, None, None]
+
+
+@dataclass(frozen=True, slots=True)
+class ChatModel:
+    """Secrets are masked in all that is sent: `secrets` are those that no label gives away.
+
+    A reply that is cut short, refused or empty raises RequestFailed.
+    """
+
+    name: str
+    """Shown with what it says."""
+    destination: str
+    """To whom the text goes."""
+    _ask: Callable[[str, str, _Cancel], _Pieces]
+
+    def stream(
+        self, system: str, user: str, cancel: _Cancel = None, secrets: Collection[str] = ()
+    ) -> _Pieces:
+        """The reply, piece by piece. Closing the iterator hangs up."""
+        system, user = (printable(mask(text, secrets)) for text in (system, user))
+        return self._reply(system, user, cancel)
+
+    def complete(
+        self, system: str, user: str, cancel: _Cancel = None, secrets: Collection[str] = ()
+    ) -> str:
+        return self._whole(self.stream(system, user, cancel, secrets))
+
+    def send(self, masked: str, cancel: _Cancel = None) -> str:
+        """The reply to a prompt that the user has been shown, and so is sent as it stands."""
+        return self._whole(self._reply("", masked, cancel))
+
+    def answer(
+        self, prompt_text: str, query: str, cancel: _Cancel = None, secrets: Collection[str] = ()
+    ) -> _Pieces:
+        """What an assistant with that memory would say."""
+        return self.stream(_ASSISTANT + prompt_text, query, cancel, secrets)
+
+    def _reply(self, system: str, user: str, cancel: _Cancel) -> _Pieces:
+        empty = True
+        with closing(self._ask(system, user, cancel)) as pieces:
+            for piece in _after_thoughts(pieces):
+                empty = False
+                yield printable(piece.replace("\r", ""))
+        if empty:
+            raise RequestFailed("endpoint.empty", model=self.name)
+
+    def _whole(self, pieces: _Pieces) -> str:
+        # Some chat templates open the thoughts themselves, so that only their end is seen.
+        if reply := "".join(["\n", *pieces]).split(f"\n{_THOUGHT}", 1)[-1].strip():
+            return reply
+        raise RequestFailed("endpoint.empty", model=self.name)
+
+
+def chat_model(settings: Settings) -> ChatModel:
+    """Sends nothing and starts nothing."""
+    match chosen := settings.chat:
+        case Endpoint():
+            from memlens_core.llm import completions  # httpx is slow to import
+
+            return ChatModel(chosen.model, chosen.address, partial(completions.ask, chosen))
+        case Command():
+            from memlens_core.llm import programs
+
+            name = chosen.model or Path(chosen.command[0]).name
+            line = printable(mask(shlex.join(chosen.command)))
+            return ChatModel(name, line, partial(programs.ask, chosen))
+    raise MemlensError("endpoint.no_chat", config=config_path())
+
+
+def _after_thoughts(pieces: Iterable[str]) -> Iterator[str]:
+    """Holds the start back until it is plain that it is neither blank nor `<think>…</think>`."""
+    pieces, held = iter(pieces), ""
+    for piece in pieces:
+        held = (held + piece).lstrip()
+        while held.startswith(_THINK) and _THOUGHT in held:
+            held = held.partition(_THOUGHT)[2].lstrip()
+        if not _THINK.startswith(held[: len(_THINK)]):
+            yield held
+            yield from filter(None, pieces)
 
 
 def chat_endpoint(settings: Settings) -> Endpoint:
-    if settings.chat is None:
+    if not isinstance(settings.chat, Endpoint):
         raise MemlensError("proof.no_chat", config=config_path())
     return settings.chat
 
 
 def stream_answer(
     endpoint: Endpoint, prompt_text: str, query: str, secrets: Collection[str] = ()
-) -> Generator[str, None, None]:
-    """The answer to a query under a prompt, piece by piece. Closing the iterator hangs up.
-
-    `secrets` are values to hide even where no label gives them away.
-    """
-    return _ask(endpoint, _ASSISTANT + prompt_text, query, secrets, stream=True)
+) -> _Pieces:
+    return chat_model(Settings(chat=endpoint)).answer(prompt_text, query, None, secrets)
 
 
 def complete(endpoint: Endpoint, system: str, user: str) -> str:
-    return "".join(_ask(endpoint, system, user, (), stream=False))
-
-
-def _ask(
-    endpoint: Endpoint, system: str, user: str, secrets: Collection[str], *, stream: bool
-) -> Generator[str, None, None]:
-    from memlens_core.llm.endpoint import post  # httpx is slow to import
-
-    messages = [
-        {"role": role, "content": printable(mask(text, secrets))}
-        for role, text in (("system", system), ("user", user))
-    ]
-    with post(endpoint, "chat/completions", {"messages": messages, "stream": stream}) as response:
-        try:
-            # Some servers answer whole, whatever was asked.
-            if "event-stream" in response.headers.get("Content-Type", ""):
-                yield from _pieces(_lines(response.iter_bytes()))
-            else:
-                yield _text(json.loads(response.read())["choices"][0]["message"])
-        except EOFError as error:
-            raise MemlensError("proof.cut_off", url=endpoint.url) from error
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise MemlensError("endpoint.malformed", url=endpoint.url) from error
-
-
-def _lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """As bytes: text would also be split at a U+2028 within the JSON."""
-    rest = b""
-    for chunk in chunks:
-        *lines, rest = (rest + chunk).split(b"\n")
-        yield from lines
-    yield rest
-
-
-def _pieces(lines: Iterable[bytes]) -> Iterator[str]:
-    finished = False
-    for line in lines:
-        data = line[5:].strip() if line.startswith(b"data:") else b""
-        if data == b"[DONE]":
-            return
-        for choice in json.loads(data)["choices"][:1] if data else ():
-            finished = finished or bool(choice.get("finish_reason"))
-            if piece := _text(choice.get("delta") or {}):
-                yield piece
-    if not finished:
-        raise EOFError
-
-
-def _text(message: Any) -> str:
-    return printable((message.get("content") or "").replace("\r", ""))
+    return chat_model(Settings(chat=endpoint)).complete(system, user)

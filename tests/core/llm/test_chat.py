@@ -33,7 +33,7 @@ def test_a_server_that_does_not_stream():
 
 @pytest.mark.parametrize(
     ("mishap", "code"),
-    [("cut", "proof.cut_off"), (401, "endpoint.status"), (b"[1]", "endpoint.malformed")],
+    [("cut", "endpoint.cut_off"), (401, "endpoint.status"), (b"[1]", "endpoint.malformed")],
 )
 def test_a_failure_names_its_cause(mishap, code):
     with FakeOpenAI("a long answer") as server, pytest.raises(MemlensError) as error:

@@ -11,9 +11,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from memlens_core import limits
+from memlens_core import limits, process
 from memlens_core.hosts.base import Answer, Recalled
-from memlens_core.hosts.openclaw import process
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.openclaw.config import setting
 from memlens_core.hosts.openclaw.discovery import home
@@ -97,8 +96,12 @@ class Command:
         command, seconds = [*self._command, *action.split(), *options], TIMEOUTS[action]
         try:
             done = process.run(command, environment, folder, seconds, self._cancel)
+        except process.Cancelled:
+            raise MemlensError("host.cancelled") from None
         except subprocess.TimeoutExpired as error:
             raise MemlensError("host.timed_out", action=action, seconds=seconds) from error
+        except OSError as error:
+            raise MemlensError("host.cannot_start", command=command[0], cause=str(error)) from error
         if done.returncode:
             cause = _cause(done.stdout, done.stderr)
             raise MemlensError("host.failed", action=action, status=done.returncode, cause=cause)

@@ -10,10 +10,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from memlens_core.model import MemlensError
-
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 5
+
+
+class Cancelled(Exception):
+    pass
 
 
 def run(
@@ -22,25 +24,31 @@ def run(
     folder: Path,
     seconds: float,
     cancel: threading.Event | None,
+    stdin: str = "",
 ) -> subprocess.CompletedProcess[str]:
-    """Raises `host.cancelled`, `host.cannot_start`, or subprocess.TimeoutExpired."""
+    """Raises Cancelled, subprocess.TimeoutExpired, or OSError if it cannot start."""
     cancel = cancel or threading.Event()
     if cancel.is_set():
-        raise MemlensError("host.cancelled")
+        raise Cancelled
+    # A pipe of our own: `communicate` can stop feeding its own after the first time-out.
+    source, sink = os.pipe()
+    threading.Thread(target=_feed, args=(sink, stdin), daemon=True).start()
     try:
         child = subprocess.Popen(
             command,
             cwd=folder,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            stdin=source,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
             errors="replace",
             start_new_session=True,  # a group of its own, and no access to our terminal
         )
-    except (OSError, ValueError) as error:
-        raise MemlensError("host.cannot_start", command=command[0], cause=str(error)) from error
+    except ValueError as error:  # a NUL in an argument
+        raise OSError(str(error)) from error
+    finally:
+        os.close(source)
     deadline = time.monotonic() + seconds
     with child:
         try:
@@ -50,21 +58,41 @@ def run(
                     return subprocess.CompletedProcess(command, child.returncode, out, err)
                 if time.monotonic() > deadline:
                     raise subprocess.TimeoutExpired(command, seconds)
-            raise MemlensError("host.cancelled")
+            raise Cancelled
         except BaseException:  # Ctrl+C too, which does not reach another session
             _end(child)
             raise
 
 
+def _feed(sink: int, text: str) -> None:
+    with suppress(OSError), os.fdopen(sink, "wb") as pipe:  # it need not read it all
+        pipe.write(text.encode("utf-8", "replace"))
+
+
 def _end(child: subprocess.Popen[str]) -> None:
-    """It gets time to close its database. OpenClaw's launcher does its work in a child."""
-    if sys.platform == "win32":
-        tree = ["taskkill", "/T", "/F", "/PID", str(child.pid)]
-        subprocess.run(tree, capture_output=True, check=False)
-        return
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(child.pid, signal.SIGTERM)
-        try:
+    """Its group holds the orphans, and its tree those that left the group.
+
+    They get time to close their databases.
+    """
+    import psutil
+
+    tree = []
+    if child.poll() is None:
+        with suppress(psutil.Error):
+            root = psutil.Process(child.pid)
+            tree = [root, *root.children(recursive=True)]
+
+    def send(*, force: bool) -> None:
+        for member in tree:
+            with suppress(psutil.Error):
+                (member.kill if force else member.terminate)()
+        if sys.platform != "win32":
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(child.pid, signal.SIGKILL if force else signal.SIGTERM)
+
+    try:
+        send(force=False)
+        with suppress(subprocess.TimeoutExpired):
             child.communicate(timeout=_GRACE_SECONDS)
-        except subprocess.TimeoutExpired:
-            os.killpg(child.pid, signal.SIGKILL)
+    finally:
+        send(force=True)

@@ -1,0 +1,106 @@
+"""A chat completion from an OpenAI-compatible server: whole, or else an error."""
+
+import json
+import threading
+from collections.abc import Generator, Iterable, Iterator
+from typing import Any
+
+import httpx
+
+from memlens_core.llm.endpoint import complaint, post
+from memlens_core.llm.failures import RequestFailed
+from memlens_core.settings import Endpoint
+from memlens_core.text import count_tokens
+
+
+def ask(
+    endpoint: Endpoint, system: str, user: str, cancel: threading.Event | None
+) -> Generator[str, None, None]:
+    """Always streamed: a gateway drops a connection that stays silent for minutes."""
+    messages = [{"role": "system", "content": system}] if system else []
+    messages.append({"role": "user", "content": user})
+    body = {"messages": messages, "stream": True}
+    try:
+        with_usage = body | {"stream_options": {"include_usage": True}}
+        taken = yield from _reply(endpoint, with_usage, cancel)
+    except RequestFailed as error:
+        problem = error.message
+        if problem.code != "endpoint.status" or "stream_options" not in problem.params["cause"]:
+            raise
+        taken = yield from _reply(endpoint, body, cancel)  # a strict server without that option
+    if 0 < taken < _fewest_tokens(system + user):
+        sent = count_tokens(system + user)
+        raise RequestFailed("endpoint.dropped", url=endpoint.address, taken=taken, sent=sent)
+
+
+def _fewest_tokens(text: str) -> float:
+    return count_tokens(text) / 2
+
+
+def _reply(
+    endpoint: Endpoint, body: dict[str, Any], cancel: threading.Event | None
+) -> Generator[str, None, int]:
+    """Yields the text, and returns how many tokens of the prompt the server read, if it says."""
+    url, taken, finish, refusal = endpoint.address, 0, None, ""
+    with post(endpoint, "chat/completions", body, cancel) as response:
+        try:
+            for event in _events(response):
+                if event is None:
+                    finish = finish or "stop"
+                    break
+                choice = (event.get("choices") or [{}])[0]
+                if error := event.get("error") or choice.get("error"):
+                    raise RequestFailed(
+                        "endpoint.failed", url=url, cause=complaint(endpoint, error)
+                    )
+                taken = int((event.get("usage") or {}).get("prompt_tokens") or taken)
+                finish = choice.get("finish_reason") or finish
+                message = choice.get("delta") or choice.get("message") or {}
+                refusal += message.get("refusal") or ""
+                yield _text(message.get("content"))
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise RequestFailed("endpoint.malformed", url=url) from error
+        if finish in (None, "error", "abort"):
+            raise RequestFailed("endpoint.cut_off", url=url)
+    if refusal or finish == "content_filter":
+        cause = complaint(endpoint, refusal or finish)
+        raise RequestFailed("endpoint.refused", model=endpoint.model, cause=cause)
+    if finish == "length":
+        raise RequestFailed("endpoint.length", model=endpoint.model)
+    return taken
+
+
+def _events(response: httpx.Response) -> Iterator[Any]:
+    """None marks the end. Some servers answer whole, whatever was asked."""
+    if "event-stream" not in response.headers.get("Content-Type", ""):
+        whole = json.loads(response.read())
+        if not whole.keys() & {"choices", "error"}:
+            raise ValueError("not a completion")
+        yield from (whole, None)
+        return
+    failing = False
+    for line in _lines(response.iter_bytes()):
+        field, _, value = line.decode("utf-8", "replace").partition(":")
+        value = value.strip()
+        if field == "event":
+            failing = value == "error"
+        elif value and (field == "error" or (field == "data" and failing)):
+            yield {"error": json.loads(value) if value.startswith("{") else value}
+        elif value and field == "data":
+            yield None if value == "[DONE]" else json.loads(value)
+
+
+def _lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """As bytes: text would also be split at a U+2028 within the JSON."""
+    rest = b""
+    for chunk in chunks:
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from lines
+    yield rest
+
+
+def _text(content: Any) -> str:
+    """Content may be a list of parts, of which the model's thoughts are one."""
+    if isinstance(content, list):
+        return "".join(part["text"] for part in content if part["type"] == "text")
+    return "".join([content or ""])  # a TypeError for anything but text
