@@ -1,118 +1,137 @@
-"""The durable store: edit journal, dismissals, world state. It is never rebuilt or replaced."""
+"""The durable store: all that cannot be made again from the files. It is never rebuilt."""
 
 from __future__ import annotations
 
-import datetime
 import importlib
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 from memlens_core.model import MemlensError
 from memlens_core.settings import create_private, own_folder
+from memlens_core.storage.database import Database, Table, now
+from memlens_core.storage.edits import Edits
+from memlens_core.storage.versions import Versions
 
-if TYPE_CHECKING:
-    from sqlite_utils import Database
-
-
-def _first_format(db: Database) -> None:
-    tables: dict[str, tuple[dict[str, Any], Any]] = {
-        "changes": ({"id": int, "at": str, "state": str}, "id"),
-        "change_files": (
-            {"change": int, "path": str, "before": bytes, "after": bytes},
-            ("change", "path"),
-        ),
-        "dismissals": ({"id": str, "at": str}, "id"),
-        "sessions": ({"name": str, "state": str}, "name"),
-        "events": (
-            {"id": int, "session": str, "at": str, "kind": str, "subject": str, "detail": str},
-            "id",
-        ),
-        "preferences": ({"key": str, "value": str}, "key"),
-    }
-    for name, (columns, key) in tables.items():
-        db.create_table(name, columns, pk=key, if_not_exists=True)
+__all__ = ["AuditFinding", "AuditRead", "Dismissal", "EventRow", "SessionRow", "Store", "now"]
 
 
-# Append only. Each must be safe to run again, since a process can die half way through one.
-MIGRATIONS = (_first_format,)
+class Dismissal(NamedTuple):
+    id: str
+    at: str
 
 
-def now() -> str:
-    return datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+class SessionRow(NamedTuple):
+    name: str
+    state: str
+    """JSON."""
+
+
+class EventRow(NamedTuple):
+    session: str
+    at: str
+    kind: str
+    subject: str
+    detail: str
+    """JSON."""
+
+
+class AuditRead(NamedTuple):
+    model: str
+    key: str
+
+
+class AuditFinding(NamedTuple):
+    id: int | None
+    """None for a new row."""
+    at: str
+    model: str
+    kind: str
+    cited: str
+    reason: str
+    fix: str
+
+
+class _Preference(NamedTuple):
+    key: str
+    value: str
 
 
 class Store:
     def __init__(self, workspace: Path) -> None:
         self.path = own_folder("data", workspace) / "store.db"
+        self._db = db = Database(self.path)
+        self.edits = Edits(db)
+        self.versions = Versions(db)
+        self.dismissals = Table(db, "dismissals", Dismissal)
+        self.sessions = Table(db, "sessions", SessionRow)
+        self.events = Table(db, "events", EventRow)
+        self.audit_findings = Table(db, "audit_findings", AuditFinding, since=2)
+        self.audit_reads = Table(db, "audit_reads", AuditRead, since=2)
+        self._preferences = Table(db, "preferences", _Preference)
 
     def rows(self, sql: str, *params: object) -> list[Any]:
-        """Read, without creating the store if there is none yet."""
-        if not self.path.exists():
-            return []
-        with self._connect() as db:
-            return db.execute(sql, params).fetchall()
+        return self._db.read(sql, *params)
+
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        return self._db.transaction()
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """One transaction, exclusive among processes."""
-        create_private(self.path)
-        with self._connect() as db:
-            db.execute("BEGIN IMMEDIATE")
-            yield db
-            db.commit()
+    def transaction(self) -> Iterator[None]:
+        """What the tables read and write within it is one step, exclusive among processes."""
+        with self._db.transaction():
+            yield
+
+    @contextmanager
+    def if_available(self) -> Iterator[None]:
+        """Leave the block at once, quietly, if the store is locked, damaged or read-only."""
+        with suppress(MemlensError), self._db.without_waiting():
+            yield
 
     def warm_up(self) -> None:
-        """Pay for the slow import that creating the store needs, ahead of the first write."""
-        if not self.path.exists():
-            importlib.import_module("sqlite_utils")
+        """Pay for the slow import that making or upgrading the store needs, ahead of a write."""
+        with self.if_available():
+            if not self._db.is_current():
+                importlib.import_module("memlens_core.storage.formats")
 
     def has_unsettled_changes(self) -> bool:
         """False for a store that cannot be opened: that must not stop anyone from reading."""
-        try:
-            return bool(self.rows("SELECT 1 FROM changes WHERE state LIKE '%ing'"))
-        except MemlensError:
-            return False
+        with self.if_available():
+            return bool(self.edits.interrupted())
+        return False
 
     def preference(self, key: str) -> str | None:
-        rows = self.rows("SELECT value FROM preferences WHERE key = ?", key)
-        return str(rows[0][0]) if rows else None
+        found = self._preferences.get(key=key)
+        return found.value if found else None
 
     def prefer(self, key: str, value: str) -> None:
-        with self.writing() as db:
-            db.execute("REPLACE INTO preferences VALUES (?, ?)", (key, value))
+        self._preferences.put(_Preference(key, value))
+
+    def purge(self) -> int:
+        """Forget all that holds old memory text, and leave no trace. Gives the count of edits."""
+        with self.transaction():
+            self.versions.clear()
+            count = self.edits.clear()
+        self._db.read("VACUUM")
+        return count
 
     def adopt(self, old_workspace: Path) -> None:
         """Take over the store that this workspace had before it was moved."""
-        old = Store(old_workspace).path
-        if not old.exists():
+        old = Store(old_workspace)
+        if not old.path.exists():
             raise MemlensError("setup.no_old_store", path=old_workspace)
-        if any(self.rows(f"SELECT 1 FROM {t}") for t in ("changes", "dismissals", "sessions")):
+        used = self.edits.entries() or self.dismissals.rows() or self.sessions.rows()
+        if used or old.path == self.path:
             raise MemlensError("setup.store_in_use", path=self.path)
-        Store(old_workspace).rows("SELECT 1")  # lets SQLite finish an interrupted transaction
+        with old.transaction():
+            old.versions.continue_with(self.versions)
+            old.audit_findings.put(*(row._replace(id=None) for row in self.audit_findings.rows()))
+            old.audit_reads.put(*self.audit_reads.rows())
+            old._preferences.put(*self._preferences.rows())
         create_private(self.path)
-        old.replace(self.path)
-
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
         try:
-            with closing(sqlite3.connect(self.path, timeout=30, isolation_level=None)) as db:
-                db.execute("PRAGMA secure_delete = ON")
-                self._migrate(db)
-                yield db
-        except sqlite3.OperationalError as error:
+            old.path.replace(self.path)
+        except OSError as error:
             raise MemlensError("setup.store_failed", path=self.path, cause=error) from error
-        except sqlite3.DatabaseError as error:
-            raise MemlensError("setup.store_damaged", path=self.path, cause=error) from error
-
-    def _migrate(self, db: sqlite3.Connection) -> None:
-        version = db.execute("PRAGMA user_version").fetchone()[0]
-        if version > len(MIGRATIONS):
-            raise MemlensError("setup.store_newer", path=self.path, version=version)
-        for number, migration in enumerate(MIGRATIONS[version:], version + 1):
-            from sqlite_utils import Database  # slow to import, so only when there is work
-
-            migration(Database(db))
-            db.execute(f"PRAGMA user_version = {number}")

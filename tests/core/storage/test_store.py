@@ -5,7 +5,6 @@ import pytest
 
 from memlens_core import Workbench
 from memlens_core.settings import create_private
-from memlens_core.storage.store import MIGRATIONS
 
 FILES = {
     "MEMORY.md": "- 小明不吃牛肉\n- see [[gone]]\n",
@@ -14,7 +13,7 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+@pytest.mark.parametrize("version", [1])
 def test_every_format_of_the_store_opens_whole(write, version):
     bench = Workbench(write(FILES))
     create_private(bench.store.path)

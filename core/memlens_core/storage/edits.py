@@ -1,0 +1,65 @@
+"""The journal's entries, each with its files as they were before and after."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from memlens_core.storage.database import Database, Table, now, pack
+
+State = Literal["applying", "applied", "undoing", "undone"]
+
+
+class EditRow(NamedTuple):
+    id: int
+    at: str
+    state: State
+
+
+class EditedFile(NamedTuple):
+    path: str
+    before: bytes | None
+    after: bytes | None
+
+
+class Edits:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._entries = Table(db, "changes", EditRow)
+
+    def entries(self, **equal: object) -> list[EditRow]:
+        """Newest first: all, or those with this `id` or `state`."""
+        return self._entries.rows(**equal)[::-1]
+
+    def interrupted(self) -> list[EditRow]:
+        rows = self._db.read("SELECT id, at, state FROM changes WHERE state LIKE '%ing'")
+        return list(map(EditRow._make, rows))
+
+    def files(self, entry_id: int) -> list[EditedFile]:
+        sql = 'SELECT path, "before", "after" FROM change_files WHERE change = ? ORDER BY rowid'
+        return [
+            EditedFile(path, self._db.unpack(before), self._db.unpack(after))
+            for path, before, after in self._db.read(sql, entry_id)
+        ]
+
+    def add(self, files: Iterable[tuple[str, bytes | None, bytes | None]]) -> int:
+        """A new entry, `applying`, of each path with its bytes before and after. Gives its id."""
+        with self._db.transaction() as db:
+            added = db.execute("INSERT INTO changes (at, state) VALUES (?, 'applying')", (now(),))
+            db.executemany(
+                'INSERT INTO change_files (change, path, "before", "after") VALUES (?, ?, ?, ?)',
+                [(added.lastrowid, path, pack(old), pack(new)) for path, old, new in files],
+            )
+            return added.lastrowid or 0
+
+    def set_state(self, entry_id: int, state: State) -> None:
+        with self._db.transaction() as db:
+            db.execute("UPDATE changes SET state = ? WHERE id = ?", (state, entry_id))
+
+    def remove(self, entry_id: int) -> None:
+        with self._db.transaction() as db:
+            db.execute("DELETE FROM change_files WHERE change = ?", (entry_id,))
+            self._entries.delete(id=entry_id)
+
+    def clear(self) -> int:
+        with self._db.transaction() as db:
+            db.execute("DELETE FROM change_files")
+            return self._entries.delete()
