@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from memlens_core.diagnosis.check import Check, of_the_text
 from memlens_core.index import Graph, Index
 from memlens_core.model import Finding, Message, Relation, finding_id
 
@@ -53,3 +54,6 @@ def _postorder(
             node, _ = stack.pop()
             if stack:
                 yield node
+
+
+CHECK = Check("cycles", {"invalid": 0.6}, ("check.cycle",), of_the_text(find))

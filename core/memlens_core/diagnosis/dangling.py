@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from memlens_core.index import Index
+from memlens_core.diagnosis.check import Check, Context
 from memlens_core.model import Document, Finding, Message, finding_id
 from memlens_core.reading.links import Link, links
 from memlens_core.sources.caching import per_document
@@ -30,9 +30,9 @@ class _Pointer:
     name: str
 
 
-class Dangling:
-    def __init__(self, index: Index) -> None:
-        self._index = index
+class _Dangling:
+    def __init__(self, context: Context) -> None:
+        self._index = context.index
 
     def find(self) -> list[Finding]:
         # The index knows only memory files, so what it lacks is looked for on disk each time.
@@ -158,3 +158,11 @@ def _pointers(document: Document) -> list[_Pointer]:
         name = _key(target) if by_name and "/" not in target else ""
         pointers.append(_Pointer(link, tuple(places), frozenset(keys), name))
     return pointers
+
+
+CHECK = Check(
+    "dangling",
+    {"dangling": 0.5},
+    ("check.dead_link", "check.dead_wiki", "check.dead_path"),
+    lambda context: context.kept(_Dangling).find(),
+)

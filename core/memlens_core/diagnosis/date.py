@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from memlens_core.diagnosis.check import Check, of_the_text
 from memlens_core.index import Index
 from memlens_core.model import Document, Finding, Message, Passage, finding_id
 from memlens_core.sources.caching import per_document
@@ -79,3 +80,11 @@ def _is_its_day(weekday: Weekday, date: Date, text: str) -> bool:
     stamp = year_first and ("," in gap or (date.start == 0 and gap in (" ", " | ")))
     starts_entry = stamp and text[start] != "(" and text[end : end + 2].strip()[:1].isalpha()
     return not starts_entry and not _GOES_ON.match(text, end)
+
+
+CHECK = Check(
+    "date",
+    {"date": 0.6},
+    ("check.wrong_weekday", "check.wrong_weekday_inferred"),
+    of_the_text(find),
+)

@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from memlens_core.diagnosis.check import Check, of_the_text
 from memlens_core.index import Index
 from memlens_core.model import Document, Finding, Message, Passage, Severity, Span, finding_id
 from memlens_core.sources.caching import per_document
@@ -132,3 +133,11 @@ def _title(run: Run) -> str:
 
 def _span(run: Run) -> Span:
     return Span(run[0].span.path, run[0].span.line, run[-1].span.end_line)
+
+
+CHECK = Check(
+    "duplicate",
+    {"duplicate": 0.3},
+    ("check.repeated_block", "check.repeated_line", "check.shared_section"),
+    of_the_text(find),
+)

@@ -1,14 +1,16 @@
 """`orphan`: a declared entity that nothing mentions or relates to."""
 
-from memlens_core.index import Graph, Index, rows
+from memlens_core.diagnosis.check import Check, Context
+from memlens_core.index import Graph, facts
+from memlens_core.index.terms import Terms, all_of
 from memlens_core.model import Document, Entity, Finding, Message, Passage, finding_id
 from memlens_core.sources.ctxfst import name_from_id
 from memlens_core.text import gist, has_cjk, terms
 
 
-class Orphans:
-    def __init__(self, index: Index) -> None:
-        self._index = index
+class _Orphans:
+    def __init__(self, context: Context) -> None:
+        self._index = context.index
         self._witnesses: dict[tuple[str, ...], Document] = {}
         """Where each set of names was last seen, which holds while that file is unchanged."""
 
@@ -52,13 +54,10 @@ class Orphans:
         if not (wanted := terms(name)):
             return []
         # Chinese grams are not stored in reading order, so only English can be sought as a phrase.
-        query = ('" "' if has_cjk(name) else " ").join(wanted)
-        found = self._index.db.rows(
-            f"SELECT {rows.PASSAGE} FROM passages WHERE kind != 'meta'"
-            " AND id IN (SELECT rowid FROM terms WHERE terms MATCH ? LIMIT 200)",
-            f'own: ("{query}")',
-        )
-        passages = map(rows.passage, found)
+        query = all_of(wanted if has_cjk(name) else [" ".join(wanted)])
+        index = self._index
+        keys = index.derived(Terms, lambda: Terms(index.db)).matching(f"own: {query}", 200)
+        passages = (fact.passage for fact in facts.load(index, keys) if fact.passage.kind != "meta")
         return [p for p in passages if not has_cjk(name) or _packed(name) in _packed(p.text)]
 
 
@@ -71,3 +70,8 @@ def _declares(passage: Passage, entity: Entity, document: Document) -> bool:
         return True
     own = (e.span for e in document.entities if e.id == entity.id and not e.inferred)
     return any(map(passage.span.overlaps, own))
+
+
+CHECK = Check(
+    "orphan", {"orphan": 0.2}, ("check.orphan",), lambda context: context.kept(_Orphans).find()
+)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
+from memlens_core.diagnosis.check import Check, of_the_text
 from memlens_core.index import Graph, Index
 from memlens_core.model import (
     Chunk,
@@ -87,3 +88,20 @@ def _of_relations(
             found["check.undeclared_state", "hint", target].append(span)
     for (code, severity, target), spans in found.items():
         yield _dangling(code, severity, target, spans)
+
+
+CHECK = Check(
+    "references",
+    {"dangling": 0.5, "invalid": 0.6},
+    (
+        "check.no_chunk",
+        "check.no_entity",
+        "check.no_end",
+        "check.no_condition",
+        "check.no_skill",
+        "check.undeclared_state",
+        "check.never_produced",
+        "check.not_a_state",
+    ),
+    of_the_text(find),
+)

@@ -7,77 +7,79 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
-from memlens_core.diagnosis import cycles, date, duplicate, opposed, references, secret
+from memlens_core.diagnosis import (
+    cycles,
+    dangling,
+    date,
+    duplicate,
+    loading,
+    opposed,
+    orphan,
+    references,
+    secret,
+    unreadable,
+)
+from memlens_core.diagnosis.check import Check, Context, of_the_text
 from memlens_core.diagnosis.conflicts import Conflicts
-from memlens_core.diagnosis.dangling import Dangling
 from memlens_core.diagnosis.judge import Judge
-from memlens_core.diagnosis.orphan import Orphans
 from memlens_core.hosts import Host
 from memlens_core.index import Index, Vectors
 from memlens_core.index.database import is_damage
 from memlens_core.model import Finding, MemlensError, Message, Span, fault
-from memlens_core.storage.store import Store, now
+from memlens_core.storage.store import Dismissal, Store, now
 from memlens_core.text.secrets import mask
 
-_SEVERITY = {"error": 0, "warning": 1, "hint": 2}
-_HARM = {
-    "contradiction": 1.0,
-    "superseded": 0.9,
-    "secret": 0.8,
-    "truncated": 0.7,
-    "invalid": 0.6,
-    "date": 0.6,
-    "drift": 0.5,
-    "dangling": 0.4,
-    "duplicate": 0.3,
-    "orphan": 0.2,
-}
+
+def _conflicts(context: Context) -> Conflicts:
+    return Conflicts(context.index, context.vectors)
+
+
+CHECKS = (
+    unreadable.CHECK,
+    references.CHECK,
+    cycles.CHECK,
+    Check("relations", {"contradiction": 1.0}, ("check.opposed",), of_the_text(opposed.find)),
+    duplicate.CHECK,
+    date.CHECK,
+    Check(
+        "secret", {"secret": 0.8}, ("check.secret", "check.credential"), of_the_text(secret.find)
+    ),
+    dangling.CHECK,
+    orphan.CHECK,
+    Check(
+        "conflicts",
+        {"contradiction": 1.0, "superseded": 0.9},
+        ("claims.*",),
+        lambda context: context.kept(_conflicts).find(),
+    ),
+    loading.CHECK,
+)
+
+_HARM = {kind: harm for check in CHECKS for kind, harm in check.harm.items()}
 _mask = lru_cache(maxsize=20_000)(mask)
 _WORKSPACE = Span.at(".", 1)
 """The place of a finding that is about no memory file."""
 
-
-def _faults(index: Index) -> list[Finding]:
-    return [finding for document in index.documents().values() for finding in document.faults]
-
-
-_OF_THE_TEXT = {
-    "invalid": _faults,
-    "references": references.find,
-    "cycles": cycles.find,
-    "relations": opposed.find,
-    "duplicate": duplicate.find,
-    "date": date.find,
-    "secret": secret.find,
-}
-"""The checks whose result changes only with the index."""
+Review = Callable[[list[Finding]], list[Finding]]
 
 
 class Diagnosis:
-    def __init__(self, index: Index, vectors: Vectors, store: Store, host: Host) -> None:
-        self._index = index
+    def __init__(
+        self, index: Index, vectors: Vectors, store: Store, host: Host, review: Review = list
+    ) -> None:
+        """`review` is given all that the checks found, and may add to it or confirm a hint."""
+        self._context = Context(index, vectors, store, host)
         self._store = store
-        self._conflicts = Conflicts(index, vectors)
+        self._review = review
         self.judge = Judge(index, self._open_conflicts)
-        self._checks: dict[str, Callable[[], Iterable[Finding]]] = {
-            name: partial(index.derived, ("check", name), partial(check, index))
-            for name, check in _OF_THE_TEXT.items()
-        }
-        self._checks |= {
-            "files": lambda: index.skipped,
-            "dangling": Dangling(index).find,
-            "orphan": Orphans(index).find,
-            "conflicts": self._judged_conflicts,
-            "host": lambda: host.findings(index),
-        }
-        self._last: tuple[list[Finding], Collection[str], list[Finding]] = [], (), []
+        self._last: tuple[object, list[Finding]] = None, []
 
     def findings(self, *, weak: bool = False) -> list[Finding]:
         """Worst first, less those dismissed. `weak` adds the hints."""
         try:
             dismissed, trouble = self._dismissals(), []
         except MemlensError as error:
-            dismissed = {}
+            dismissed = set()
             trouble = [fault(_WORKSPACE, "warning", "check.no_store", cause=error.message)]
         return [
             finding
@@ -85,63 +87,87 @@ class Diagnosis:
             if finding.id not in dismissed and (weak or finding.severity != "hint")
         ]
 
-    def dismiss(self, finding_id: str) -> Finding:
-        found = next((finding for finding in self._all() if finding.id == finding_id), None)
-        if found is None:
-            raise MemlensError("check.no_finding", id=finding_id)
-        with self._store.writing() as db:
-            db.execute("REPLACE INTO dismissals (id, at) VALUES (?, ?)", (finding_id, now()))
-        return found
-
-    def restore(self, finding_id: str) -> None:
-        if finding_id not in self._dismissals():
-            raise MemlensError("check.not_dismissed", id=finding_id)
-        with self._store.writing() as db:
-            db.execute("DELETE FROM dismissals WHERE id = ?", (finding_id,))
-
     def dismissed(self) -> list[Finding]:
         """The dismissed findings that still apply, worst first."""
         dismissed = self._dismissals()
         return [finding for finding in self._all() if finding.id in dismissed] if dismissed else []
 
-    def _dismissals(self) -> dict[str, str]:
-        return dict(self._store.rows("SELECT id, at FROM dismissals"))
+    def dismiss(self, *ids: str) -> list[Finding]:
+        """All of them, or none if one is unknown."""
+        found = {finding.id: finding for finding in self._all()}
+        if unknown := [identity for identity in ids if identity not in found]:
+            raise MemlensError("check.no_finding", id=unknown[0])
+        self._store.dismissals.put(*(Dismissal(identity, now()) for identity in ids))
+        return [found[identity] for identity in ids]
 
-    def _judged_conflicts(self) -> list[Finding]:
-        found = self._conflicts.find()
-        with self._index.db.transaction():
-            return self.judge.reviewed(found)
+    def restore(self, *ids: str) -> None:
+        """All of them, or none if one is not dismissed."""
+        dismissed = self._dismissals()
+        if unknown := [identity for identity in ids if identity not in dismissed]:
+            raise MemlensError("check.not_dismissed", id=unknown[0])
+        with self._store.transaction():
+            for identity in ids:
+                self._store.dismissals.delete(id=identity)
+
+    def _dismissals(self) -> set[str]:
+        return {row.id for row in self._store.dismissals.rows()}
+
+    def _judged(self, found: list[Finding]) -> list[Finding]:
+        suspects = [finding for finding in found if finding.message.code.startswith("claims.")]
+        with self._context.index.db.transaction():
+            judged = self.judge.reviewed(suspects)
+        return [*(f for f in found if not f.message.code.startswith("claims.")), *judged]
 
     def _open_conflicts(self) -> list[Finding]:
         try:
             dismissed = self._dismissals()
         except MemlensError:
-            dismissed = {}
-        return sorted((f for f in self._conflicts.find() if f.id not in dismissed), key=_rank)
+            dismissed = set()
+        found = (f for f in self._context.kept(_conflicts).find() if f.id not in dismissed)
+        return sorted(found, key=partial(_rank, ()))
 
     def _all(self, more: Iterable[Finding] = ()) -> list[Finding]:
-        found = [*more, *(f for name, check in self._checks.items() for f in _run(name, check))]
-        secrets = secret.known_secrets(self._index)
+        context, found = self._context, list(more)
+        for check in CHECKS:
+            found += _run(check.name, partial(check.find, context))
+        found = _run("audit", lambda: self._review(self._judged(found)), otherwise=found)
+        secrets, loaded = secret.known_secrets(context.index), self._loaded()
         last = self._last
-        if last[:2] != (found, secrets):
-            masked = (_masked(finding, secrets) for finding in found)
-            last = self._last = found, secrets, sorted(_distinct(masked), key=_rank)
-        return last[2]
+        if last[0] != (found, secrets, loaded):
+            distinct = _distinct(_masked(finding, secrets) for finding in found)
+            ranked = sorted(distinct, key=partial(_rank, loaded))
+            last = self._last = (found, secrets, loaded), ranked
+        return last[1]
+
+    def _loaded(self) -> set[str]:
+        try:
+            files = self._context.host.always_loaded(self._context.index)
+        except MemlensError:  # the host's check says why
+            files = ()
+        return {_WORKSPACE.path, *(file.path for file in files)}
 
 
-def _run(name: str, check: Callable[[], Iterable[Finding]]) -> Iterable[Finding]:
+def _run(
+    name: str, find: Callable[[], Iterable[Finding]], otherwise: Iterable[Finding] = ()
+) -> list[Finding]:
     try:
-        return check()
+        return list(find())
     except Exception as error:
         if isinstance(error, sqlite3.DatabaseError) and is_damage(error):
             raise  # the workbench rebuilds the index and asks again
         cause = error.message if isinstance(error, MemlensError) else repr(error)[:200]
-        return [fault(_WORKSPACE, "error", "check.failed", name=name, cause=cause)]
+        return [*otherwise, fault(_WORKSPACE, "error", "check.failed", name=name, cause=cause)]
 
 
-def _rank(finding: Finding) -> tuple[object, ...]:
-    weight = _HARM.get(finding.kind, 0.5) * finding.confidence
-    return _SEVERITY[finding.severity], -weight, finding.locations[:1]
+def _rank(loaded: Collection[str], finding: Finding) -> tuple[object, ...]:
+    """Hints last. What the agent reads on every turn comes before what it may never recall."""
+    return (
+        finding.severity == "hint",
+        not any(span.path in loaded for span in finding.locations[:2]),
+        finding.severity != "error",
+        -_HARM.get(finding.kind, 0.5) * finding.confidence,
+        finding.locations[:1],
+    )
 
 
 def _distinct(findings: Iterable[Finding]) -> Iterator[Finding]:

@@ -1,0 +1,48 @@
+"""What a check is. Each is one module, whose `CHECK` the runner lists."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from memlens_core.hosts import Host
+from memlens_core.index import Index, Vectors
+from memlens_core.model import Finding
+from memlens_core.storage.store import Store
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """All that a check may read."""
+
+    index: Index
+    vectors: Vectors
+    store: Store
+    host: Host
+    _kept: dict[object, Any] = field(default_factory=dict, init=False)
+
+    def kept(self, make: Callable[["Context"], T]) -> T:
+        """What `make` gave when first asked, for a check that keeps its work between runs."""
+        if make not in self._kept:
+            self._kept.setdefault(make, make(self))
+        result: T = self._kept[make]
+        return result
+
+
+Find = Callable[[Context], Iterable[Finding]]
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    harm: Mapping[str, float]
+    """Each kind that it reports, with how much such a fault misleads the agent, from 0 to 1."""
+    messages: tuple[str, ...]
+    """The codes of its findings. `read.*` stands for all that start so."""
+    find: Find
+
+
+def of_the_text(find: Callable[[Index], Iterable[Finding]]) -> Find:
+    """For a check whose result changes only with the index, and so is worked out once."""
+    return lambda context: context.index.derived(find, lambda: list(find(context.index)))
