@@ -12,6 +12,25 @@ from memlens_core import Workbench
 
 QUESTION = "晚餐幫我排一下，小明那份可以吃什麼？"
 
+NAMED = {"space": " "} | dict.fromkeys(
+    [
+        "enter",
+        "escape",
+        "tab",
+        "backspace",
+        "up",
+        "down",
+        "left",
+        "right",
+        "end",
+        "f1",
+        "ctrl+l",
+        "ctrl+p",
+        "ctrl+q",
+        "ctrl+u",
+    ]
+)
+
 
 class User:
     def __init__(self, pilot):
@@ -21,6 +40,13 @@ class User:
         for key in keys:
             await self.pilot.press(key)
             await settled(self.pilot)
+
+    async def burst(self, *keys):
+        """All in one read. A name such as "enter" is that key, and any other string is text."""
+        for key in keys:
+            for name in [key] if key in NAMED else key:
+                self.app.post_message(Key(name, NAMED.get(name, name)))
+        await settled(self.pilot)
 
     async def type(self, text):
         for character in text:
@@ -64,9 +90,10 @@ class User:
 
 
 @asynccontextmanager
-async def using(root, size=(170, 48), semantic="auto"):
+async def using(root, size=(170, 48), semantic="auto", settle=True):
     async with WorkbenchApp(Workbench(root, semantic=semantic), "memory").run_test(
         size=size
     ) as pilot:
-        await settled(pilot)
+        if settle:
+            await settled(pilot)
         yield User(pilot)

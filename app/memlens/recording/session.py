@@ -103,8 +103,6 @@ def _stage(
         app.run(headless=not live, size=None if live else script.size, auto_pilot=direct)
     if failures:
         raise failures[0]
-    if app.return_code:
-        raise MemlensError("record.crashed")
     return scenes
 
 

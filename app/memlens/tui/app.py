@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ClassVar, ParamSpec, TypeVar
+from typing import Any, ClassVar
 
-from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from memlens.tui.engine import Engine
 from memlens.tui.keys import Actions
 from memlens.tui.repairs import Repairs
+from memlens.tui.screens.base import Backend
 from memlens.tui.screens.dialogs import Pick
 from memlens.tui.screens.editor import Editor, discard_dialog
 from memlens.tui.screens.main import MainScreen
+from memlens.tui.shell import Shell
 from memlens.words import say
 from memlens_core import Workbench
 
-P = ParamSpec("P")
-T = TypeVar("T")
 _LOOK_EVERY = 0.7
 
 
-class WorkbenchApp(App[None]):
-    CSS_PATH = "memlens.tcss"
+class WorkbenchApp(Shell[None]):
     TITLE = "memlens"
     COMMANDS: ClassVar = {Actions}
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -36,24 +32,18 @@ class WorkbenchApp(App[None]):
     def __init__(self, bench: Workbench, place: str | None = None) -> None:
         super().__init__()
         self.bench = bench
-        self.main = MainScreen(place or home_relative(bench.root))
-        self.engine = Engine(bench, self.main.post_message)
-        self._threads = 0
-        self.repairs = Repairs(self)
+        self.engine: Engine = Engine(bench, lambda event: self.main.post_message(event))
+        backend = Backend(bench, self.engine, Repairs(self, self.engine))
+        self.main = MainScreen(backend, place or home_relative(bench.root))
         self.remapped = dict(bench.settings.keys)
         self.animation_level = "none"
+        self._leaving: Screen[Any] | None = None
 
     @property
     def busy(self) -> bool:
         """Whether work under way will change the screen. Waiting for the user is not work."""
-        return self.main.status.files is None or self.engine.busy or self._threads > 0
-
-    async def in_thread(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        self._threads += 1
-        try:
-            return await asyncio.to_thread(work, *args, **kwargs)
-        finally:
-            self._threads -= 1
+        working = self.threads or self.typeahead.busy or self.at_work(self.screen)
+        return bool(working) or self.engine.answering or self.engine.busy
 
     def get_default_screen(self) -> Screen[Any]:
         return self.main
@@ -66,24 +56,23 @@ class WorkbenchApp(App[None]):
         self.set_interval(_LOOK_EVERY, self._watch)
 
     def _watch(self) -> None:
-        if not self._threads:  # a save is taking its own change in
+        if not self.threads:  # a save is taking its own change in
             self.engine.watch()
 
     def on_unmount(self) -> None:
         self.engine.close()
 
     async def action_quit(self) -> None:
-        editors = [screen for screen in self.screen_stack if isinstance(screen, Editor)]
-        if any(editor.unsaved for editor in editors):
-            self.push_screen(discard_dialog(), lambda agreed: self.exit() if agreed else None)
-        else:
+        if not any(isinstance(screen, Editor) and screen.unsaved for screen in self.screen_stack):
             self.exit()
+        elif self._leaving not in self.screen_stack:
+            self._leaving = dialog = discard_dialog()
+            self.push_screen(dialog, lambda agreed: self.exit() if agreed else None)
 
 
-class PickerApp(App[Path | None]):
+class PickerApp(Shell[Path | None]):
     """For a machine with several agent workspaces."""
 
-    CSS_PATH = "memlens.tcss"
     ENABLE_COMMAND_PALETTE = False
 
     def __init__(self, workspaces: list[tuple[str, Path]]) -> None:

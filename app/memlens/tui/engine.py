@@ -132,7 +132,7 @@ class Engine:
         self.question = Question()
         self.weak = False
         self._post = post
-        self._closing = False
+        self._closing = self._synced = False
         self._fetch = bench.vectors.mode == "on"
         self._seen: object = None
         self._next_look = 0.0
@@ -142,6 +142,11 @@ class Engine:
     @property
     def busy(self) -> bool:
         return any(job.busy for job in self._jobs)
+
+    @property
+    def answering(self) -> bool:
+        """Whether the panes have yet to be sent the answer to the question."""
+        return not self._synced or self.answer.busy
 
     def ask(self, question: Question) -> None:
         self.question = question
@@ -169,6 +174,12 @@ class Engine:
             self._post(Progressed(stage, done, total))
 
     def _sync(self) -> None:
+        try:
+            self._take_in_changes()
+        finally:
+            self._synced = True
+
+    def _take_in_changes(self) -> None:
         started = time.monotonic()
         report = self.bench.sync(self.progress)
         if not report.changed:

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import asyncio
-import os
-import shlex
-import subprocess
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from textual.app import SuspendNotSupported
-
+from memlens.tui.engine import Engine
+from memlens.tui.external import edit_outside
 from memlens.tui.panes.diff import diff_rows
 from memlens.tui.panes.hits import finding_row
 from memlens.tui.screens.dialogs import Confirm, Pick
 from memlens.tui.screens.editor import Editor
+from memlens.tui.shell import Shell
 from memlens.words import say
-from memlens_core import MemlensError
 from memlens_core.model import Span
 from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.draft import Draft
@@ -26,14 +22,10 @@ from memlens_core.repair.replay import Replay, Snapshot
 from memlens_core.repair.splice import Edit
 from memlens_core.repair.writing import current_bytes
 
-if TYPE_CHECKING:
-    from memlens.tui.app import WorkbenchApp
-
 
 class Repairs:
-    def __init__(self, app: WorkbenchApp) -> None:
-        self._app = app
-        self._bench = app.bench
+    def __init__(self, app: Shell[Any], engine: Engine) -> None:
+        self._app, self._engine, self._bench = app, engine, engine.bench
         self._early: tuple[str, asyncio.Task[Snapshot]] | None = None
 
     async def edit(self, span: Span) -> Replay | None:
@@ -74,14 +66,8 @@ class Repairs:
         """In the user's own editor."""
         file, before = self._bench.workspace.resolve(span.path), await self._before()
         old = current_bytes(file)
-        command = editor_command(file, span.line)
-        try:
-            with self._app.suspend():
-                problem = _run(command)
-        except SuspendNotSupported as error:
-            raise MemlensError("ui.no_suspend") from error
-        if problem:
-            raise MemlensError("ui.editor_failed", command=command[0], cause=problem)
+        edit_outside(self._app, file, span.line)
+        self._app.typeahead.forget()  # it was meant for the editor
         if (new := current_bytes(file)) == old:
             return None
         change = Change((FileChange(span.path, old, new),))
@@ -92,7 +78,7 @@ class Repairs:
         """The "before" of the replay is worked out while the user types."""
         self._early = early = self._bench.index.version, asyncio.create_task(self._snapshot())
         try:
-            return await self._app.push_screen_wait(Editor(self._app, draft, self._save))
+            return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
         finally:
             self._early = None
             early[1].cancel()
@@ -113,30 +99,6 @@ class Repairs:
         return await self._snapshot()
 
     async def _snapshot(self) -> Snapshot:
-        question = self._app.engine.question
+        question = self._engine.question
         await self._app.in_thread(self._bench.store.warm_up)
         return await self._app.in_thread(self._bench.snapshot, question.text, question.options)
-
-
-def _run(command: list[str]) -> str:
-    """Never raises: Textual does not resume if an error leaves `suspend()`."""
-    try:
-        subprocess.run(command, check=False)
-    except OSError as error:
-        return error.strerror or str(error)
-    return ""
-
-
-def editor_command(file: Path, line: int) -> list[str]:
-    default = "notepad" if os.name == "nt" else "vi"
-    named = os.environ.get("VISUAL") or os.environ.get("EDITOR") or default
-    try:
-        command = shlex.split(named, posix=os.name != "nt") or [default]
-    except ValueError as error:
-        raise MemlensError("ui.editor_failed", command=named, cause=error) from error
-    program = Path(command[0]).stem.lower()
-    if program in ("code", "codium", "cursor", "code-insiders"):
-        return [*command, "--wait", "--goto", f"{file}:{line}"]
-    if program in ("subl", "zed"):
-        return [*command, "--wait", f"{file}:{line}"]
-    return [*command, str(file)] if program == "notepad" else [*command, f"+{line}", str(file)]

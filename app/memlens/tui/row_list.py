@@ -58,6 +58,7 @@ class RowList(ScrollView, can_focus=True):
         self._toggled: dict[int, bool] = {}
         self._tops = [0]
         self._cursor = -1
+        self._resting = False
         self._marked: Span | None = None
         self._lines: dict[object, list[Text]] = {}
         self._styles: dict[tuple[str, str], Style] = {}
@@ -68,7 +69,8 @@ class RowList(ScrollView, can_focus=True):
 
     @property
     def row(self) -> Row | None:
-        return self._rows[self._cursor][0] if 0 <= self._cursor < len(self._rows) else None
+        shown = 0 <= self._cursor < len(self._rows) and not self._resting
+        return self._rows[self._cursor][0] if shown else None
 
     def set_title(self, title: str, subtitle: str = "") -> None:
         if (title, subtitle) == self._titles:
@@ -78,7 +80,7 @@ class RowList(ScrollView, can_focus=True):
         self.border_subtitle = Text(printable(subtitle)) if subtitle else None
 
     def show(self, rows: Sequence[Row], *, keep_place: bool = False) -> None:
-        self.roots, self._toggled, self._lines = rows, {}, {}
+        self.roots, self._toggled, self._lines, self._resting = rows, {}, {}, False
         self._rows = list(self._flattened(rows, 0))
         if not (keep_place and self.row and self.row.selectable):
             self._cursor = next((i for i, (row, _) in enumerate(self._rows) if row.selectable), -1)
@@ -88,7 +90,7 @@ class RowList(ScrollView, can_focus=True):
 
     def mark(self, span: Span | None) -> None:
         """Show the shared selection, bringing its row into view."""
-        self._marked = span
+        self._marked, self._resting = span, False
         if span and not (self.row and self._is_marked(self.row) and not self.row.shy):
             if not any(self._is_marked(row) and not row.shy for row, _ in self._rows):
                 self._reveal(self.roots, span)
@@ -99,6 +101,11 @@ class RowList(ScrollView, can_focus=True):
         self._lay_out()
         if self.row and self._is_marked(self.row):
             self._scroll_to_cursor()
+
+    def rest(self, near: Span) -> None:
+        """Hide the cursor, so that no key acts on a row. The next move shows it again."""
+        self.mark(near)
+        self._marked, self._resting = None, True
 
     def _is_marked(self, row: Row) -> bool:
         if self._marked and row.shy and not self._is_open(row):
@@ -151,7 +158,7 @@ class RowList(ScrollView, can_focus=True):
             return Strip.blank(width, self._style("", ""))
         index = bisect_right(self._tops, y + top) - 1
         offset, lines = y + top - self._tops[index], self._lines_of(index)
-        current = index == self._cursor and self.has_focus
+        current = index == self._cursor and self.has_focus and not self._resting
         ground = "cursor" if current else "marked" if self._is_marked(self._rows[index][0]) else ""
         line = lines[offset] if offset < len(lines) else Text()
         text, at = line.plain, 0
@@ -186,7 +193,7 @@ class RowList(ScrollView, can_focus=True):
             self.scroll_to_region(region, animate=False, immediate=True, x_axis=False, force=True)
 
     def _go(self, index: int) -> None:
-        self._cursor = index
+        self._cursor, self._resting = index, False
         self._lay_out()
         self._scroll_to_cursor()
         if self.row:
@@ -195,6 +202,7 @@ class RowList(ScrollView, can_focus=True):
     def action_move(self, steps: int) -> None:
         selectable = [i for i, (row, _) in enumerate(self._rows) if row.selectable]
         at = bisect_right(selectable, self._cursor) - 1
+        steps = 0 if self._resting and steps == 1 else steps
         goal = max(0, min(at + steps, len(selectable) - 1))
         if selectable:
             self._go(selectable[goal])

@@ -50,7 +50,7 @@ class StatusBar(Widget):
     def _verdicts(self) -> Content:
         checked = self.status.checked
         if checked is None:
-            return Content()
+            return Content.styled(f" {say('ui.checking')} ", "$text-muted")
         counts = Counter(finding.severity for finding in checked.findings)
         parts = []
         if checked.tests:

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from memlens.tui.engine import Answered
 from memlens.tui.panes.agent import agent_rows
 from memlens.tui.panes.hits import notice
+from memlens.tui.screens.base import Page
 from memlens.tui.screens.dialogs import Confirm, Pick, Report
 from memlens.words import say, word
 from memlens_core import MemlensError
 
-if TYPE_CHECKING:
-    from memlens.tui.screens.main import MainScreen
 
-
-async def judge(screen: MainScreen) -> None:
-    engine, arbiter = screen.workbench.engine, screen.bench.diagnosis.judge
-    hearing = await screen.workbench.in_thread(arbiter.prepare)
+async def judge(screen: Page) -> None:
+    engine, arbiter = screen.engine, screen.bench.diagnosis.judge
+    hearing = await screen.app.in_thread(arbiter.prepare)
     if not hearing.pairs:
         screen.tell(say("check.nothing_to_judge", cached=hearing.cached))
         return
@@ -27,7 +25,7 @@ async def judge(screen: MainScreen) -> None:
     if not await screen.app.push_screen_wait(Confirm(question, say("ui.send"), rows)):
         return
     try:
-        outcome = await screen.workbench.in_thread(
+        outcome = await screen.app.in_thread(
             arbiter.run, hearing, lambda _, done, total: engine.progress("judge", done, total)
         )
     finally:
@@ -38,23 +36,22 @@ async def judge(screen: MainScreen) -> None:
         raise MemlensError("check.unjudged", count=outcome.unjudged, cause=outcome.problem)
 
 
-async def draft(screen: MainScreen) -> None:
+async def draft(screen: Page, answer: Answered | None) -> None:
     from memlens_core.convert.draft import draft_passages
 
-    answer = screen.board.answer
     passages = [hit.passage for hit in answer.pack.fused_chunks] if answer else []
     if not passages:
         raise MemlensError("ui.draft_needs_results")
     picker = Pick(say("ui.draft_where"), ["~/memlens-draft"], new=True)
     if folder := await screen.app.push_screen_wait(picker):
         out = Path(folder).expanduser()
-        done = await screen.workbench.in_thread(draft_passages, screen.bench.index, passages, out)
+        done = await screen.app.in_thread(draft_passages, screen.bench.index, passages, out)
         rows = [notice(f"✓ {path}", "good") for path in done.written]
         rows += [notice(word(loss), "") for loss in done.losses]
-        screen.app.push_screen(Report(say("keys.draft"), rows))
+        await screen.app.push_screen_wait(Report(say("keys.draft"), rows))
 
 
-async def agent(screen: MainScreen) -> None:
-    query = screen.workbench.engine.question.text
-    rows = await screen.workbench.in_thread(agent_rows, screen.bench, query)
-    screen.app.push_screen(Report(say("keys.agent_help"), rows))
+async def agent(screen: Page) -> None:
+    query = screen.engine.question.text
+    rows = await screen.app.in_thread(agent_rows, screen.bench, query)
+    await screen.app.push_screen_wait(Report(say("keys.agent_help"), rows))

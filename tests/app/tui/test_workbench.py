@@ -108,12 +108,14 @@ async def test_memory_is_never_markup_or_an_escape(write):
     assert (root / "[red]a.md").read_text().endswith("\x1b[31m[@click=app.quit]done!\n")
 
 
-async def test_locate_is_one_key_from_editing(write):
+async def test_in_locate_mode_enter_goes_to_the_results_and_then_edits(write):
     async with using(write(BEEF)) as user:
         await user.press("ctrl+l")
         await user.type("小明其實不吃牛肉，幫我找到記錯的地方")
         rows = user.pane("keyword")
         assert rows.index("✗ disagrees  小明喜歡牛肉") < rows.index("✓ agrees  小明不吃牛肉")
+        await user.press("enter")
+        assert (user.on, "e edit" in user.sees) == ("MainScreen", True)
         await user.press("enter")
         assert "Edit MEMORY.md:1" in user.sees
 

@@ -18,7 +18,8 @@ from memlens.tui.row_list import RowList
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
 from memlens_core.model import Span
-from memlens_core.repair.change import FileChange
+from memlens_core.repair.change import FileChange, blocks
+from memlens_core.repair.splice import Lines
 from memlens_core.retrieval import fuzzy
 
 TABBED = ("keyword", "similar", "graph", "prompt")
@@ -37,6 +38,8 @@ class Board(Vertical):
         self.selection: Span | None = None
         self._chosen = False
         """Whether the user made the selection, in which case it stays."""
+        self._vacated: Span | None = None
+        """Where the selected line stood, if it was deleted. The source view stays there."""
         self._current = "keyword"
         self._source: tuple[str, bytes, range] | None = None
 
@@ -80,8 +83,12 @@ class Board(Vertical):
             self.select(event.row.span)
 
     def select(self, span: Span | None) -> None:
-        self.selection, self._chosen = span, True
+        self.selection, self._chosen, self._vacated = span, True, None
         self._mark()
+
+    def hold(self) -> None:
+        """Keep the selection as if the user had made it, so that no other line takes its place."""
+        self._chosen = True
 
     def show(self, answer: Answered | None = None) -> None:
         """A new answer, or the same one under new findings."""
@@ -102,7 +109,10 @@ class Board(Vertical):
             if tab.label_text != (label := f"{TABBED.index(name) + 1} {title.split()[0]}"):
                 tab.label = label
         self._chosen &= same
-        self.selection = self._followed() if self._chosen else self._likeliest(answer)
+        if self._chosen:
+            self._follow()
+        else:
+            self.selection, self._vacated = self._likeliest(answer), None
         if answer is previous or self._is_source_stale():
             self._source = None
         self._mark()
@@ -113,7 +123,8 @@ class Board(Vertical):
     def _contents(self, answer: Answered) -> dict[str, tuple[str, str, list[Row]]]:
         pack, prompt, flags = answer.pack, answer.prompt, self.flags
         if not answer.question.text:
-            first = "problems", len(flags.findings), hits.problem_rows(flags.findings, self.checked)
+            count: int | str = len(flags.findings) if self.checked else "…"
+            first = "problems", count, hits.problem_rows(flags.findings, self.checked)
             second = "files", len(answer.files), hits.file_rows(answer.files, flags)
         else:
             first = "keyword", len(pack.keyword_chunks), hits.keyword_rows(pack, flags)
@@ -154,27 +165,35 @@ class Board(Vertical):
             (s for s in spans if any(map(s.overlaps, disputed))), best[0].span if best else None
         )
 
-    def _followed(self) -> Span | None:
-        """The selection, wherever a change to its file has moved it."""
-        if not (self.selection and self._source and self._source[0] == self.selection.path):
-            return self.selection
+    def _follow(self) -> None:
+        """Keep the selection on its line as the file changes. If the line goes, so does it."""
+        span = self.selection
+        if not (span and self._source and self._source[0] == span.path):
+            return
         path, shown, _ = self._source
         now = self._bench.index.data(path)
-        if now is None or now == shown:
-            return None if now is None else self.selection
-        try:
-            return FileChange(path, shown, now).moved(self.selection)
-        except MemlensError:  # it is no longer text
-            return None
+        if now is None:
+            self.selection = None
+        elif now != shown:
+            change = FileChange(path, shown, now)
+            try:
+                self.selection = change.moved(span)
+                old, new = (Lines.of(data).texts() for data in (shown, now))
+                if any(a < span.line <= b and c == d for a, b, c, d in blocks(old, new)):
+                    self.selection, self._vacated = None, self.selection
+            except MemlensError:  # it is no longer text
+                self.selection = None
 
     def _mark(self) -> None:
         self._open_source()
         for pane in self.query(RowList):
             pane.mark(self.selection)
+            if self._vacated:
+                pane.rest(self._vacated)
 
     def _open_source(self) -> None:
         """A window of the file, which moves along when the selection nears its edge."""
-        span, pane = self.selection, self.pane("source")
+        span, pane = self.selection or self._vacated, self.pane("source")
         if span is None:
             self._source = None
             pane.set_title(say("ui.pane_source"))

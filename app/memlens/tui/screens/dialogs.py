@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from rich.cells import set_cell_size
 from rich.text import Text
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
-from textual.screen import ModalScreen
+from textual.screen import ModalScreen, Screen
 from textual.widgets import Button, Input, Static
 
 from memlens.tui.boxes import LineBox
@@ -19,13 +20,20 @@ from memlens.tui.keys import actions_of
 from memlens.tui.panes.hits import notice
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import Page
+from memlens.tui.shell import View
 from memlens.tui.text import styled
+from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say, word
 from memlens_core.text import printable
 
 if TYPE_CHECKING:
     from memlens_core.retrieval.why import Explanation
+
+T = TypeVar("T")
+
+
+class Modal(View[T], ModalScreen[T]):
+    pass
 
 
 class Dialog(Vertical):
@@ -35,7 +43,7 @@ class Dialog(Vertical):
         self.border_subtitle = Text(hint or say("ui.hint_close"))
 
 
-class Report(ModalScreen[None]):
+class Report(Modal[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,enter,q,f1", "dismiss", priority=True)]
 
     def __init__(self, title: str, rows: Sequence[Row]) -> None:
@@ -50,7 +58,7 @@ class Report(ModalScreen[None]):
         self.query_one(RowList).show(self._rows)
 
 
-class Confirm(ModalScreen[bool]):
+class Confirm(Modal[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,n", "dismiss(False)"),
         Binding("y", "dismiss(True)"),
@@ -61,6 +69,7 @@ class Confirm(ModalScreen[bool]):
     def __init__(self, question: str, yes: str, rows: Sequence[Row] = (), risky: bool = False):
         super().__init__()
         self._question, self._yes, self._rows, self._risky = question, yes, rows, risky
+        self._drawn_at = math.inf
 
     def compose(self) -> ComposeResult:
         with Dialog("", say("ui.hint_confirm")):
@@ -76,13 +85,22 @@ class Confirm(ModalScreen[bool]):
         for details in self.query(RowList):
             details.show(self._rows)
         self.query_one("#no" if self._risky else "#yes").focus()
+        self.call_after_refresh(self._note_drawn)
+
+    def _note_drawn(self) -> None:
+        self._drawn_at = now()
+
+    def accepts(self, key: Keystroke) -> bool:
+        """A key that was typed before the question could be read can only say no."""
+        declines = isinstance(key, events.Key) and key.key in ("escape", "n", "ctrl+q")
+        return declines or key.time > self._drawn_at
 
     @on(Button.Pressed)
     def _answer(self, event: Button.Pressed) -> None:
         self.dismiss(event.button.id == "yes")
 
 
-class Pick(ModalScreen[str | None]):
+class Pick(Modal[str | None]):
     """Choose from a list that narrows as one types. With `new`, what is typed is a choice too."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -123,8 +141,8 @@ class Pick(ModalScreen[str | None]):
             self.dismiss(str(row.value))
 
 
-def help_dialog(page: Page) -> Report:
-    rows = [notice(say(f"help.{page.help_topic}"), ""), Row("")]
+def help_dialog(page: Screen[Any], topic: str) -> Report:
+    rows = [notice(say(f"help.{topic}"), ""), Row("")]
     for action, shown in actions_of(page):
         text = styled((set_cell_size(shown or "^p", 8), "accent"), say(f"keys.{action}_help"))
         rows.append(Row(text, wrap=True, hang=8))

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
-from textual import on, work
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.screen import ModalScreen
 from textual.widgets import Button, TextArea
 
 from memlens.tui.boxes import EditBox
@@ -21,31 +20,27 @@ from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.source import source_rows
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.dialogs import Confirm, Dialog
+from memlens.tui.screens.dialogs import Confirm, Dialog, Modal
 from memlens.words import say, word
-from memlens_core import MemlensError
+from memlens_core import MemlensError, Workbench
 from memlens_core.repair.change import Change
 from memlens_core.repair.draft import Draft
 from memlens_core.repair.replay import Replay
 from memlens_core.text import printable
 
-if TYPE_CHECKING:
-    from memlens.tui.app import WorkbenchApp
-
 Save = Callable[[Change], Awaitable[Replay | None]]
 _CONTEXT = 2
 
 
-class Editor(ModalScreen[Replay | None]):
+class Editor(Modal[Replay | None]):
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave")]
 
-    def __init__(self, app: WorkbenchApp, draft: Draft, save: Save) -> None:
+    def __init__(self, bench: Workbench, draft: Draft, save: Save) -> None:
         super().__init__()
-        self._workbench, self._bench = app, app.bench
+        self._bench = bench
         self._draft, self._save = draft, save
         self._opening = printable(draft.text)
-        self._saving = False
 
     @property
     def unsaved(self) -> bool:
@@ -88,49 +83,44 @@ class Editor(ModalScreen[Replay | None]):
         new = self.query_one(TextArea).text.split("\n")
         rows = changed_rows(old, new) if new != old else [notice(say("ui.no_change_yet"))]
         refusal = [notice(f"✗ {problem}", "bad")] if isinstance(problem, str) else []
+        if refusal:  # a second Enter, typed ahead, would overwrite a line that nobody has read
+            self.app.typeahead.forget()
         self.query_one("#diff", RowList).show(refusal + rows)
 
     @on(EditBox.Submitted)
     @on(Button.Pressed, "#save")
     def action_save(self) -> None:
-        if not self._saving:
-            self._saving = True
-            self._write()
+        self.flow(self._write)
 
-    @work
     async def _write(self) -> None:
-        area = self.query_one(TextArea)
-        area.read_only = True
         try:
-            change = await self._proposal(replace(self._draft, text=area.text))
+            change = await self._proposal(replace(self._draft, text=self.query_one(TextArea).text))
             if change and (replay := await self._save(change)):
                 self.dismiss(replay)
         except MemlensError as error:
             await self._refused(error)
         except Exception as error:  # whatever went wrong, what was typed is kept
             self._show_diff(word(problem_of(error)))
-        finally:
-            self._saving = area.read_only = False
 
     async def _proposal(self, draft: Draft) -> Change | None:
         def propose(utf8: bool) -> Change:
             return self._bench.propose([draft.edit], {draft.span.path: draft.seen}, utf8=utf8)
 
         try:
-            return await self._workbench.in_thread(propose, False)
+            return await self.app.in_thread(propose, False)
         except MemlensError as error:
             if error.message.code != "edit.unencodable":
                 raise
             offer = Confirm(say("ui.offer_utf8", **error.message.params), say("ui.convert"))
         agreed = await self.app.push_screen_wait(offer)
-        return await self._workbench.in_thread(propose, True) if agreed else None
+        return await self.app.in_thread(propose, True) if agreed else None
 
     async def _refused(self, error: MemlensError) -> None:
         if error.message.code != "edit.changed":
             self._show_diff(word(error.message))
             return
         try:
-            await self._workbench.in_thread(self._bench.sync)
+            await self.app.in_thread(self._bench.sync)
             self._draft = self._draft.refreshed(self._bench.index)
         except MemlensError as gone:
             self._show_diff(word(gone.message))
@@ -140,15 +130,10 @@ class Editor(ModalScreen[Replay | None]):
 
     @on(Button.Pressed, "#cancel")
     def action_leave(self) -> None:
-        if self._saving:
-            return
-        if self.unsaved:
-            self.app.push_screen(discard_dialog(), self._discard)
-        else:
-            self.dismiss(None)
+        self.flow(self._leave)
 
-    def _discard(self, agreed: bool | None) -> None:
-        if agreed:
+    async def _leave(self) -> None:
+        if not self.unsaved or await self.app.push_screen_wait(discard_dialog()):
             self.dismiss(None)
 
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
@@ -20,10 +21,11 @@ from memlens.tui.offer import ModelOffer
 from memlens.tui.panes.board import TABBED, Board
 from memlens.tui.panes.flags import Flags
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import COMMON_KEYS, Page
+from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.dialogs import Pick, why_dialog
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.status import Status, StatusBar
+from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say
 from memlens_core import MemlensError, limits
 from memlens_core.model import Finding, Span
@@ -61,11 +63,13 @@ class MainScreen(Page):
     ]
     PALETTE_ONLY = ("open_file", "add_to_file", "budget", "weak", "judge", "draft", "theme")
 
-    def __init__(self, place: str) -> None:
-        super().__init__()
+    def __init__(self, backend: Backend, place: str) -> None:
+        super().__init__(backend)
         self.status = Status(place)
         self._replays: list[Replay] = []
         """The latest fix, and the fixes of its copies."""
+        self._shown_at = math.inf
+        """When the panes last turned to something new."""
 
     def compose(self) -> ComposeResult:
         yield StatusBar(self.status)
@@ -87,18 +91,27 @@ class MainScreen(Page):
 
     @property
     def help_topic(self) -> str:  # type: ignore[override]
-        question = self.workbench.engine.question
+        question = self.engine.question
         pane = (self.focused and self.focused.id) or "query"
         if not question.text:
             return {"keyword": "problems", "similar": "files"}.get(pane, pane)
         return "suspects" if question.locating and pane == "keyword" else pane
 
+    def ready_for(self, key: Keystroke) -> bool:
+        """A key that may act on the selection waits for the answer that decides the selection."""
+        if not isinstance(key, events.Key) or key.key == "ctrl+q":
+            return True
+        if isinstance(self.focused, Input) and key.key not in ("up", "down"):
+            return True
+        typed_blind = key.time < self._shown_at  # the findings, too, bear on what is selected
+        return not (self.engine.answering or (typed_blind and self.engine.check.busy))
+
     def _ask(self, **changes: object) -> None:
-        question = replace(self.workbench.engine.question, **changes)  # type: ignore[arg-type]
-        self.workbench.engine.ask(question)
+        question = replace(self.engine.question, **changes)  # type: ignore[arg-type]
+        self.engine.ask(question)
 
     def _show_mode(self) -> None:
-        mode = "locate" if self.workbench.engine.question.locating else "search"
+        mode = "locate" if self.engine.question.locating else "search"
         self.query_one("#mode", Static).update(Text(say(f"ui.mode_{mode}")))
         self.query_one(Input).placeholder = say(f"ui.placeholder_{mode}")
 
@@ -109,11 +122,11 @@ class MainScreen(Page):
     @on(Input.Submitted, "#query")
     def _submitted(self) -> None:
         self.board.current.focus()
-        if self.workbench.engine.question.locating:
-            self.action_edit()
 
     @on(RowList.Chosen)
     def _chosen(self, event: RowList.Chosen) -> None:
+        if event.row.span:
+            self.board.select(event.row.span)
         if isinstance(event.row.value, Finding):
             self.action_triage()
         elif self.help_topic == "files":
@@ -122,6 +135,8 @@ class MainScreen(Page):
             self.action_edit()
 
     def on_answered(self, event: engine.Answered) -> None:
+        if not self.board.answer or self.board.answer.question != event.question:
+            self._shown_at = now()
         self.board.show(event)
 
     def on_indexed(self, event: engine.Indexed) -> None:
@@ -154,7 +169,7 @@ class MainScreen(Page):
 
     def _show_status(self) -> None:
         self.status.semantic = self.bench.vectors.ready
-        self.status.session = self.workbench.engine.question.session
+        self.status.session = self.engine.question.session
         self.query_one(StatusBar).refresh()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -177,36 +192,37 @@ class MainScreen(Page):
             outcome = await steps()
             if isinstance(outcome, Replay):
                 self._replays = [outcome]
-                outcome = await self.app.push_screen_wait(ReplayScreen(self._replays))
+                outcome = await self.app.push_screen_wait(ReplayScreen(self.backend, self._replays))
             if outcome:
                 self.board.select(outcome)
-            engine = self.workbench.engine
-            for job in engine.sync, engine.answer, engine.check:
+            for job in self.engine.sync, self.engine.answer, self.engine.check:
                 job.request()
+            self._shown_at = now()
 
         self.flow(follow)
 
     def action_edit(self) -> None:
-        self._flow(lambda: self.workbench.repairs.edit(self._selected()))
+        self._flow(lambda: self.repairs.edit(self._selected()))
 
     def action_add(self) -> None:
-        self._flow(lambda: self.workbench.repairs.add(self.board.selection))
+        self._flow(lambda: self.repairs.add(self.board.selection))
 
     def action_add_to_file(self) -> None:
-        self._flow(lambda: self.workbench.repairs.add(None))
+        self._flow(lambda: self.repairs.add(None))
 
     def action_delete(self) -> None:
-        self._flow(lambda: self.workbench.repairs.delete(self._selected()))
+        self.board.hold()
+        self._flow(lambda: self.repairs.delete(self._selected()))
 
     def action_outside(self) -> None:
-        self._flow(lambda: self.workbench.repairs.outside(self._selected()))
+        self._flow(lambda: self.repairs.outside(self._selected()))
 
     def action_undo(self) -> None:
-        self._flow(self.workbench.repairs.undo)
+        self._flow(self.repairs.undo)
 
     def action_replay(self) -> None:
         if self._replays:
-            self._flow(lambda: self.app.push_screen_wait(ReplayScreen(self._replays)))
+            self._flow(lambda: self.app.push_screen_wait(ReplayScreen(self.backend, self._replays)))
         else:
             self.tell(say("ui.no_replay"))
 
@@ -219,34 +235,35 @@ class MainScreen(Page):
         here = flags.at([selection] if selection else [])
         first = pointed if pointed in here else next(iter(here), None)
         if flags.findings:
-            self._flow(lambda: self.app.push_screen_wait(TriageScreen(flags.findings, first)))
+            self._flow(
+                lambda: self.app.push_screen_wait(TriageScreen(self.backend, flags.findings, first))
+            )
         else:
-            self.tell(say("ui.no_problems"))
+            self.tell(say("ui.no_problems" if self.board.checked else "ui.checking"))
 
     def action_plan(self) -> None:
         from memlens.tui.screens.plan import PlanScreen
 
-        self._flow(lambda: self.app.push_screen_wait(PlanScreen()))
+        self._flow(lambda: self.app.push_screen_wait(PlanScreen(self.backend)))
 
     def action_judge(self) -> None:
         self._flow(lambda: tools.judge(self))
 
     def action_draft(self) -> None:
-        self._flow(lambda: tools.draft(self))
+        self._flow(lambda: tools.draft(self, self.board.answer))
 
     def action_agent(self) -> None:
         self._flow(lambda: tools.agent(self))
 
     def action_why(self) -> None:
         async def explain() -> None:
-            asked, span = self.workbench.engine.question, self._selected()
+            asked, span = self.engine.question, self._selected()
             if not asked.text:
                 raise MemlensError("ui.why_needs_query")
-            story = await self.attempt(
-                lambda: self.bench.why(asked.text, span, budget=asked.budget, session=asked.session)
+            story = await self.app.in_thread(
+                self.bench.why, asked.text, span, budget=asked.budget, session=asked.session
             )
-            if story:
-                self.app.push_screen(why_dialog(story))
+            await self.app.push_screen_wait(why_dialog(story))
 
         self._flow(explain)
 
@@ -270,8 +287,8 @@ class MainScreen(Page):
         self._flow(choose)
 
     def action_weak(self) -> None:
-        self.workbench.engine.weak ^= True
-        self.workbench.engine.check.request()
+        self.engine.weak ^= True
+        self.engine.check.request()
 
     def action_theme(self) -> None:
         self.app.search_themes()
@@ -300,14 +317,14 @@ class MainScreen(Page):
         self.query_one(Input).focus()
 
     def action_locate(self) -> None:
-        self._ask(locating=not self.workbench.engine.question.locating)
+        self._ask(locating=not self.engine.question.locating)
         self._show_mode()
         self.minimize()
         self.query_one(Input).focus()
 
     def action_fetch_model(self) -> None:
         self.query_one(ModelOffer).close()
-        self.workbench.engine.fetch_model()
+        self.engine.fetch_model()
 
     def action_decline_model(self) -> None:
         self.query_one(ModelOffer).close()

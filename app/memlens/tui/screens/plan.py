@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import ClassVar
@@ -21,7 +20,7 @@ from memlens.tui.panes.prompt import prompt_rows
 from memlens.tui.panes.replay import section
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import COMMON_KEYS, Page
+from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.dialogs import Confirm, Pick
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
@@ -61,14 +60,13 @@ class PlanScreen(Page):
     ]
     PALETTE_ONLY = ("reset_session",)
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, backend: Backend) -> None:
+        super().__init__(backend)
         self._critique = Critique()
-        self._updating = asyncio.Lock()
 
     @property
     def _session(self) -> str:
-        return self.workbench.engine.question.session or DEFAULT_SESSION
+        return self.engine.question.session or DEFAULT_SESSION
 
     def compose(self) -> ComposeResult:
         yield Static(id="verdict")
@@ -79,24 +77,21 @@ class PlanScreen(Page):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._use_session(self._session)
+        self.flow(lambda: self._use_session(self._session))
 
-    def _use_session(self, name: str) -> None:
-        engine = self.workbench.engine
-        engine.ask(replace(engine.question, session=name))
+    async def _use_session(self, name: str) -> None:
+        self.engine.ask(replace(self.engine.question, session=name))
         self._critique = Critique()
-        self._update()
+        await self._show()
 
     def _update(self, change: Callable[[], object] = tuple) -> None:
-        async def update() -> None:
-            async with self._updating:
-                await self.attempt(change)
-                if panes := await self.attempt(self._contents):
-                    for name, rows in panes.items():
-                        self.get_widget_by_id(name, RowList).show(rows, keep_place=True)
-                    self.query_one("#verdict", Static).update(styled(self._headline()))
+        self.flow(lambda: self._show(change))
 
-        self.run_worker(update())
+    async def _show(self, change: Callable[[], object] = tuple) -> None:
+        await self.app.in_thread(change)
+        for name, rows in (await self.app.in_thread(self._contents)).items():
+            self.get_widget_by_id(name, RowList).show(rows, keep_place=True)
+        self.query_one("#verdict", Static).update(styled(self._headline()))
 
     def _headline(self) -> str:
         wish = self._critique
@@ -119,7 +114,7 @@ class PlanScreen(Page):
             steps = [notice(word(error.message) if goal else hint, "")]
         listed = [_state_row(state, state.id == goal) for state in states[:_MOST_STATES]]
         events = [notice(event_line(e).text[11:]) for e in world.events(session)[::-1][:20]]
-        asked = self.workbench.engine.question
+        asked = self.engine.question
         prompt = self.bench.prompt(asked.text, budget=asked.budget, session=session)
         return {
             "states": [*listed, Row(""), *section("ui.events", events)],
@@ -190,12 +185,12 @@ class PlanScreen(Page):
 
     def action_goal(self) -> None:
         async def choose() -> None:
-            goals = await self.workbench.in_thread(self.bench.world.goals, self._session)
+            goals = await self.app.in_thread(self.bench.world.goals, self._session)
             if not goals:
                 raise MemlensError("ui.no_skills")
             ids = {f"{goal.name}  ({goal.id})": goal.id for goal in goals}
             if choice := await self.app.push_screen_wait(Pick(say("keys.goal_help"), ids)):
-                self._update(lambda: self.bench.world.set_goal(self._session, ids[choice]))
+                await self._show(lambda: self.bench.world.set_goal(self._session, ids[choice]))
 
         self.flow(choose)
 
@@ -203,7 +198,7 @@ class PlanScreen(Page):
         async def choose() -> None:
             names = dict.fromkeys([self._session, *self.bench.world.sessions()])
             if name := await self.app.push_screen_wait(Pick(say("keys.session"), names, new=True)):
-                self._use_session(name)
+                await self._use_session(name)
 
         self.flow(choose)
 
@@ -211,16 +206,16 @@ class PlanScreen(Page):
         async def reset() -> None:
             question = Confirm(say("ui.confirm_reset"), say("ui.discard"), risky=True)
             if await self.app.push_screen_wait(question):
-                self._update(lambda: self.bench.world.reset(self._session))
+                await self._show(lambda: self.bench.world.reset(self._session))
 
         self.flow(reset)
 
     def action_edit(self, adding: bool = False) -> None:
         async def edit() -> None:
-            repairs = self.workbench.repairs
+            repairs = self.repairs
             if replay := await (repairs.add if adding else repairs.edit)(self._span()):
-                await self.app.push_screen_wait(ReplayScreen([replay]))
-                self._update()
+                await self.app.push_screen_wait(ReplayScreen(self.backend, [replay]))
+                await self._show()
 
         self.flow(edit)
 

@@ -21,7 +21,7 @@ from memlens.tui.panes.hits import notice
 from memlens.tui.panes.replay import memory_rows, recall_rows, section, verdict
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import COMMON_KEYS, Page
+from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.dialogs import Confirm
 from memlens.tui.text import styled
 from memlens.words import say, word
@@ -50,11 +50,11 @@ class ReplayScreen(Page):
         *COMMON_KEYS,
     ]
 
-    def __init__(self, replays: list[Replay]) -> None:
+    def __init__(self, backend: Backend, replays: list[Replay]) -> None:
         """`replays` is the fix and the fixes of its copies. It grows as more are made here."""
-        super().__init__()
+        super().__init__(backend)
         # With the size classes from the start, it is styled once and not twice.
-        self.add_class(*self.workbench.main.classes)
+        self.add_class(*self.app.screen_stack[0].classes)
         self._replays = replays
         self._skipped: set[Copy] = set()
         self._pinned: list[Row] = []
@@ -91,7 +91,7 @@ class ReplayScreen(Page):
         memory.mark(latest.copies[0].span if latest.copies else None)
         memory.mark(None)
         if self.bench.host.name:
-            self.flow(lambda: self._look_at_agent(None))
+            self.background(lambda: self._look_at_agent(None))
 
     def _fill(self) -> None:
         overall = combined(self._replays)
@@ -102,7 +102,7 @@ class ReplayScreen(Page):
 
     async def _look_at_agent(self, answer: Answer | None) -> None:
         overall = combined(self._replays)
-        self._agent = await self.workbench.in_thread(after_fix_rows, self.bench, overall, answer)
+        self._agent = await self.app.in_thread(after_fix_rows, self.bench, overall, answer)
         self._fill()
 
     def _copy(self) -> Copy:
@@ -128,7 +128,7 @@ class ReplayScreen(Page):
             if replay := await steps():
                 if follows:  # the first edit's copies that were left alone still count
                     whole = combined([*self._replays, replay]).change
-                    copies = await self.workbench.in_thread(self.bench.copies, whole)
+                    copies = await self.app.in_thread(self.bench.copies, whole)
                     replay = replace(replay, copies=copies)
                 self._replays[:] = [*self._replays, replay] if follows else [replay]
                 self._show()
@@ -153,20 +153,20 @@ class ReplayScreen(Page):
             if copy.suggestion is not None and copy not in self._skipped
         ]
         if edits:
-            self._repair(lambda: self.workbench.repairs.write(edits), True)
+            self._repair(lambda: self.repairs.write(edits), True)
         else:
             self.tell(say("ui.no_copy_chosen"))
 
     def action_edit_copy(self) -> None:
         copy = self._copy()
-        self._repair(lambda: self.workbench.repairs.edit(copy.span), True)
+        self._repair(lambda: self.repairs.edit(copy.span), True)
 
     def action_delete_copy(self) -> None:
         copy = self._copy()
-        self._repair(lambda: self.workbench.repairs.delete(copy.span), True)
+        self._repair(lambda: self.repairs.delete(copy.span), True)
 
     def action_undo(self) -> None:
-        self._repair(self.workbench.repairs.undo, False)
+        self._repair(self.repairs.undo, False)
 
     def action_pin(self) -> None:
         from memlens_core import proof
@@ -174,8 +174,8 @@ class ReplayScreen(Page):
         async def pin() -> None:
             overall = combined(self._replays)
             test = proof.suggest(self._replays[0], overall.before.pack.query)
-            await self.workbench.in_thread(proof.pin, self.bench, test)
-            passed = (await self.workbench.in_thread(proof.run, self.bench, [test])).passed
+            await self.app.in_thread(proof.pin, self.bench, test)
+            passed = (await self.app.in_thread(proof.run, self.bench, [test])).passed
             rules = ("must", test.must), ("must_not", test.must_not)
             rows = [Row(styled((f"{rule}: ", "dim"), ", ".join(said))) for rule, said in rules]
             state = ("ui.test_passes", "good") if passed else ("ui.test_fails", "warn")
@@ -183,7 +183,7 @@ class ReplayScreen(Page):
             self._pinned = section("ui.pinned", rows, file=proof.FILE)
             self._fill()
             self.query_one("#memory", RowList).scroll_end(animate=False)
-            self.workbench.engine.check.request()
+            self.engine.check.request()
 
         self.flow(pin)
 
@@ -197,9 +197,9 @@ class ReplayScreen(Page):
         self.refresh_bindings()
 
     def action_verify(self) -> None:
-        self.flow(self._verify)
+        self.flow(self._ask_to_verify)
 
-    async def _verify(self) -> None:
+    async def _ask_to_verify(self) -> None:
         host, store = self.bench.host, self.bench.store
         if reason := host.cannot_verify():
             self.complain(reason)
@@ -209,11 +209,14 @@ class ReplayScreen(Page):
                 return
             store.prefer(_CONSENT, "yes")
         cancel = self._verifying = threading.Event()
+        self.background(lambda: self._verify(cancel))
+
+    async def _verify(self, cancel: threading.Event) -> None:
         self._agent = section("ui.agent_search", [notice(say("ui.verifying"), "warn")])
         self._fill()
         try:
             query = self._replays[-1].before.pack.query
-            answer = await self.workbench.in_thread(host.verify, query, cancel)
+            answer = await self.app.in_thread(self.bench.host.verify, query, cancel)
         except MemlensError as error:
             self._verifying = None
             await self._look_at_agent(None)

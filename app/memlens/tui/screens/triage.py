@@ -18,7 +18,7 @@ from memlens.tui.panes.flags import CONFLICTS, SIGNS, Flags
 from memlens.tui.panes.hits import short
 from memlens.tui.panes.source import window_rows
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import COMMON_KEYS, Page
+from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
 from memlens.words import say, word
@@ -51,8 +51,10 @@ class TriageScreen(Page):
         *COMMON_KEYS,
     ]
 
-    def __init__(self, findings: Sequence[Finding], first: Finding | None) -> None:
-        super().__init__()
+    def __init__(
+        self, backend: Backend, findings: Sequence[Finding], first: Finding | None
+    ) -> None:
+        super().__init__(backend)
         self._findings = list(findings)
         self._at = self._findings.index(first) if first else 0
         self._dismissed: list[Finding] = []
@@ -102,13 +104,11 @@ class TriageScreen(Page):
         pane.set_title(title)
         pane.show(rows)
         pane.mark(span)
-        self.run_worker(self._blame(pane, title, span), group=f"blame-{number}", exclusive=True)
+        self.background(lambda: self._blame(pane, title, span))
 
     async def _blame(self, pane: RowList, title: str, span: Span) -> None:
-        found = await self.attempt(
-            lambda: blame(self.bench.workspace.resolve(span.path), span.line)
-        )
-        if found:
+        found = await self.app.in_thread(blame, self.bench.workspace.resolve(span.path), span.line)
+        if found and self._findings and span in self._finding.locations:
             pane.set_title(title, say("ui.blame", author=found[0], date=found[1]))
 
     def _pointed(self) -> Span:
@@ -134,9 +134,9 @@ class TriageScreen(Page):
     def _repair(self, steps: Callable[[], Awaitable[Replay | None]]) -> None:
         async def repair() -> None:
             if replay := await steps():
-                await self.app.push_screen_wait(ReplayScreen([replay]))
-                weak = self.workbench.engine.weak
-                self._findings = await self.workbench.in_thread(self.bench.check, weak=weak)
+                await self.app.push_screen_wait(ReplayScreen(self.backend, [replay]))
+                weak = self.engine.weak
+                self._findings = await self.app.in_thread(self.bench.check, weak=weak)
                 self._show()
 
         self.flow(repair)
@@ -159,41 +159,42 @@ class TriageScreen(Page):
         passage = self.bench.index.passage_at(span)
         more = passage and self._finding.kind in CONFLICTS and _SECOND_CLAUSE.search(passage.text)
         question = "ui.confirm_delete_more" if more else "ui.confirm_delete"
-        self._repair(lambda: self.workbench.repairs.delete(span, question))
+        self._repair(lambda: self.repairs.delete(span, question))
 
     @on(RowList.Chosen)
     def action_edit(self) -> None:
-        self._repair(lambda: self.workbench.repairs.edit(self._pointed()))
+        self._repair(lambda: self.repairs.edit(self._pointed()))
 
     def action_delete(self) -> None:
-        self._repair(lambda: self.workbench.repairs.delete(self._pointed()))
+        self._repair(lambda: self.repairs.delete(self._pointed()))
 
     def action_supersede(self) -> None:
         def mark() -> Awaitable[Replay | None]:
             draft = Draft.replacing(self.bench.index, self._pointed())
             edit: Edit = draft.superseded(datetime.date.today()).edit
-            return self.workbench.repairs.confirmed(
-                [edit], say("ui.confirm_supersede"), say("ui.save")
-            )
+            return self.repairs.confirmed([edit], say("ui.confirm_supersede"), say("ui.save"))
 
         self._repair(mark)
 
-    async def action_dismiss_finding(self) -> None:
-        finding = self._finding
-        if await self._record(self.bench.diagnosis.dismiss, finding):
+    def action_dismiss_finding(self) -> None:
+        async def dismiss() -> None:
+            finding = self._finding
+            await self.app.in_thread(self.bench.diagnosis.dismiss, finding.id)
+            self.engine.check.request()
             self._dismissed.append(self._findings.pop(self._at))
             self.tell(say("ui.dismissed", id=finding.id))
             self._show()
 
-    async def action_restore_finding(self) -> None:
-        if await self._record(self.bench.diagnosis.restore, self._dismissed[-1]):
+        self.flow(dismiss)
+
+    def action_restore_finding(self) -> None:
+        async def restore() -> None:
+            await self.app.in_thread(self.bench.diagnosis.restore, self._dismissed[-1].id)
+            self.engine.check.request()
             self._findings.insert(self._at, self._dismissed.pop())
             self._show()
 
-    async def _record(self, verb: Callable[[str], object], finding: Finding) -> bool:
-        done = await self.attempt(lambda: [verb(finding.id)])
-        self.workbench.engine.check.request()
-        return bool(done)
+        self.flow(restore)
 
     def action_back(self) -> None:
         self.dismiss(self._finding.locations[0])
