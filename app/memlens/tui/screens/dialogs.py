@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Modal(View[T], ModalScreen[T]):
-    pass
+class Modal(ModalScreen[T], View[T]):
+    """In this order, since Textual styles a screen by its first base."""
 
 
 class Dialog(Vertical):
