@@ -19,13 +19,7 @@ from memlens import reports
 from memlens.reports import Json
 from memlens.words import word
 from memlens_core import MemlensError, Workbench
-from memlens_core.diagnosis import known_secrets
-from memlens_core.model import Span
-from memlens_core.repair.change import Change
-from memlens_core.repair.proposal import indexed_bytes
-from memlens_core.repair.replay import Replay
-from memlens_core.repair.splice import Edit, Lines
-from memlens_core.text.secrets import MASK, mask
+from memlens_core.values import Change, Edit, Replay, Span
 
 _INSTRUCTIONS = """\
 Debugs your Markdown memory. When the user says that you remember something wrongly, call locate \
@@ -73,13 +67,13 @@ class _Tools:
 
     def why(self, query: str, path: str, line: int) -> Json:
         """Explain why a memory line is, or is not, in the prompt that a question assembles."""
-        span = Span.at(self._bench.workspace.name_of(path), line)
-        return reports.why(self._bench.why(query, span), self._bench.vectors.ready)
+        span = Span.at(self._bench.files.name_of(path), line)
+        return reports.why(self._bench.recall.why(query, span), self._bench.semantic.ready)
 
     def check(self, weak: bool = False) -> Json:
         """List contradictions, stale facts, dead links and the like. `weak` adds mere hints."""
         found = self._bench.check(weak=weak)
-        listed = reports.check(found[:_MOST_FINDINGS], self._bench.vectors.ready)
+        listed = reports.check(found[:_MOST_FINDINGS], self._bench.semantic.ready)
         return listed | {"total": len(found)}
 
     def propose_fix(self, edits: list[Fix], query: str = "") -> Json:
@@ -88,8 +82,8 @@ class _Tools:
         Gives the diff, the surviving copies of the old fact and, with `query` (the question that
         was answered wrongly), how its prompt would change.
         """
-        change = self._bench.propose(list(map(self._edit, edits)))
-        report = _replayed(self._bench.preview(change, query), written=False)
+        change = self._bench.edits.propose(list(map(self._edit, edits)))
+        report = _replayed(self._bench.replays.preview(change, query), written=False)
         if not self._allow_edits:
             return report
         proposal = uuid.uuid4().hex[:12]
@@ -103,23 +97,19 @@ class _Tools:
         if proposal not in self._proposals:
             raise MemlensError("proof.no_proposal", id=proposal)
         change, query = self._proposals.pop(proposal)
-        for fault in change.warnings:
-            if fault.severity == "error":
-                raise MemlensError("proof.would_break", at=fault.locations[0], cause=fault.message)
-        return _replayed(self._bench.apply(change, query), written=True)
+        return _replayed(self._bench.replays.apply(change, query), written=True)
 
     def _edit(self, fix: Fix) -> Edit:
         """A hit shows a line less its list marker and secrets, so an agent edits words in it."""
-        span = Span(self._bench.workspace.name_of(fix.path), fix.line, fix.end_line or fix.line)
-        if MASK in fix.new:
-            raise MemlensError("proof.masked_text")
+        span = self._bench.files.open(self._bench.files.name_of(fix.path)).to(
+            fix.line, fix.end_line or None
+        )
         needed = "new" if fix.action == "insert_after" else "old"
         if not getattr(fix, needed):
             raise MemlensError("proof.needs", action=fix.action, field=needed)
         if fix.action != "replace":
             return Edit(span, fix.action, fix.new, fix.old or None)
-        lines = Lines.of(indexed_bytes(self._bench.index, span.path))
-        source = "\n".join(lines.texts(max(0, span.line - 1), span.end_line))
+        source = span.source
         if source.count(fix.old) > 1:
             raise MemlensError("proof.ambiguous", at=span, old=fix.old)
         return Edit(span, "replace", source.replace(fix.old, fix.new), fix.old)
@@ -141,13 +131,13 @@ def _replayed(replay: Replay, *, written: bool) -> Json:
     return report
 
 
-def _masked(value: Any, secrets: frozenset[str]) -> Any:
+def _masked(value: Any, bench: Workbench) -> Any:
     if isinstance(value, dict):
         named = ("path", "id", "proposal")  # the agent hands these back
-        return {k: v if k in named else _masked(v, secrets) for k, v in value.items()}
+        return {k: v if k in named else _masked(v, bench) for k, v in value.items()}
     if isinstance(value, list):
-        return [_masked(item, secrets) for item in value]
-    return mask(value, secrets) if isinstance(value, str) else value
+        return [_masked(item, bench) for item in value]
+    return bench.mask(value) if isinstance(value, str) else value
 
 
 def build_server(bench: Workbench, *, allow_edits: bool) -> MCPServer:
@@ -159,14 +149,12 @@ def build_server(bench: Workbench, *, allow_edits: bool) -> MCPServer:
     def offer(tool: Callable[..., Json], *, writes: bool = False) -> None:
         @wraps(tool)
         def call(**arguments: Any) -> Any:
-            secrets: frozenset[str] = frozenset()
             with turn:
                 try:
                     bench.refresh()
-                    secrets = known_secrets(bench.index)
-                    return _masked(tool(**arguments), secrets)
+                    return _masked(tool(**arguments), bench)
                 except MemlensError as error:
-                    raise ToolError(mask(word(error.message), secrets)) from error
+                    raise ToolError(bench.mask(word(error.message))) from error
 
         hints = ToolAnnotations(read_only_hint=not writes, open_world_hint=False)
         server.add_tool(call, annotations=hints)

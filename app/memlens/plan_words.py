@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from memlens.words import say, word
-from memlens_core.model import Span
-from memlens_core.text import printable
+from memlens_core.values import Span, printable
 
 if TYPE_CHECKING:
-    from memlens_core.world import Candidate, Event, Plan, Precheck, Session, State, World
+    from memlens_core.values import Candidate, Event, Plan, Precheck, Session, State, World
 
 _MOST_LISTED = 10
 

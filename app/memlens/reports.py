@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from memlens.words import word
 from memlens_core import Workbench
-from memlens_core.model import EntityMatch, Finding, Hit, LoadedFile, Prompt, Span
+from memlens_core.values import EntityMatch, Finding, Hit, LoadedFile, Prompt, Span
 
 if TYPE_CHECKING:
-    from memlens_core.repair.replay import Replay
-    from memlens_core.retrieval.why import Explanation
+    from memlens_core.values import Explanation, Replay
 
 Json = dict[str, Any]
 _HIT_LISTS = ("keyword", "fuzzy", "vector", "entity", "graph", "fused")
@@ -34,23 +33,25 @@ def hit(found: Hit, loaded: Sequence[LoadedFile] = ()) -> Json:
     }
 
 
-def _entity(match: EntityMatch) -> Json:
+def _entity(bench: Workbench, match: EntityMatch) -> Json:
+    """An inferred entity is made of memory's own words, which may be a secret."""
     entity = match.entity
+    said = bench.mask if match.entity.inferred else str
     return location(entity.span) | {
-        "entity_id": entity.id,
-        "name": entity.name,
+        "entity_id": said(entity.id),
+        "name": said(entity.name),
         "score": round(match.score, 4),
         "inferred": entity.guessed,
     }
 
 
 def search(bench: Workbench, query: str) -> Json:
-    pack, loaded = bench.search(query), bench.host.always_loaded(bench.index)
+    pack, loaded = bench.search(query), bench.agent.always_loaded()
     return {
         "query": pack.query,
         "semantic": pack.semantic,
-        "matched_entities": list(map(_entity, pack.matched_entities)),
-        "expanded_entities": list(map(_entity, pack.expanded_entities)),
+        "matched_entities": [_entity(bench, match) for match in pack.matched_entities],
+        "expanded_entities": [_entity(bench, match) for match in pack.expanded_entities],
     } | {
         f"{name}_chunks": [hit(found, loaded) for found in getattr(pack, f"{name}_chunks")]
         for name in _HIT_LISTS
@@ -91,12 +92,12 @@ def prompt(assembled: Prompt, semantic: bool) -> Json:
 
 
 def locate(bench: Workbench, statement: str) -> Json:
-    loaded = bench.host.always_loaded(bench.index)
+    loaded = bench.agent.always_loaded()
     suspects = [
         hit(suspect.hit, loaded) | {"stance": suspect.stance, "reason": word(suspect.reason)}
-        for suspect in bench.locate(statement)
+        for suspect in bench.recall.locate(statement)
     ]
-    return {"query": statement, "semantic": bench.vectors.ready, "suspects": suspects}
+    return {"query": statement, "semantic": bench.semantic.ready, "suspects": suspects}
 
 
 def why(story: Explanation, semantic: bool) -> Json:

@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 from memlens_core import Workbench
-from memlens_core.settings import config_path
+from memlens_core.workbench.machine import config_path
 
 
 def sample_folder() -> Path:
@@ -26,13 +26,9 @@ def _sample_files() -> dict[str, bytes]:
 
 def _masked_files(workspace: Path) -> dict[str, bytes]:
     """Masked in the copy itself, so that no pane can show a secret."""
-    from memlens_core.diagnosis import known_secrets
-    from memlens_core.text.secrets import mask
-
     bench = Workbench(workspace, semantic="off")
     bench.refresh()
-    secrets, documents = known_secrets(bench.index), bench.index.documents()
-    files = {path: mask(document.text, secrets).encode() for path, document in documents.items()}
+    files = {path: text.encode() for path, text in bench.files.masked_texts().items()}
     settings = {
         "include": list(files),
         "budget": bench.settings.budget,

@@ -5,8 +5,7 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from memlens_core.model import Message
-from memlens_core.text import printable
+from memlens_core.values import Message, printable
 
 LANGUAGES = ("en", "zh_Hant")
 _LOCALES = Path(__file__).with_name("locales")

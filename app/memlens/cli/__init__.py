@@ -8,10 +8,11 @@ from pathlib import Path
 
 import click
 
+from memlens.cli.output import mask_for, masked
 from memlens.tuning import tune_interpreter
 from memlens.words import say, use_language, word
 from memlens_core import MemlensError
-from memlens_core.settings import load_settings
+from memlens_core.workbench.machine import load_settings
 
 COMMANDS = {
     "open": "workbench",
@@ -71,6 +72,7 @@ def memlens() -> None:
 
 def run(args: list[str]) -> int:
     """The exit code. Every failure is one line on stderr."""
+    mask_for(None)
     try:
         use_language()
         use_language(load_settings().language)
@@ -92,7 +94,7 @@ def run(args: list[str]) -> int:
             raise
         code = "cli.system" if isinstance(error, OSError) else "cli.bug"
         problem = say(code, cause=f"{type(error).__name__}: {error}")
-    click.echo(f"memlens: {' '.join(problem.split())}", err=True)
+    click.echo(f"memlens: {' '.join(masked(problem).split())}", err=True)
     return 2
 
 

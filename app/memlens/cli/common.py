@@ -1,22 +1,19 @@
-"""The options and output that commands share."""
+"""The options that commands share, and how they open a workspace."""
 
-import json
 import re
 import sys
 import time
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import click
 
+from memlens.cli.output import emit as emit
+from memlens.cli.output import mask_for
+from memlens.cli.output import show as show
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.hosts import agent_workspaces
-from memlens_core.index.vectors import Mode
-from memlens_core.model import Span
-from memlens_core.sources.workspace import holds_memory
-from memlens_core.text import printable
+from memlens_core.values import Mode, Span
+from memlens_core.workbench.machine import candidate_workspaces
 
 workspace_option = click.option(
     "-w",
@@ -36,18 +33,6 @@ session_option = click.option("--session", metavar="NAME", help="The world-state
 _SILENT_SECONDS = 0.5
 
 
-def candidate_workspaces() -> list[tuple[str, Path]]:
-    """Where to look when no folder is named."""
-    here = Path.cwd()
-    for folder in (here, *here.parents):  # within a workspace's notes, it is still that workspace
-        if folder.name == "memory" and (folder.parent / "MEMORY.md").exists():
-            return [("", folder.parent)]
-    if holds_memory(here) or (here / "memlens.toml").exists() or any(here.glob("*.ctxfst.md")):
-        return [("", here)]
-    found = agent_workspaces()
-    return [(label, path) for label, path in found if path == here] or found
-
-
 def find_workspace(given: Path | None) -> Path:
     if given:
         return given
@@ -60,22 +45,28 @@ def find_workspace(given: Path | None) -> Path:
         raise MemlensError("cli.no_workspace")
     label, path = found[0]
     if label:
-        click.echo(say("cli.using", path=path), err=True)
+        show(say("cli.using", path=path), err=True)
     return path
+
+
+def unread_workbench(workspace: Path | None, semantic: Mode = "off") -> Workbench:
+    bench = Workbench(find_workspace(workspace), semantic=semantic)
+    mask_for(bench)
+    return bench
 
 
 def open_workbench(workspace: Path | None, semantic: Mode = "off") -> Workbench:
     """With its index up to date."""
-    bench = Workbench(find_workspace(workspace), semantic=semantic)
+    bench = unread_workbench(workspace, semantic)
     bench.refresh(ProgressBar())
     note_fuzzy_only(bench)
     return bench
 
 
 def note_fuzzy_only(bench: Workbench) -> None:
-    reason = bench.vectors.reason
-    if reason and bench.vectors.mode != "off":
-        click.echo(say("semantic.fuzzy_only", reason=word(reason)), err=True)
+    reason = bench.semantic.reason
+    if reason and bench.semantic.mode != "off":
+        show(say("semantic.fuzzy_only", reason=word(reason)), err=True)
 
 
 class ProgressBar:
@@ -101,18 +92,4 @@ def parse_place(bench: Workbench, place: str) -> Span:
     match = re.fullmatch(r"(.+):(\d{1,9})", place, re.S)
     if not match:
         raise MemlensError("cli.bad_place", place=place)
-    return Span.at(bench.workspace.name_of(match[1]), int(match[2]))
-
-
-def emit(document: Mapping[str, Any]) -> None:
-    """One JSON document on one line, with nothing in it that a terminal would act on."""
-    text = json.dumps(document, ensure_ascii=False)
-    unsafe = "[\x7f-\x9f\u2028\u2029\ud800-\udfff]"
-    click.echo(re.sub(unsafe, lambda match: f"\\u{ord(match[0]):04x}", text))
-
-
-def show(text: str = "", **style: Any) -> None:
-    """Print text that may have come from memory. Terminals get shared, so secrets are masked."""
-    from memlens_core.text.secrets import mask
-
-    click.secho(mask(printable(text)), **style)
+    return Span.at(bench.files.name_of(match[1]), int(match[2]))

@@ -6,16 +6,16 @@ from pathlib import Path
 
 import click
 
-from memlens.cli.common import ProgressBar, emit, json_option, semantic_option, show
+from memlens.cli.common import ProgressBar, json_option, semantic_option
+from memlens.cli.output import emit, show
 from memlens.words import say, word
 from memlens_core import MemlensError
-from memlens_core.convert import (
-    Conversion,
+from memlens_core.values import Conversion, Mode
+from memlens_core.workbench.convert import (
     ctxfst_to_lightrag,
     lightrag_to_ctxfst,
     markdown_to_ctxfst,
 )
-from memlens_core.index.vectors import Mode
 
 _LISTED = 20
 

@@ -8,20 +8,17 @@ import click
 
 from memlens import reports
 from memlens.cli.common import (
-    emit,
-    find_workspace,
     json_option,
     open_workbench,
     parse_place,
     semantic_option,
-    show,
+    unread_workbench,
     workspace_option,
 )
+from memlens.cli.output import emit, show
 from memlens.words import say, word
-from memlens_core import MemlensError, Workbench
-from memlens_core.index.vectors import Mode
-from memlens_core.repair.replay import Replay
-from memlens_core.repair.splice import Edit
+from memlens_core import MemlensError
+from memlens_core.values import Edit, Mode, Replay
 
 
 @click.command("fix")
@@ -55,16 +52,17 @@ def fix_command(
     if (replacement is not None) + (insert_after is not None) + delete != 1:
         raise MemlensError("cli.one_action")
     bench = open_workbench(workspace, semantic)
-    span = parse_place(bench, place)
+    place_meant = parse_place(bench, place)
+    span = bench.files.open(place_meant.path).to(place_meant.line)
     if replacement is not None:
         edit = Edit(span, "replace", replacement, expect)
     else:
         edit = Edit(span, "delete" if delete else "insert_after", insert_after or "", expect)
-    change = bench.propose([edit], utf8=utf8)
-    broken = [warning for warning in change.warnings if warning.severity == "error"]
-    if broken and not (force or dry_run):
-        raise MemlensError("edit.would_break", at=broken[0].locations[0], cause=broken[0].message)
-    replay = bench.preview(change, query or "") if dry_run else bench.apply(change, query or "")
+    change = bench.edits.propose([edit], utf8=utf8, force=force)
+    if dry_run:
+        replay = bench.replays.preview(change, query or "")
+    else:
+        replay = bench.replays.apply(change, query or "", force=force)
     if as_json:
         emit(reports.fix(replay, written=not dry_run))
     else:
@@ -78,7 +76,7 @@ def fix_command(
 @json_option
 def undo_command(entry: int | None, workspace: Path | None, as_json: bool) -> None:
     """Take back the last edit, or the one numbered ENTRY in the log."""
-    change = open_workbench(workspace).undo(entry)
+    change = open_workbench(workspace).edits.undo(entry)
     if as_json:
         emit({"diff": change.diff})
     else:
@@ -93,13 +91,13 @@ def log_command(purge: bool, workspace: Path | None, as_json: bool) -> None:
     """Show the edit journal, newest first."""
     bench = open_workbench(workspace)
     if purge:
-        count = bench.purge()
+        count = bench.edits.purge()
         if as_json:
             emit({"purged": count})
         else:
             show(say("cli.purged", count=count))
         return
-    entries = bench.journal.entries()
+    entries = bench.edits.entries()
     if as_json:
         listed = [
             {"id": e.id, "at": e.at, "undone": e.undone, "diff": e.change.diff} for e in entries
@@ -118,7 +116,7 @@ def log_command(purge: bool, workspace: Path | None, as_json: bool) -> None:
 @workspace_option
 def reattach_command(old: Path, workspace: Path | None) -> None:
     """Give a moved workspace the journal, dismissals and state of its old place."""
-    Workbench(find_workspace(workspace), semantic="off").store.adopt(old)
+    unread_workbench(workspace).files.reattach(old)
     show(say("cli.reattached", path=old))
 
 

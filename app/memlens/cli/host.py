@@ -7,19 +7,12 @@ from pathlib import Path
 import click
 
 from memlens import reports
-from memlens.cli.common import (
-    candidate_workspaces,
-    emit,
-    json_option,
-    open_workbench,
-    show,
-    workspace_option,
-)
+from memlens.cli.common import json_option, open_workbench, workspace_option
+from memlens.cli.output import emit, excerpt, masked, show
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.hosts import Drift, Recalled, Status, survey
-from memlens_core.model import Span
-from memlens_core.text import content_terms, marks
+from memlens_core.values import Drift, Recalled, Span, Status, content_terms, marks
+from memlens_core.workbench.machine import candidate_workspaces, survey
 
 _OLD_LINES = 10
 _WIDTH = 300
@@ -37,7 +30,7 @@ def status_command(workspace: Path | None, as_json: bool) -> None:
     """Show which agents were found, where memlens looked, and what always loads."""
     found = [workspace] if workspace else [path for _, path in candidate_workspaces()]
     bench = open_workbench(found[0]) if len(found) == 1 else None
-    status = bench.host.status() if bench else survey()
+    status = bench.agent.status() if bench else survey()
     if as_json:
         emit(_status_report(bench, status))
         return
@@ -63,7 +56,7 @@ def status_command(workspace: Path | None, as_json: bool) -> None:
 def drift_command(workspace: Path | None, as_json: bool) -> int:
     """Compare OpenClaw's index with the files. Exits 1 if they differ."""
     bench = open_workbench(workspace)
-    return _report_drift(bench.host.drift(bench.index), as_json)
+    return _report_drift(bench.agent.drift(), as_json)
 
 
 @host_command.command("reindex")
@@ -72,9 +65,9 @@ def drift_command(workspace: Path | None, as_json: bool) -> int:
 def reindex_command(workspace: Path | None, as_json: bool) -> int:
     """Have OpenClaw update its index, which may call its embedding provider."""
     bench = _ready(workspace, "reindex")
-    show(bench.host.reindex(), dim=True, err=True)
-    bench.sync()
-    return _report_drift(bench.host.drift(bench.index), as_json)
+    show(bench.agent.reindex(), dim=True, err=True)
+    bench.files.sync()
+    return _report_drift(bench.agent.drift(), as_json)
 
 
 @host_command.command("search")
@@ -84,18 +77,18 @@ def reindex_command(workspace: Path | None, as_json: bool) -> int:
 def search_command(query: str, workspace: Path | None, as_json: bool) -> None:
     """Run OpenClaw's own search, leaving no recall record. It may call its embedding provider."""
     bench = _ready(workspace, "search")
-    host = bench.host
-    answer = host.search(query)
+    agent = bench.agent
+    answer = agent.search(query)
     warnings = [answer.warning] if answer.warning else []
     transcripts: list[Recalled] = []
     try:
-        transcripts = host.transcripts(query)
-        if behind := sum(file.status != "current" for file in host.drift(bench.index)):
+        transcripts = agent.transcripts(query)
+        if behind := sum(file.status != "current" for file in agent.drift()):
             warnings.append(say("host.behind", count=behind))
     except MemlensError as error:
         warnings.append(word(error.message))
-    notes = host.promotable(hit.span for hit in answer.hits)
-    traced = [(hit, hit.span in notes, host.origin(bench.index, hit.span)) for hit in answer.hits]
+    notes = agent.promotable(hit.span for hit in answer.hits)
+    traced = [(hit, hit.span in notes, agent.origin(hit.span)) for hit in answer.hits]
     if as_json:
         hits = [
             _scored(hit) | {"promotable": note, "origin": origin and reports.location(origin)}
@@ -118,7 +111,7 @@ def search_command(query: str, workspace: Path | None, as_json: bool) -> None:
 
 def _ready(workspace: Path | None, stage: str) -> Workbench:
     bench = open_workbench(workspace)
-    if reason := bench.host.cannot_verify():
+    if reason := bench.agent.cannot_verify():
         raise MemlensError(reason.code, **reason.params)
     if sys.stderr.isatty():
         show(say(f"host.stage_{stage}"), err=True)
@@ -131,7 +124,7 @@ def _scored(hit: Recalled) -> reports.Json:
 
 def _show_hit(hit: Recalled, query: str, note: bool = False, origin: Span | None = None) -> None:
     """A chunk can be long, so show the part around its longest match."""
-    text = " ".join(hit.text.split())
+    text = " ".join(masked(hit.text).split())
     at = max(marks(text, content_terms(query)), key=lambda m: m[1] - m[0], default=(0, 0))[0]
     start = max(min(at - _WIDTH // 3, len(text) - _WIDTH), 0)
     show(f"{hit.span}: {'…' if start else ''}{text[start : start + _WIDTH]}")
@@ -159,7 +152,7 @@ def _report_drift(files: Sequence[Drift], as_json: bool) -> int:
     for file in behind:
         show(f"{say(f'host.status_{file.status}')}  {file.path}")
         for line in file.old[:_OLD_LINES]:
-            show(f"    {say('host.still_recalled')} {line.span}: {line.text[:_WIDTH]}")
+            show(f"    {say('host.still_recalled')} {line.span}: {excerpt(line.text, _WIDTH)}")
         if len(file.old) > _OLD_LINES:
             show(f"    … +{len(file.old) - _OLD_LINES}")
     show(say("host.behind", count=len(behind)) if behind else say("host.in_step", count=len(files)))
@@ -167,11 +160,11 @@ def _report_drift(files: Sequence[Drift], as_json: bool) -> int:
 
 
 def _status_report(bench: Workbench | None, status: Status) -> reports.Json:
-    loaded = bench.host.always_loaded(bench.index) if bench else ()
-    total = bench.host.total(bench.index) if bench else None
+    loaded = bench.agent.always_loaded() if bench else ()
+    total = bench.agent.total() if bench else None
     return {
         "workspace": str(bench.root) if bench else None,
-        "host": (bench.host.name or None) if bench else None,
+        "host": (bench.agent.name or None) if bench else None,
         "always_loaded": [
             {"path": file.path, "used": file.used, "limit": file.limit, "unit": file.unit}
             for file in loaded
@@ -184,13 +177,13 @@ def _status_report(bench: Workbench | None, status: Status) -> reports.Json:
 
 
 def _show_loaded(bench: Workbench) -> None:
-    files = bench.host.always_loaded(bench.index)
+    files = bench.agent.always_loaded()
     if not files:
         return
     show(say("host.loaded"), bold=True)
     for file in files:
         show(f"  {file.path}: {usage(file.used, file.limit, file.unit)}")
-    if total := bench.host.total(bench.index):
+    if total := bench.agent.total():
         show(f"  {say('host.total')}: {usage(*total)}")
 
 

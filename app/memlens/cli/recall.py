@@ -10,21 +10,19 @@ import click
 from memlens import reports
 from memlens.cli.common import (
     ProgressBar,
-    emit,
-    find_workspace,
     json_option,
     note_fuzzy_only,
     open_workbench,
     parse_place,
     semantic_option,
     session_option,
-    show,
+    unread_workbench,
     workspace_option,
 )
+from memlens.cli.output import emit, excerpt, show
 from memlens.words import say, word
-from memlens_core import MemlensError, Workbench
-from memlens_core.index.vectors import Mode
-from memlens_core.model import ContextPack, Hit, LoadedFile, Prompt
+from memlens_core import MemlensError
+from memlens_core.values import ContextPack, Hit, LoadedFile, Mode, Prompt
 
 stdin_option = click.option(
     "--stdin", is_flag=True, help="Read a query per line; write a JSON line per query."
@@ -42,13 +40,13 @@ _LISTED = 10
 @json_option
 def index_command(force: bool, workspace: Path | None, semantic: Mode, as_json: bool) -> None:
     """Bring the index up to date."""
-    bench = Workbench(find_workspace(workspace), semantic=semantic)
+    bench = unread_workbench(workspace, semantic)
     report = dataclasses.asdict(bench.refresh(ProgressBar(), force=force))
     note_fuzzy_only(bench)
-    for finding in bench.index.skipped:
+    for finding in bench.files.skipped:
         show(f"{finding.locations[0]}: {word(finding.message)}", err=True)
     if as_json:
-        emit(report | {"semantic": bench.vectors.ready})
+        emit(report | {"semantic": bench.semantic.ready})
     else:
         show(say("cli.indexed", **report))
 
@@ -70,7 +68,7 @@ def search_command(
     elif as_json:
         emit(reports.search(bench, query))
     else:
-        _show_pack(bench.search(query), bench.host.always_loaded(bench.index))
+        _show_pack(bench.search(query), bench.agent.always_loaded())
 
 
 @click.command("locate")
@@ -89,7 +87,7 @@ def locate_command(
         _answer_lines(lambda line: reports.locate(bench, line))
     elif as_json:
         emit(reports.locate(bench, statement))
-    elif suspects := bench.locate(statement):
+    elif suspects := bench.recall.locate(statement):
         for suspect in suspects[:_LISTED]:
             _show_hit(suspect.hit, f"{say(f'cli.stance_{suspect.stance}')}: {word(suspect.reason)}")
     else:
@@ -115,7 +113,7 @@ def prompt_command(
     bench = open_workbench(workspace, semantic)
     prompt = bench.prompt(query, budget=budget, session=session)
     if as_json:
-        emit(reports.prompt(prompt, bench.vectors.ready))
+        emit(reports.prompt(prompt, bench.semantic.ready))
     else:
         _show_prompt(prompt)
 
@@ -139,9 +137,9 @@ def why_command(
 ) -> None:
     """Explain why a line is, or is not, in the prompt."""
     bench = open_workbench(workspace, semantic)
-    story = bench.why(query, parse_place(bench, place), budget=budget, session=session)
+    story = bench.recall.why(query, parse_place(bench, place), budget=budget, session=session)
     if as_json:
-        emit(reports.why(story, bench.vectors.ready))
+        emit(reports.why(story, bench.semantic.ready))
         return
     show(f"{story.span}: {story.text}", bold=True)
     for stage in story.stages:
@@ -166,7 +164,7 @@ def _answer_lines(report: Callable[[str], reports.Json]) -> None:
 
 
 def _show_hit(hit: Hit, note: str) -> None:
-    show(f"{hit.span}: {' '.join(hit.passage.text.split())[:300]}")
+    show(f"{hit.span}: {excerpt(hit.passage.text, 300)}")
     copies = say("cli.copies", count=len(hit.copies), first=hit.copies[0]) if hit.copies else ""
     show("    " + " · ".join(filter(None, (note, copies))), dim=True)
 

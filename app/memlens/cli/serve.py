@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from memlens.cli.common import find_workspace, semantic_option, workspace_option
-from memlens_core import MemlensError, Workbench
-from memlens_core.index.vectors import Mode
+from memlens.cli.common import semantic_option, unread_workbench, workspace_option
+from memlens_core import MemlensError
+from memlens_core.values import Mode
 
 
 @click.command("mcp")
@@ -22,5 +22,5 @@ def mcp_command(allow_edits: bool, workspace: Path | None, semantic: Mode) -> No
             raise
         raise MemlensError("proof.no_mcp") from error
     # Nothing is indexed until the first call: a client waits only so long for the handshake.
-    bench = Workbench(find_workspace(workspace), semantic=semantic)
+    bench = unread_workbench(workspace, semantic)
     build_server(bench, allow_edits=allow_edits).run("stdio")

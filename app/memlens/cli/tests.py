@@ -5,18 +5,11 @@ from pathlib import Path
 import click
 
 from memlens import reports
-from memlens.cli.common import (
-    emit,
-    json_option,
-    open_workbench,
-    semantic_option,
-    show,
-    workspace_option,
-)
+from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
+from memlens.cli.output import emit, excerpt, show
 from memlens.words import say
-from memlens_core import MemlensError, proof
-from memlens_core.index.vectors import Mode
-from memlens_core.text.secrets import mask
+from memlens_core import MemlensError
+from memlens_core.values import Mode, Result
 
 _QUOTED = 200
 
@@ -29,13 +22,13 @@ _QUOTED = 200
 def test_command(file: Path | None, workspace: Path | None, semantic: Mode, as_json: bool) -> int:
     """Run the recall tests in FILE, or in memlens.tests.yaml. Exits 1 on a failure."""
     bench = open_workbench(workspace, semantic)
-    if not file and not (bench.root / proof.FILE).exists():
-        raise MemlensError("proof.no_file", path=bench.root / proof.FILE)
-    report = proof.run(bench, proof.load(bench, file))
+    if not file and not bench.tests.file.exists():
+        raise MemlensError("proof.no_file", path=bench.tests.file)
+    report = bench.tests.run(bench.tests.load(file))
     counts = {"passed": report.passed, "failed": report.failed}
     if as_json:
         results = list(map(_result, report.results))
-        emit({"semantic": bench.vectors.ready, **counts, "results": results})
+        emit({"semantic": bench.semantic.ready, **counts, "results": results})
     else:
         for result in report.results:
             _show_result(result)
@@ -43,7 +36,7 @@ def test_command(file: Path | None, workspace: Path | None, semantic: Mode, as_j
     return int(report.failed > 0)
 
 
-def _result(result: proof.Result) -> reports.Json:
+def _result(result: Result) -> reports.Json:
     failures = [
         {
             "rule": failure.rule,
@@ -55,13 +48,13 @@ def _result(result: proof.Result) -> reports.Json:
     return {"query": result.test.query, "passed": result.passed, "failures": failures}
 
 
-def _show_result(result: proof.Result) -> None:
+def _show_result(result: Result) -> None:
     test = result.test
     show(f"{'✓' if result.passed else '✗'} {test.query}", fg="green" if result.passed else "red")
     for failure in result.failures:
         if not failure.lines:
             show(f"{test.span}: error: {say('proof.missing', phrase=failure.phrase)}")
         for line in failure.lines:
-            text = mask(line.text).strip()[:_QUOTED]
+            text = excerpt(line.text, _QUOTED)
             problem = say("proof.returned", phrase=failure.phrase, text=text)
             show(f"{line.span or test.span}: error: {problem}")

@@ -5,16 +5,12 @@ from pathlib import Path
 
 import click
 
-from memlens.cli.common import (
-    ProgressBar,
-    candidate_workspaces,
-    semantic_option,
-    show,
-    workspace_option,
-)
+from memlens.cli.common import ProgressBar, semantic_option, workspace_option
+from memlens.cli.output import show
 from memlens.words import say, use_language, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.index.vectors import Mode
+from memlens_core.values import Mode
+from memlens_core.workbench.machine import candidate_workspaces
 
 
 @click.command("open")

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 import click
 
 from memlens import plan_words
-from memlens.cli.common import emit, json_option, open_workbench, show, workspace_option
+from memlens.cli.common import json_option, open_workbench, workspace_option
+from memlens.cli.output import emit, show
 from memlens.reports import Json, location
 from memlens.words import say, word
-from memlens_core.model import Span
-from memlens_core.world import DEFAULT_SESSION
+from memlens_core.values import DEFAULT_SESSION, Span
 
 if TYPE_CHECKING:
-    from memlens_core.world import Candidate, Plan, Session, World
+    from memlens_core.values import Candidate, Plan, Session, World
 
 _RECENT_EVENTS = 10
 _file = click.Path(dir_okay=False, path_type=Path)

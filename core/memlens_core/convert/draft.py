@@ -1,9 +1,6 @@
 """Markdown as a CtxFST draft: a whole workspace, or the passages that a query finds."""
 
-import shutil
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path, PurePosixPath
 
@@ -13,30 +10,17 @@ from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import Block, Page, chunk_record, filled, names_in, page_of
 from memlens_core.convert.render import render_all
 from memlens_core.convert.schema import Names, stem
-from memlens_core.convert.source import existing, read_source
+from memlens_core.convert.source import read_source
 from memlens_core.index import Graph, Index
 from memlens_core.index.index import parse
-from memlens_core.index.vectors import Mode
 from memlens_core.model import Document, MemlensError, Message, Passage, Progress, ignore_progress
 from memlens_core.reading.links import links
 from memlens_core.text import gist, split_lines
-from memlens_core.workbench import Workbench
 
 
 def markdown_to_ctxfst(
-    source: Path,
-    out: Path,
-    *,
-    query: str | None = None,
-    semantic: Mode = "auto",
-    force: bool = False,
-    progress: Progress = ignore_progress,
+    source: Path, out: Path, *, force: bool = False, progress: Progress = ignore_progress
 ) -> Conversion:
-    if query is not None:
-        with _workbench(existing(source), semantic) as bench:
-            bench.refresh(progress)
-            found = [hit.passage for hit in bench.search(query).fused_chunks]
-            return _write(_excerpts(bench.index, found), out, source, force, [])
     documents, losses = read_source(source, parse, progress)
     names = names_in(documents)
     linker = Linker((e for document in documents for e in document.entities), names)
@@ -50,27 +34,15 @@ def markdown_to_ctxfst(
 
 
 def draft_passages(
-    index: Index, passages: Iterable[Passage], out: Path, *, force: bool = False
+    index: Index,
+    passages: Iterable[Passage],
+    out: Path,
+    *,
+    source: Path | None = None,
+    force: bool = False,
 ) -> Conversion:
-    """A draft of just these passages. `out` must lie outside the workspace."""
-    return _write(_excerpts(index, passages), out, index.workspace.root, force, [])
-
-
-@contextmanager
-def _workbench(source: Path, semantic: Mode) -> Iterator[Workbench]:
-    """One file is searched as a scratch workspace, whose index is not kept."""
-    if source.is_dir():
-        yield Workbench(source, semantic=semantic)
-        return
-    (document,), _ = read_source(source, parse, ignore_progress)
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "memlens.toml").write_text('include = ["*"]\nexclude = ["memlens.toml"]\n')
-        Path(folder, source.name).write_bytes(document.text.encode())
-        bench = Workbench(folder, semantic=semantic)
-        try:
-            yield bench
-        finally:
-            shutil.rmtree(bench.index.db.path.parent, ignore_errors=True)
+    """A draft of just these passages. `out` must lie outside `source`, or else the workspace."""
+    return _write(_excerpts(index, passages), out, source or index.workspace.root, force, [])
 
 
 def _rename(pages: list[Page], documents: list[Document]) -> list[Message]:

@@ -165,6 +165,11 @@ class Index:
         found = self.db.rows(sql, path, chunk_id)
         return self.passages(Span(path, *found[0])) if found else []
 
+    def secrets(self) -> frozenset[str]:
+        """Every secret in the workspace, to be hidden where it is quoted without its label."""
+        sql = "SELECT value FROM secrets"
+        return self.derived("secret values", lambda: frozenset(self.db.column(sql)))
+
     def scrub(self) -> None:
         """Leave no deleted text in the file: not in free pages, old segments or word lists."""
         with self._syncing:

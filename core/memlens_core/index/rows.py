@@ -26,6 +26,7 @@ _TABLES = (
     "relations",
     "chunks",
     "chunk_entities",
+    "secrets",
 )
 _SEPARATOR = "\x1f"
 
@@ -86,6 +87,15 @@ def insert(db: sqlite3.Connection, document: Document, known_words: set[str]) ->
     _add(db, "relations", list(map(_relation_row, document.relations)))
     _add(db, "chunks", chunks)
     _add(db, "chunk_entities", links)
+    _add(db, "secrets", [(path, value) for value in secret_values(document.text)])
+
+
+def secret_values(text: str) -> set[str]:
+    """Those long enough to be hidden wherever they occur."""
+    from memlens_core.text.secrets import find_secrets
+
+    values = (text[found.start : found.end] for found in find_secrets(text))
+    return {value for value in values if len(value) > 3}
 
 
 def _entity_row(e: Entity) -> tuple[object, ...]:

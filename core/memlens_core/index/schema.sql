@@ -46,3 +46,5 @@ CREATE INDEX chunks_path ON chunks (path, id);
 CREATE TABLE chunk_entities (path TEXT, chunk_id TEXT, entity_id TEXT);
 CREATE INDEX chunk_entities_path ON chunk_entities (path);
 CREATE INDEX chunk_entities_entity ON chunk_entities (entity_id);
+
+CREATE TABLE secrets (path TEXT, value TEXT, PRIMARY KEY (path, value)) WITHOUT ROWID;

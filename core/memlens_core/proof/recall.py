@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal
 
 from memlens_core.index import Index
 from memlens_core.model import Prompt, PromptLine
@@ -48,17 +48,6 @@ def run_tests(
 ) -> Report:
     prompts = {query: prompt_for(query) for query in dict.fromkeys(t.query for t in tests)}
     return Report(tuple(Result(t, tuple(_failures(index, t, prompts[t.query]))) for t in tests))
-
-
-class _Bench(Protocol):
-    @property
-    def index(self) -> Index: ...
-
-    def prompt(self, query: str) -> Prompt: ...
-
-
-def run(bench: _Bench, tests: Sequence[RecallTest]) -> Report:
-    return run_tests(bench.index, bench.prompt, tests)
 
 
 def _failures(index: Index, test: RecallTest, prompt: Prompt) -> Iterator[Failure]:

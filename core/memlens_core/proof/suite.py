@@ -7,7 +7,6 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import yaml
 
@@ -17,10 +16,8 @@ from memlens_core.proof.phrases import readable, units
 from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.splice import Edit, Lines, splice, to_utf8
 from memlens_core.sources.decoding import read_bytes
+from memlens_core.sources.workspace import Workspace
 from memlens_core.text import printable
-
-if TYPE_CHECKING:
-    from memlens_core.workbench import Workbench
 
 FILE = "memlens.tests.yaml"
 
@@ -34,20 +31,20 @@ class RecallTest:
     """Where it is written."""
 
 
-def load(bench: Workbench, file: Path | None = None) -> list[RecallTest]:
+def read_tests(workspace: Workspace, file: Path | None = None) -> list[RecallTest]:
     """The tests in `file`, or else in the workspace's own, which need not exist."""
     name = str(file or FILE)
-    data = _read(file or bench.workspace.resolve(FILE), name)
+    data = _read(file or workspace.resolve(FILE), name)
     if data is None and file:
         raise MemlensError("proof.no_file", path=file)
     return _tests(_list_node(data or b"", name), name)
 
 
-def pin(bench: Workbench, test: RecallTest) -> Change:
-    """Add the test, leaving all else in the file as it is. The journal can undo it."""
+def pinning(workspace: Workspace, test: RecallTest) -> Change:
+    """The change that adds the test, and leaves all else in the file as it is."""
     if not test.query.strip() or not (test.must or test.must_not):
         raise MemlensError("proof.nothing_to_pin")
-    before = _read(bench.workspace.resolve(FILE), FILE)
+    before = _read(workspace.resolve(FILE), FILE)
     node = _list_node(before or b"", FILE)
     tests = _tests(node, FILE)
     if test in tests:
@@ -63,7 +60,7 @@ def pin(bench: Workbench, test: RecallTest) -> Change:
         intact = False
     if not intact:
         raise MemlensError("proof.cannot_pin", path=FILE)
-    return bench.journal.apply(Change((FileChange(FILE, before, after),)))
+    return Change((FileChange(FILE, before, after),))
 
 
 def _additions(lines: list[str], node: yaml.Node | None, test: RecallTest) -> list[Edit]:

@@ -9,6 +9,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 from memlens_core.model import Finding, MemlensError, Span
+from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.splice import Lines
 
 Block = tuple[int, int, int, int]
@@ -30,7 +31,7 @@ def blocks(old: Sequence[object], new: Sequence[object]) -> list[Block]:
 
 @dataclass(frozen=True, slots=True)
 class Hunk:
-    span: Span
+    span: Anchor
     """Where the new lines are, or where the old ones were."""
     old_line: int
     old: tuple[str, ...]
@@ -50,7 +51,7 @@ class FileChange:
     def hunks(self) -> Iterator[Hunk]:
         old, new = (Lines.of(data or b"").texts() for data in (self.before, self.after))
         for a, b, c, d in blocks(old, new):
-            span = Span(self.path, c + 1, max(c + 1, d))
+            span = Anchor(self.path, c + 1, max(c + 1, d), self.after)
             yield Hunk(span, a + 1, tuple(old[a:b]), tuple(new[c:d]))
 
     def moved(self, span: Span) -> Span:
@@ -97,6 +98,14 @@ class FileChange:
             shift = sum((h - g) - (f - e) for e, f, g, h in others if f <= a)
             merged[a + shift : b + shift] = ours.raw[c:d]
         return FileChange(self.path, current, theirs.joined(_terminated(merged, theirs)))
+
+
+def followed(anchor: Anchor, now: bytes | None) -> Anchor:
+    """Where the lines, or what took their place, stand in a later version."""
+    if now == anchor.seen:
+        return anchor
+    span = FileChange(anchor.path, anchor.seen, now).moved(anchor)
+    return Anchor(span.path, span.line, span.end_line, now)
 
 
 def _distance(old: list[str], new: list[str]) -> int:

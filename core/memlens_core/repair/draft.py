@@ -9,7 +9,8 @@ from typing import Literal
 
 from memlens_core.index import Index
 from memlens_core.model import MemlensError, Span
-from memlens_core.repair.change import FileChange
+from memlens_core.repair.anchor import Anchor
+from memlens_core.repair.change import followed
 from memlens_core.repair.proposal import indexed_bytes
 from memlens_core.repair.splice import Edit, Lines
 from memlens_core.sources.front_matter import front_matter_length
@@ -20,37 +21,50 @@ _STATUS = re.compile(r"\s*<!--\s*observed:[^<>]*-->")
 
 @dataclass(frozen=True, slots=True)
 class Draft:
-    span: Span
+    span: Anchor
     action: Literal["replace", "insert_after"]
-    seen: bytes | None
-    """None for a file that does not exist yet."""
     text: str = ""
 
     @classmethod
-    def replacing(cls, index: Index, span: Span) -> Draft:
-        draft = cls(span, "replace", indexed_bytes(index, span.path))
+    def over(cls, anchor: Anchor) -> Draft:
+        draft = cls(anchor, "replace", anchor.source)
         if not draft.old_lines:
-            raise MemlensError("edit.no_such_line", at=span, count=len(draft.lines.raw))
-        return replace(draft, text="\n".join(draft.old_lines))
+            raise MemlensError("edit.no_such_line", at=anchor, count=len(anchor.file_lines()))
+        return draft
+
+    @classmethod
+    def below(cls, anchor: Anchor) -> Draft:
+        """A new line, which starts with the same indent and list marker."""
+        lines = anchor.file_lines()
+        if anchor.end_line > len(lines):
+            anchor = anchor.to(len(lines))
+        marker = _MARKER.match(lines[anchor.line - 1] if anchor.line else "")
+        return cls(anchor, "insert_after", re.sub("[xX]", " ", marker[0]) if marker else "")
+
+    @classmethod
+    def replacing(cls, index: Index, span: Span) -> Draft:
+        return cls.over(
+            Anchor(span.path, span.line, span.end_line, indexed_bytes(index, span.path))
+        )
 
     @classmethod
     def after(cls, index: Index, span: Span) -> Draft:
-        """A new line, which starts with the same indent and list marker."""
-        data = indexed_bytes(index, span.path)
-        lines = Lines.of(data).texts()
-        if span.end_line > len(lines):
-            span = Span.at(span.path, len(lines))
-        marker = _MARKER.match(lines[span.line - 1] if span.line else "")
-        return cls(span, "insert_after", data, re.sub("[xX]", " ", marker[0]) if marker else "")
+        return cls.below(
+            Anchor(span.path, span.line, span.end_line, indexed_bytes(index, span.path))
+        )
+
+    @property
+    def seen(self) -> bytes | None:
+        return self.span.seen
 
     @classmethod
     def at_end(cls, index: Index, path: str) -> Draft:
         """A new last line, in a file that may be new too."""
-        if index.data(path) is not None:
-            return cls.after(index, Span.at(path, 2**31))
+        if (data := index.data(path)) is not None:
+            return cls.below(Anchor(path, 2**31, 2**31, data))
         if not index.workspace.would_list(path):
             raise MemlensError("edit.not_memory", path=path)
-        return cls(Span.at(path, 0), "insert_after", None, "- ")
+        return cls(Anchor(path, 0, 0, None), "insert_after", "- ")
 
     @property
     def lines(self) -> Lines:
@@ -70,8 +84,7 @@ class Draft:
         current = index.data(self.span.path)
         if current is None:
             raise MemlensError("edit.gone", path=self.span.path)
-        span = FileChange(self.span.path, self.seen, current).moved(self.span)
-        return replace(self, seen=current, span=span)
+        return replace(self, span=followed(self.span, current))
 
     def superseded(self, today: datetime.date) -> Draft:
         """With OpenClaw's own marker, which leaves the words as they were."""

@@ -1,10 +1,11 @@
 """Turn edits into a Change, and see what it would break. Nothing is written."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 
 from memlens_core.index import Index
 from memlens_core.model import Finding, MemlensError, fault
+from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.splice import Edit, splice, to_utf8
 from memlens_core.sources.document import read_document
@@ -12,20 +13,27 @@ from memlens_core.sources.front_matter import front_matter_length
 from memlens_core.text import split_lines
 
 
-def propose(
-    index: Index, edits: Sequence[Edit], seen: Mapping[str, bytes | None], *, utf8: bool
-) -> Change:
-    """Line numbers refer to the bytes in `seen`, or else to the file as it is indexed."""
+def propose(edits: Sequence[Edit], current: Callable[[str], bytes | None], *, utf8: bool) -> Change:
+    """Each edit is made to the version that it is anchored to, and rebased onto the file."""
+    versions: dict[str, dict[bytes | None, list[Edit]]] = defaultdict(lambda: defaultdict(list))
+    for edit in edits:
+        versions[edit.span.path][Anchor.of(edit.span).seen].append(edit)
     files = []
-    for path in dict.fromkeys(edit.span.path for edit in edits):
-        before = seen[path] if path in seen else indexed_bytes(index, path)
-        base = to_utf8(before or b"") if utf8 else before or b""
-        after = splice(base, [edit for edit in edits if edit.span.path == path])
+    for path, seen in versions.items():
+        before = current(path)
+        after = _in_utf8(before) if utf8 else before
+        for data, own in seen.items():
+            base = _in_utf8(data) if utf8 else data
+            after = FileChange(path, base, splice(base or b"", own)).onto(after).after
         if after != before:
             files.append(FileChange(path, before, after))
     if not files:
         raise MemlensError("edit.no_change")
     return Change(tuple(files), tuple(found for file in files for found in _new_faults(file)))
+
+
+def _in_utf8(data: bytes | None) -> bytes | None:
+    return data and to_utf8(data)
 
 
 def indexed_bytes(index: Index, path: str) -> bytes:

@@ -1,0 +1,38 @@
+"""All that a command prints goes through here. Terminals get shared, so text is masked."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import click
+
+from memlens_core import Workbench, values
+
+_bench: Workbench | None = None
+
+
+def mask_for(bench: Workbench | None) -> None:
+    """From now on, hide this workspace's secrets even where no label gives them away."""
+    global _bench
+    _bench = bench
+
+
+def masked(text: str) -> str:
+    return values.printable(_bench.mask(text) if _bench else values.mask_evident(text))
+
+
+def excerpt(text: str, length: int) -> str:
+    """On one line. It is masked before it is cut, since half a secret is not recognised."""
+    return " ".join(masked(text).split())[:length]
+
+
+def show(text: str = "", **style: Any) -> None:
+    click.secho(masked(text), **style)
+
+
+def emit(document: Mapping[str, Any]) -> None:
+    """One exact JSON document on one line, with nothing in it that a terminal would act on."""
+    text = json.dumps(document, ensure_ascii=False)
+    unsafe = "[\x7f-\x9f\u2028\u2029\ud800-\udfff]"
+    click.echo(re.sub(unsafe, lambda match: f"\\u{ord(match[0]):04x}", text))

@@ -1,0 +1,79 @@
+"""All that a front end may take from the core besides the Workbench: values, and pure helpers.
+
+A command imports only what it uses, so each name is fetched from its module when it is first
+asked for. The imports below are the one list of them.
+"""
+
+# ruff: noqa: F401
+import ast
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from memlens_core.convert import Conversion
+    from memlens_core.diagnosis.judge import Hearing, Outcome
+    from memlens_core.hosts import Answer, Drift, Recalled, Status
+    from memlens_core.index import SyncReport
+    from memlens_core.index.vectors import Mode
+    from memlens_core.limits import QUERY_CHARACTERS
+    from memlens_core.model import (
+        ContextPack,
+        Entity,
+        EntityMatch,
+        Finding,
+        Hit,
+        LoadedFile,
+        Message,
+        Passage,
+        Progress,
+        Prompt,
+        PromptLine,
+        Relation,
+        Span,
+        Suspect,
+    )
+    from memlens_core.proof import RecallTest, Report, Result
+    from memlens_core.repair.anchor import Anchor
+    from memlens_core.repair.change import Change, Hunk, blocks
+    from memlens_core.repair.draft import Draft
+    from memlens_core.repair.journal import Entry
+    from memlens_core.repair.replay import Copy, Replay, ReplayOptions, Snapshot, combined
+    from memlens_core.repair.splice import Edit
+    from memlens_core.retrieval.fuzzy import GOOD as GOOD_LIKENESS
+    from memlens_core.retrieval.why import Explanation
+    from memlens_core.text import (
+        CJK,
+        content_terms,
+        fold,
+        has_cjk,
+        marks,
+        plain,
+        printable,
+        split_lines,
+    )
+    from memlens_core.text.dates import first_date
+    from memlens_core.text.secrets import mask as mask_evident
+    from memlens_core.world import (
+        DEFAULT_SESSION,
+        Candidate,
+        Event,
+        Plan,
+        Precheck,
+        Session,
+        State,
+        World,
+    )
+else:
+
+    @cache
+    def _homes() -> dict[str, tuple[str, str]]:
+        listed = ast.parse(Path(__file__).read_bytes()).body[-1].body
+        return {n.asname or n.name: (line.module, n.name) for line in listed for n in line.names}
+
+    def __getattr__(name: str) -> object:
+        if name not in _homes():
+            raise AttributeError(name)
+        module, own_name = _homes()[name]
+        return getattr(import_module(module), own_name)

@@ -1,0 +1,67 @@
+"""`bench.agent`: the agent whose memory this is. `hosts.Host` explains each call."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable
+
+from memlens_core.hosts import Answer, Drift, Recalled, Status
+from memlens_core.model import LoadedFile, Message, Span
+from memlens_core.workbench.parts import Group, healing
+
+_CONSENT = "may run the agent"
+
+
+class Agent(Group):
+    @property
+    def name(self) -> str:
+        return self._parts.host.name
+
+    @property
+    def has_index(self) -> bool:
+        return self._parts.host.has_index
+
+    @property
+    def may_run(self) -> bool:
+        """Whether the user has agreed to have the agent's own commands run."""
+        return bool(self._parts.store.preference(_CONSENT))
+
+    def allow_running(self) -> None:
+        self._parts.store.prefer(_CONSENT, "yes")
+
+    def status(self) -> Status:
+        return self._parts.host.status()
+
+    @healing
+    def always_loaded(self) -> tuple[LoadedFile, ...]:
+        return self._parts.host.always_loaded(self._parts.index)
+
+    @healing
+    def total(self) -> tuple[int, int] | None:
+        return self._parts.host.total(self._parts.index)
+
+    @healing
+    def drift(self) -> list[Drift]:
+        return self._parts.host.drift(self._parts.index)
+
+    @healing
+    def origin(self, span: Span) -> Span | None:
+        return self._parts.host.origin(self._parts.index, span)
+
+    def promotable(self, spans: Iterable[Span]) -> list[Span]:
+        return self._parts.host.promotable(spans)
+
+    def transcripts(self, query: str) -> list[Recalled]:
+        return self._parts.host.transcripts(query)
+
+    def cannot_verify(self) -> Message | None:
+        return self._parts.host.cannot_verify()
+
+    def reindex(self) -> str:
+        return self._parts.host.reindex()
+
+    def search(self, query: str) -> Answer:
+        return self._parts.host.search(query)
+
+    def verify(self, query: str, cancel: threading.Event | None = None) -> Answer:
+        return self._parts.host.verify(query, cancel)

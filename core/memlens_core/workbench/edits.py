@@ -1,0 +1,103 @@
+"""`bench.edits`: every write to the workspace, and every rule that refuses one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from memlens_core.model import MemlensError, Span
+from memlens_core.repair.anchor import Anchor
+from memlens_core.repair.change import Change, FileChange, followed
+from memlens_core.repair.draft import Draft
+from memlens_core.repair.journal import Entry
+from memlens_core.repair.proposal import propose
+from memlens_core.repair.splice import Edit
+from memlens_core.repair.writing import current_bytes
+from memlens_core.text.secrets import MASK
+from memlens_core.workbench.parts import Group, healing
+
+
+class Edits(Group):
+    """Each span that is given here must be an anchor, as `Workbench.look` makes them."""
+
+    def replacing(self, span: Span) -> Draft:
+        return Draft.over(Anchor.of(span))
+
+    def adding(self, span: Span) -> Draft:
+        return Draft.below(Anchor.of(span))
+
+    @healing
+    def appending(self, path: str) -> Draft:
+        """A new last line, in a file that may be new too."""
+        return Draft.at_end(self._parts.index, path)
+
+    @healing
+    def refreshed(self, draft: Draft) -> Draft:
+        """The same text against the file as it is now, to be shown again after a refusal."""
+        self._parts.sync()
+        return draft.refreshed(self._parts.index)
+
+    def propose(self, edits: Sequence[Edit], *, utf8: bool = False, force: bool = False) -> Change:
+        """The edits as one change to the files as they are now. Nothing is written."""
+        change = self._parts.masking.note(propose(edits, self._on_disk, utf8=utf8))
+        if not force and _writes_a_mask(change):
+            raise MemlensError("edit.masked_text")
+        return change
+
+    def write(self, change: Change, *, force: bool = False) -> Change:
+        """Through the journal. Gives what was written, which may have been rebased again."""
+        for fault in () if force else change.warnings:
+            if fault.severity == "error":
+                raise MemlensError("edit.would_break", at=fault.locations[0], cause=fault.message)
+        return self._parts.masking.note(self._parts.journal.apply(change))
+
+    def entries(self) -> list[Entry]:
+        """The journal, newest first."""
+        entries = self._parts.journal.entries()
+        for entry in entries:
+            self._parts.masking.note(entry.change)
+        return entries
+
+    def undoing(self, entry_id: int | None = None) -> Entry:
+        """The entry that `undo` would take back, with the change that this would make."""
+        entry = self._parts.journal.last(entry_id)
+        back = Change(tuple(file.reversed() for file in entry.change.files))
+        return replace(entry, change=self._parts.masking.note(back))
+
+    def undo(self, entry_id: int | None = None) -> Change:
+        change = self._parts.masking.note(self._parts.journal.undo(entry_id))
+        self._parts.healed(self._parts.sync)
+        return change
+
+    def before_editor(self, span: Span) -> Anchor:
+        """The lines in the file as it is on disk, where the user's own editor is to open."""
+        return followed(Anchor.of(span), self._on_disk(span.path))
+
+    def after_editor(self, opened: Anchor) -> Change | None:
+        """Journal what the editor wrote, if anything, so that it can be undone."""
+        if (now := self._on_disk(opened.path)) == opened.seen:
+            return None
+        change = Change((FileChange(opened.path, opened.seen, now),))
+        self._parts.journal.remember(change)
+        return self._parts.masking.note(change)
+
+    def warm_up(self) -> None:
+        """Pay now for what would slow the first write."""
+        self._parts.store.warm_up()
+
+    def purge(self) -> int:
+        """Forget the journal, and scrub deleted text from the index."""
+        count = self._parts.journal.purge()
+        self._parts.healed(self._parts.sync)
+        self._parts.index.scrub()
+        return count
+
+    def _on_disk(self, path: str) -> bytes | None:
+        return current_bytes(self._parts.workspace.resolve(path))
+
+
+def _writes_a_mask(change: Change) -> bool:
+    """Text that was copied from masked output would put dots in place of the secret."""
+    hunks = change.hunks
+    old = sum(line.count(MASK) for hunk in hunks for line in hunk.old)
+    return sum(line.count(MASK) for hunk in hunks for line in hunk.new) > old

@@ -1,0 +1,93 @@
+"""`bench.files`: the memory files, as they are indexed."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from memlens_core.index import SyncReport
+from memlens_core.model import Finding, MemlensError, Passage, Progress, Span, ignore_progress
+from memlens_core.workbench.parts import Group, healing
+
+if TYPE_CHECKING:
+    from memlens_core.repair.anchor import Anchor
+
+
+class Files(Group):
+    @healing
+    def sync(self, progress: Progress = ignore_progress, *, force: bool = False) -> SyncReport:
+        """The index alone, without its vectors."""
+        return self._parts.sync(progress, force=force)
+
+    @property
+    def version(self) -> str:
+        """Changes whenever the indexed text does."""
+        return self._parts.healed(lambda: self._parts.index.version)
+
+    @property
+    def skipped(self) -> tuple[Finding, ...]:
+        """Why the last sync left out each file that it left out."""
+        return self._parts.index.skipped
+
+    @healing
+    def paths(self) -> list[str]:
+        return self._parts.index.paths()
+
+    def name_of(self, typed: str) -> str:
+        """The memory path for what a user typed, which may be absolute, or relative to here."""
+        return self._parts.workspace.name_of(typed)
+
+    def on_disk(self, path: str) -> Path:
+        return self._parts.workspace.resolve(path)
+
+    @healing
+    def open(self, path: str) -> Anchor:
+        """The first line of the file as it is now, for showing it."""
+        from memlens_core.repair.anchor import Anchor
+        from memlens_core.repair.proposal import indexed_bytes
+
+        return Anchor(path, 1, 1, indexed_bytes(self._parts.index, path))
+
+    @healing
+    def follow(self, span: Span) -> Anchor | None:
+        """Where anchored lines, or what took their place, stand now. None if the file is gone."""
+        from memlens_core.repair.anchor import Anchor
+        from memlens_core.repair.change import followed
+
+        anchor, now = Anchor.of(span), self._parts.index.data(span.path)
+        try:
+            return None if now is None else followed(anchor, now)
+        except MemlensError:  # it is no longer text
+            return None
+
+    @healing
+    def passage_at(self, span: Span) -> Passage | None:
+        """Of the span's own version, if it is anchored."""
+        from memlens_core.index.index import parse
+        from memlens_core.repair.anchor import Anchor, anchored
+
+        index = self._parts.index
+        if isinstance(span, Anchor) and (seen := span.seen) != index.data(span.path):
+            own = (p for p in parse(span.path, seen or b"").passages if p.span.overlaps(span))
+            return anchored(next(own, None), lambda _: seen)
+        return index.passage_at(span)
+
+    @healing
+    def passages(self) -> list[Passage]:
+        return [p for document in self._parts.index.documents().values() for p in document.passages]
+
+    @healing
+    def masked_texts(self) -> dict[str, str]:
+        """Every file, for a copy that is safe to show to others."""
+        documents = self._parts.index.documents()
+        return {path: self._parts.masking.mask(found.text) for path, found in documents.items()}
+
+    def blame(self, span: Span) -> tuple[str, str] | None:
+        """The author and the date that git has for a line."""
+        from memlens_core.history.git import blame
+
+        return blame(self.on_disk(span.path), span.line)
+
+    def reattach(self, old_folder: Path) -> None:
+        """Take over what was stored for this workspace before it was moved."""
+        self._parts.store.adopt(old_folder)

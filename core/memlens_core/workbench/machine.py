@@ -1,0 +1,21 @@
+"""What is asked before a workspace is open: where memory is, and what the user has set."""
+
+from pathlib import Path
+
+from memlens_core.hosts import agent_workspaces, survey
+from memlens_core.settings import config_path, load_settings
+from memlens_core.sources.workspace import holds_memory
+
+__all__ = ["candidate_workspaces", "config_path", "load_settings", "survey"]
+
+
+def candidate_workspaces() -> list[tuple[str, Path]]:
+    """Where to look when no folder is named. An agent's own workspace has a label."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):  # within a workspace's notes, it is still that workspace
+        if folder.name == "memory" and (folder.parent / "MEMORY.md").exists():
+            return [("", folder.parent)]
+    if holds_memory(here) or (here / "memlens.toml").exists() or any(here.glob("*.ctxfst.md")):
+        return [("", here)]
+    found = agent_workspaces()
+    return [(label, path) for label, path in found if path == here] or found

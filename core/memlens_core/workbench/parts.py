@@ -1,0 +1,118 @@
+"""What stands behind the door. Only the facade's own modules hold it."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Callable
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
+
+from memlens_core.hosts import host_of
+from memlens_core.index import Graph, Index, SyncReport, Vectors
+from memlens_core.index.database import is_damage
+from memlens_core.index.vectors import Mode
+from memlens_core.model import MemlensError, Progress, ignore_progress
+from memlens_core.settings import load_settings
+from memlens_core.sources.workspace import Workspace
+from memlens_core.storage.store import Store
+
+if TYPE_CHECKING:
+    from memlens_core.diagnosis import Diagnosis
+    from memlens_core.repair.journal import Journal
+    from memlens_core.workbench.masking import Masking
+    from memlens_core.world import World
+
+P = ParamSpec("P")
+T = TypeVar("T")
+G = TypeVar("G", bound="Group")
+_LOOKS = 5
+
+
+class Parts:
+    def __init__(self, root: Path, semantic: Mode) -> None:
+        self.root = root
+        self.settings = load_settings(root)
+        self.host = host_of(root, self.settings)
+        self.workspace = Workspace(root, self.settings, self.host.roots)
+        self.store = Store(root)
+        self.index = Index(self.workspace)
+        self.graph = Graph(self.index)
+        self.vectors = Vectors(self.index, semantic)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        from memlens_core.diagnosis import Diagnosis
+
+        return Diagnosis(self.index, self.vectors, self.store, self.host)
+
+    @cached_property
+    def world(self) -> World:
+        from memlens_core.world import World
+
+        return World(self.index, self.store)
+
+    @cached_property
+    def journal(self) -> Journal:
+        from memlens_core.repair.journal import Journal
+
+        return Journal(self.workspace, self.store)
+
+    @cached_property
+    def masking(self) -> Masking:
+        from memlens_core.workbench.masking import Masking
+
+        return Masking(lambda: self.healed(self.index.secrets))
+
+    def sync(self, progress: Progress = ignore_progress, *, force: bool = False) -> SyncReport:
+        """Bring the index up to date, once any interrupted edit is settled."""
+        if self.store.has_unsettled_changes():
+            self.journal.recover()
+        return self.index.sync(progress, force=force)
+
+    def look(self, read: Callable[[], T]) -> T:
+        """What `read` gives, with every span anchored to the text that it was read from.
+
+        If the index will not hold still, the spans stay bare: they can be shown, but not edited.
+        """
+        from memlens_core.repair.anchor import anchored
+
+        for _ in range(_LOOKS):
+            version, result = self.index.version, read()
+            seen = anchored(result, self.index.data)
+            if self.index.version == version:
+                return seen
+        return result
+
+    def healed(self, work: Callable[[], T]) -> T:
+        """Rebuild a damaged index and try once more. Only for work that is safe to repeat."""
+        try:
+            try:
+                return work()
+            except sqlite3.DatabaseError as error:
+                if not is_damage(error):
+                    raise
+            self.index.db.discard()
+            self.index.sync()
+            return work()
+        except sqlite3.DatabaseError as error:
+            raise MemlensError(
+                "setup.index_failed", path=self.index.db.path, cause=error
+            ) from error
+
+
+class Group:
+    """The calls of the facade that belong together."""
+
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+
+
+def healing(method: Callable[Concatenate[G, P], T]) -> Callable[Concatenate[G, P], T]:
+    """For a method that reads the index, and is safe to repeat."""
+
+    @wraps(method)
+    def healed(self: G, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._parts.healed(lambda: method(self, *args, **kwargs))
+
+    return healed

@@ -1,0 +1,46 @@
+"""`bench.recall`: what a query finds, the prompt that it makes, and why."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from memlens_core.model import ContextPack, Prompt, Span, Suspect
+from memlens_core.retrieval.search import rank
+from memlens_core.workbench.parts import Group, healing
+
+if TYPE_CHECKING:
+    from memlens_core.retrieval.why import Explanation
+
+
+class Recall(Group):
+    @healing
+    def search(self, query: str) -> ContextPack:
+        return rank(self._parts.index, self._parts.vectors, query).pack
+
+    @healing
+    def assemble(
+        self, pack: ContextPack, *, budget: int | None = None, session: str | None = None
+    ) -> Prompt:
+        from memlens_core.prompt import fit, recalled_sections
+
+        parts, index = self._parts, self._parts.index
+        with index.db.transaction():
+            sections = [*recalled_sections(index, pack), *parts.world.sections(pack, session)]
+            limit = parts.settings.budget if budget is None else budget
+            return fit(sections, limit, parts.host.always_loaded(index))
+
+    @healing
+    def locate(self, statement: str) -> list[Suspect]:
+        from memlens_core.retrieval.locate import locate
+
+        return locate(self._parts.index, self._parts.vectors, statement)
+
+    @healing
+    def why(
+        self, query: str, span: Span, *, budget: int | None = None, session: str | None = None
+    ) -> Explanation:
+        from memlens_core.retrieval.why import explain
+
+        ranking = rank(self._parts.index, self._parts.vectors, query)
+        prompt = self.assemble(ranking.pack, budget=budget, session=session)
+        return explain(self._parts.index, ranking, prompt, span)
