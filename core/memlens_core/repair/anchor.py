@@ -73,7 +73,7 @@ def anchored(result: T, data_of: Callable[[str], bytes | None]) -> T:
         return done[id(value)]
 
     def rebuilt(value: Any) -> Any:
-        kind = type(value)
+        kind: Any = type(value)
         if kind is Span:
             data = data_of(value.path)
             return value if data is None else Anchor(*_place(value), data)

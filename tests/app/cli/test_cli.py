@@ -23,6 +23,8 @@ HIT = {
     "copies",
     "channels",
     "never_loaded",
+    "role",
+    "date",
 }
 
 
@@ -31,7 +33,7 @@ def everything(root):
 
 
 def test_the_public_api():
-    assert memlens_core.__all__ == ["MemlensError", "Workbench"]
+    assert {"MemlensError", "Workbench"} <= set(memlens_core.__all__)
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlens_core import MemlensError, Workbench
-from memlens_core.convert import draft_passages, markdown_to_ctxfst
+from memlens_core.convert import draft_passages
 from memlens_core.convert.lightrag.store import CHUNKS, GRAPH
 from memlens_core.convert.pages import Block, Page
 from memlens_core.convert.render import render
 from memlens_core.convert.schema import typed
 from memlens_core.index.index import parse
 from memlens_core.sources.document import read_document
+from memlens_core.workbench.convert import markdown_to_ctxfst
 
 NOTES = "# 家人\n\n## 飲食\n\n- 小明喜歡牛肉。\n- 小華對花生過敏。\n\n## 阿嬤\n\n- 住在台南\n"
 

@@ -84,7 +84,7 @@ def test_a_faulty_file_is_refused_with_its_line(cli, write, text, line):
 
 def test_no_file_is_no_pass(cli, bench_of):
     bench = bench_of({"MEMORY.md": "x"})
-    assert proof.load(bench) == []
+    assert bench.tests.load() == []
     assert cli("test", "-w", bench.root).code == 2
 
 
@@ -116,9 +116,9 @@ def test_the_suggested_phrases(bench_of, old, new, must, must_not):
     edit = Edit(Span.at("MEMORY.md", 1), "replace" if new else "delete", f"- {new}")
     test = proof.suggest(bench.apply(bench.propose([edit]), query), query)
     assert test == RecallTest(query, (must,) if must else (), (must_not,) if must_not else ())
-    assert proof.run(bench, [test]).passed == 1
+    assert bench.tests.run([test]).passed == 1
     bench.undo()
-    assert proof.run(bench, [test]).failed == bool(must or must_not)
+    assert bench.tests.run([test]).failed == bool(must or must_not)
 
 
 NEW = RecallTest("Where: #1?", ("Locker: C47", "no"), ("8080", "a, b"))
@@ -139,13 +139,13 @@ NEW = RecallTest("Where: #1?", ("Locker: C47", "no"), ("8080", "a, b"))
 )
 def test_pinning_keeps_the_file_and_can_be_undone(bench_of, before):
     bench = bench_of({"MEMORY.md": "x"} | ({} if before is None else {FILE: before}))
-    file, tests = bench.root / FILE, proof.load(bench)
-    proof.pin(bench, NEW)
-    assert proof.load(bench) == [*tests, NEW]
+    file, tests = bench.root / FILE, bench.tests.load()
+    bench.tests.pin(NEW)
+    assert bench.tests.load() == [*tests, NEW]
     assert file.read_bytes().count(b"# ") == (before or "").count("# ")
     assert "[" in (before or "") or file.read_bytes().startswith((before or "").encode())
     with pytest.raises(MemlensError, match="pinned_already"):
-        proof.pin(bench, NEW)
+        bench.tests.pin(NEW)
     bench.undo()
     assert (file.read_bytes().decode() if file.exists() else None) == before
 
@@ -153,7 +153,7 @@ def test_pinning_keeps_the_file_and_can_be_undone(bench_of, before):
 def test_a_file_that_cannot_take_a_test_is_left_alone(bench_of):
     bench = bench_of(FIXED | {FILE: SUITE + "...\n"})
     with pytest.raises(MemlensError, match="cannot_pin"):
-        proof.pin(bench, NEW)
+        bench.tests.pin(NEW)
     assert bench.journal.entries() == []
 
 
@@ -162,5 +162,5 @@ def test_a_file_that_cannot_take_a_test_is_left_alone(bench_of):
 def test_any_text_survives_pinning(bench_of, text):
     bench = bench_of(FIXED)
     test = RecallTest(f"{text}q", (f"p{text}",))
-    proof.pin(bench, test)
-    assert proof.load(bench)[-1] == test
+    bench.tests.pin(test)
+    assert bench.tests.load()[-1] == test
