@@ -1,12 +1,16 @@
 """Tell a file's encoding from its bytes."""
 
 import codecs
+import re
 import stat
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from memlens_core import limits
 from memlens_core.model import MemlensError
+from memlens_core.sources import appended, legacy
+from memlens_core.text.folding import split_lines
 
 _BOMS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -15,13 +19,11 @@ _BOMS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-# Each legacy encoding with a standard, and the byte range in it of the everyday characters.
-_LEGACY = {
-    "cp950": ("big5", b"\xa4\x40", b"\xc6\x7e"),
-    "gb18030": ("gb2312", b"\xb0\xa1", b"\xd7\xf9"),
-    "big5hkscs": ("big5", b"\xa4\x40", b"\xc6\x7e"),
-}
-_SAMPLE = 4000
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_RAW_LINE = re.compile(_LINE.pattern.encode())
+_CONTROLS = re.compile(rb"[\0-\x08\x0e-\x1a]")
+STRAY = re.compile("[\0\ud800-\udfff]")
+"""What a byte that is no text decodes to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +32,8 @@ class Encoding:
     bom: bytes = b""
     rival: str | None = None
     """Another encoding that fits about as well."""
+    runs: tuple[tuple[int, int, str], ...] = ()
+    """Of a file that mixes encodings: where each run starts and stops, and what it is in."""
 
     @property
     def wide(self) -> bool:
@@ -46,6 +50,30 @@ class Encoding:
     def encode(self, text: str) -> bytes:
         return text.encode(self.name, self.errors)
 
+    def pieces(self, data: bytes) -> list[str]:
+        """The whole file's text, run by run."""
+        runs = self.runs or ((len(self.bom), len(data), self.name),)
+        return [Encoding(name).decode(data[a:b]).removeprefix("\ufeff") for a, b, name in runs]
+
+    def text(self, data: bytes) -> str:
+        return "".join(self.pieces(data))
+
+    def split(self, data: bytes) -> tuple[bytes, ...]:
+        """The whole file's lines, each with its line end, for `decode` and `join`."""
+        if self.runs:
+            return tuple(map(self.encode, _LINE.findall(self.text(data))))
+        body = data.removeprefix(self.bom)
+        if self.wide:
+            return tuple(map(self.encode, _LINE.findall(self.decode(body))))
+        # Split as bytes: Big5 has characters that do not come back from decoding unchanged.
+        return tuple(_RAW_LINE.findall(body))
+
+    def join(self, lines: Iterable[bytes]) -> bytes:
+        """Refused for a mixed file, which would come out converted."""
+        if self.runs:
+            raise MemlensError("read.convert_first")
+        return self.bom + b"".join(lines)
+
 
 def read_bytes(path: Path) -> bytes:
     try:
@@ -59,19 +87,43 @@ def read_bytes(path: Path) -> bytes:
         raise MemlensError("read.unreadable", cause=error.strerror) from error
 
 
+def decode(data: bytes) -> str:
+    """A whole file as text. Raises if it is none."""
+    return detect(data).text(data)
+
+
+def to_utf8(data: bytes) -> bytes:
+    """All of the file in UTF-8. Refused unless every character of it is known."""
+    encoding = detect(data)
+    text = encoding.text(data)
+    if encoding.rival:
+        raise MemlensError("read.too_unsure", used=encoding.name, rival=encoding.rival)
+    if stray := STRAY.search(text):
+        raise MemlensError("read.not_whole", line=len(split_lines(text[: stray.end()])))
+    return text.encode()
+
+
 def detect(data: bytes) -> Encoding:
     """Raises if the bytes are not text."""
-    for bom, name in _BOMS.items():
-        if data.startswith(bom):
-            return _verified(Encoding(name, bom), data)
-    if b"\0" in data:
-        return _with_nuls(data)
-    as_utf8 = data.decode("utf-8", "replace")
-    damaged = as_utf8.count("\ufffd") - data.count("\ufffd".encode())
-    sound = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - damaged
-    if damaged * 2 <= sound:  # whole, or a few characters cut short by a careless writer
-        return Encoding()
-    return _legacy(data)
+    bom = next(filter(data.startswith, _BOMS), b"")
+    name = _BOMS.get(bom, "utf-8")
+    if b"\0" in data and name in ("utf-8", "utf-16-le") and (mixed := _mixed(data, bom)):
+        return mixed
+    if bom:
+        return _verified(Encoding(name, bom), data)
+    return _with_nuls(data) if b"\0" in data else _narrow(data)
+
+
+def _mixed(data: bytes, bom: bytes) -> Encoding | None:
+    runs = appended.runs(data, len(bom))
+    if len(runs) < 2:
+        return None
+    narrow = b"".join(data[a:b] for a, b, wide in runs if not wide)
+    if bom == codecs.BOM_UTF16_LE and b"\r\n" not in narrow and not _is_utf8(narrow):
+        return None  # Gujarati, say, has the byte of a line feed in every letter
+    rest = _narrow(narrow)
+    named = tuple((a, b, "utf-16-le" if wide else rest.name) for a, b, wide in runs)
+    return Encoding(rival=rest.rival, runs=named)
 
 
 def _verified(encoding: Encoding, data: bytes) -> Encoding:
@@ -98,25 +150,21 @@ def _with_nuls(data: bytes) -> Encoding:
     raise MemlensError("read.binary")
 
 
-def _legacy(data: bytes) -> Encoding:
-    scores: dict[str, float] = {}
-    for name, everyday in _LEGACY.items():
-        text = data.decode(name, "replace")
-        wide = [character for character in text if not character.isascii()][:_SAMPLE]
-        if wide.count("\ufffd") * 20 <= len(wide) and not (
-            name == "big5hkscs" and "cp950" in scores
-        ):
-            scores[name] = sum(_is_everyday(c, *everyday) for c in wide) / len(wide)
-    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    if not ranked or scores[ranked[0]] < 0.6:
-        if sum(byte < 9 or 13 < byte < 27 for byte in data[:_SAMPLE]) * 20 > len(data[:_SAMPLE]):
-            raise MemlensError("read.binary")
-        return Encoding(rival=ranked[0] if ranked else "cp1252")
-    close = len(ranked) > 1 and scores[ranked[0]] - scores[ranked[1]] < 0.1
-    return Encoding(ranked[0], rival=ranked[1] if close else None)
+def _narrow(data: bytes) -> Encoding:
+    if _is_utf8(data):
+        return Encoding()
+    if len(_CONTROLS.findall(data)) * 20 > len(data):
+        raise MemlensError("read.binary")
+    name, rival = legacy.guess(data)
+    return Encoding(name or "utf-8", rival=rival)
 
 
-def _is_everyday(character: str, standard: str, first: bytes, last: bytes) -> bool:
-    return character in "，。、：；！？（）「」“”…—～" or (
-        first <= character.encode(standard, "replace") <= last
-    )
+def _is_utf8(data: bytes) -> bool:
+    """Whole, with a few characters cut short, or with lines added in another encoding."""
+    text = data.decode("utf-8", "replace")
+    damaged = text.count("\ufffd") - data.count("\ufffd".encode())
+    if damaged * 2 <= len(text) - len(text.encode("ascii", "ignore")) - damaged:
+        return True
+    # A short line of GB18030 can pass for UTF-8 by chance, but hardly a long one.
+    sound = (line for line in text.split("\n") if "\ufffd" not in line)
+    return any(len(line.encode()) - len(line) >= 8 for line in sound)

@@ -15,14 +15,13 @@ from memlens_core.model import (
 )
 from memlens_core.sources import ctxfst, front_matter, sections
 from memlens_core.sources.chunk_tags import find_bodies
-from memlens_core.sources.decoding import Encoding, detect
+from memlens_core.sources.decoding import STRAY, Encoding, detect
 from memlens_core.sources.fields import field_passages
 from memlens_core.sources.markdown import read_passages
 from memlens_core.sources.roles import with_roles
 from memlens_core.text import split_lines
 from memlens_core.text.dates import first_date
 
-_STRAY = re.compile("[\0\ud800-\udfff]")
 _DECLARES = re.compile(r"(entities|chunks|preconditions|postconditions):")
 
 
@@ -33,11 +32,11 @@ def unreadable(path: str, error: MemlensError) -> Document:
 def read_document(path: str, data: bytes) -> Document:
     try:
         encoding = detect(data)
-        text = encoding.decode(data[len(encoding.bom) :])
+        pieces = encoding.pieces(data)
     except MemlensError as error:
         return unreadable(path, error)
-    faults = _encoding_faults(path, text, encoding)
-    text = _STRAY.sub("\ufffd", text)
+    faults = _encoding_faults(path, pieces, encoding)
+    text = STRAY.sub("\ufffd", "".join(pieces))
     lines = split_lines(text)
     for index, line in enumerate(lines):
         if len(line) > limits.LINE_CHARACTERS:
@@ -47,15 +46,20 @@ def read_document(path: str, data: bytes) -> Document:
     return _parse(path, text, lines, faults)
 
 
-def _encoding_faults(path: str, text: str, encoding: Encoding) -> list[Finding]:
-    def first(pattern: str | re.Pattern[str]) -> Span | None:
-        match = re.search(pattern, text)
-        return Span.at(path, len(split_lines(text[: match.end()]))) if match else None
+def _encoding_faults(path: str, pieces: list[str], encoding: Encoding) -> list[Finding]:
+    text = "".join(pieces)
 
-    if encoding.rival and (at := first("[^\0-\x7f]")):
-        return [fault(at, "warning", "read.ambiguous", used=encoding.name, rival=encoding.rival)]
-    if at := first(_STRAY):
-        return [fault(at, "warning", "read.stray_bytes", encoding=encoding.name)]
+    def warn(offset: int, code: str, **params: object) -> list[Finding]:
+        at = Span.at(path, len(split_lines(text[: offset + 1])))
+        return [fault(at, "warning", code, **params)]
+
+    if encoding.runs:
+        (*_, first), (*_, then) = encoding.runs[:2]
+        return warn(len(pieces[0]), "read.mixed", first=first, then=then)
+    if encoding.rival and (foreign := re.search("[^\0-\x7f]", text)):
+        return warn(foreign.start(), "read.ambiguous", used=encoding.name, rival=encoding.rival)
+    if stray := STRAY.search(text):
+        return warn(stray.start(), "read.stray_bytes", encoding=encoding.name)
     return []
 
 

@@ -47,7 +47,10 @@ _FOLDS = _Folds()
 
 def fold(text: str) -> str:
     """Drop case, width and accents, and turn Traditional into Simplified."""
-    return text.lower() if text.isascii() else text.translate(_FOLDS)
+    if text.isascii():
+        return text.lower()
+    # Composed last: Hangul and kana can arrive in pieces, as macOS writes them.
+    return unicodedata.normalize("NFC", text.translate(_FOLDS))
 
 
 def gist(text: str) -> str:

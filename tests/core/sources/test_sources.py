@@ -1,4 +1,3 @@
-import codecs
 import os
 import unicodedata
 
@@ -52,43 +51,6 @@ def test_an_unbalanced_fence_swallows_nothing():
 
 def test_only_real_line_ends_count():
     assert by_line(read("a\u2028b\x0cc\r\nsecond\rthird\nfourth"))[4].text == "fourth"
-
-
-TRADITIONAL, SIMPLIFIED = "小明喜歡牛肉，不吃香菜。", "小明喜欢牛肉，不吃香菜。"
-
-
-@pytest.mark.parametrize(
-    ("text", "bom", "encoding"),
-    [
-        (TRADITIONAL, b"", "utf-8"),
-        (TRADITIONAL, codecs.BOM_UTF8, "utf-8"),
-        (TRADITIONAL, codecs.BOM_UTF16_LE, "utf-16-le"),
-        (TRADITIONAL, codecs.BOM_UTF16_BE, "utf-16-be"),
-        (TRADITIONAL, b"", "utf-16-le"),
-        (TRADITIONAL, b"", "big5"),
-        (SIMPLIFIED, b"", "gb18030"),
-        (TRADITIONAL, b"", "gb18030"),
-    ],
-)
-def test_encodings(text, bom, encoding):
-    document = read(bom + f"# Food\r\n- {text}\r\n".encode(encoding))
-    assert (by_line(document)[2].text, faults(document)) == (text, [])
-
-
-def test_an_ambiguous_encoding_is_reported_at_its_line():
-    assert faults(read("# Menu\n- caf\xe9 au lait\n".encode("latin-1"))) == [("read.ambiguous", 2)]
-
-
-def test_a_character_cut_short_does_not_turn_utf8_into_big5():
-    document = read("- 小明喜歡牛肉\n- 小華".encode()[:-1] + b"\n")
-    assert (by_line(document)[1].text, faults(document)) == (
-        "小明喜歡牛肉",
-        [("read.stray_bytes", 2)],
-    )
-
-
-def test_a_binary_file_is_a_finding():
-    assert faults(read(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0")) == [("read.binary", 1)]
 
 
 FRONT = """---
@@ -195,7 +157,7 @@ def test_invalid_front_matter_is_a_warning_and_the_body_is_indexed(cli, write):
     (finding,) = cli("check", "-w", root, "--json").json["findings"]
     assert (finding["severity"], finding["locations"][0]["line"]) == ("warning", 3)
     assert cli("search", "spaces", "-w", root, "--json").json["fused_chunks"][0]["line"] == 5
-    assert (root / "style.md").read_text() == text
+    assert (root / "style.md").read_text("utf-8") == text
 
 
 @pytest.mark.parametrize(
@@ -218,6 +180,7 @@ def test_past_a_limit_the_rest_of_the_file_is_read(text, code):
     assert document.passages[-1].text == "still here"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="needs pipes and symbolic links")
 def test_one_bad_file_hides_no_other(bench_of, write):
     root = write({"huge.md": b"x" * (limits.FILE_BYTES + 1), "photo.md": b"\0\1\2\0\0"})
     os.mkfifo(root / "pipe.md")

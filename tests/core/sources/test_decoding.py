@@ -1,0 +1,138 @@
+import codecs
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memlens_core.model import MemlensError
+from memlens_core.sources.decoding import decode, detect, to_utf8
+from memlens_core.sources.document import read_document
+from memlens_core.text import split_lines
+
+TRADITIONAL, SIMPLIFIED = "小明喜歡牛肉，不吃香菜。", "小明喜欢牛肉，不吃香菜。"
+ENGLISH = "- The boiler is serviced each spring, and the invoice goes to the landlord.\r\n" * 20
+BOM = codecs.BOM_UTF16_LE
+
+
+def wide(text):
+    return text.encode("utf-16-le")
+
+
+def read(data):
+    document = read_document("note.md", data)
+    return document.text, [(f.message.code, f.locations[0].line) for f in document.faults]
+
+
+def refusal(action, *args):
+    with pytest.raises(MemlensError) as raised:
+        action(*args)
+    return raised.value.message.code
+
+
+@pytest.mark.parametrize("around", ["", ENGLISH], ids=["alone", "amid English"])
+@pytest.mark.parametrize(
+    ("line", "bom", "encoding"),
+    [
+        (TRADITIONAL, b"", "utf-8"),
+        (TRADITIONAL, codecs.BOM_UTF8, "utf-8"),
+        (TRADITIONAL, BOM, "utf-16-le"),
+        (TRADITIONAL, codecs.BOM_UTF16_BE, "utf-16-be"),
+        (TRADITIONAL, codecs.BOM_UTF32_LE, "utf-32-le"),
+        (TRADITIONAL, b"", "utf-16-le"),
+        (TRADITIONAL, b"", "utf-16-be"),
+        ("ચા ગરમ છે", BOM, "utf-16-le"),
+        (TRADITIONAL, b"", "big5"),
+        (SIMPLIFIED, b"", "gb18030"),
+        (TRADITIONAL, b"", "gb18030"),
+        ("會議每週一舉行，媽媽對花生過敏。", b"", "gb18030"),
+        ("민수는 소고기를 좋아합니다.", b"", "euc-kr"),
+        ("会議は毎週月曜日の午前十時に始まります。", b"", "euc-jp"),
+        ("会議は毎週月曜日の午前十時に始まります。", b"", "shift-jis"),
+        ("Иван не ест говядину.", b"", "cp1251"),
+        ("Zoé préfère le thé à la crème, même en été.", b"", "latin-1"),
+        ("Jörg’s “große” Tasse kostet 5 €.", b"", "cp1252"),
+    ],
+)
+def test_a_note_is_read_and_converted_whole(line, bom, encoding, around):
+    text = f"# Food\r\n- {line}\r\n{around}"
+    data = bom + text.encode(encoding)
+    assert read(data) == (text, [])
+    assert to_utf8(data) == text.encode()
+
+
+def test_a_close_call_is_reported_at_its_line_and_never_converted():
+    data = "# Menu\n- crème\n".encode("latin-1")
+    assert read(data) == ("# Menu\n- crème\n", [("read.ambiguous", 2)])
+    assert refusal(to_utf8, data) == "read.too_unsure"
+
+
+@pytest.mark.parametrize(
+    "tail",
+    ["- 小華".encode()[:-1], ("- " + TRADITIONAL * 3).encode("big5"), b"- a\0b", b"\0\0\0\0"],
+    ids=["cut short", "added in Big5", "a NUL", "a crash"],
+)
+def test_stray_bytes_leave_the_rest_as_utf8_and_stop_a_conversion(tail):
+    data = "- 小明喜歡牛肉，不吃香菜，也不喝任何含咖啡因的飲料\n".encode() + tail + b"\n" * 70
+    text, faults = read(data)
+    assert (text[:8], faults) == ("- 小明喜歡牛肉", [("read.stray_bytes", 2)])
+    assert refusal(to_utf8, data) == "read.not_whole"
+
+
+@pytest.mark.parametrize(
+    ("data", "text", "line"),
+    [
+        (b"# Bob\n- beef\n" + wide("- no nuts\r\n"), "# Bob\n- beef\n- no nuts\r\n", 3),
+        (b"# Bobby\n" + BOM + wide("- no nuts\n"), "# Bobby\n- no nuts\n", 2),
+        (b"- likes beef" + wide("- tea\r\n"), "- likes beef- tea\r\n", 1),
+        ("- 牛肉\n".encode() + wide("上海不下雨\r\n"), "- 牛肉\n上海不下雨\r\n", 2),
+        ("- 牛肉\n".encode() + wide("一起吃\r\n"), "- 牛肉\n一起吃\r\n", 2),
+        (b"- a\n" + wide("- b\r\n") + "- 丙\n".encode(), "- a\n- b\r\n- 丙\n", 2),
+        (BOM + wide("# Bob\r\n") + b"- no nuts\n", "# Bob\r\n- no nuts\n", 2),
+        (BOM + wide("# Bob\r\n") + "- 不吃花生\n".encode(), "# Bob\r\n- 不吃花生\n", 2),
+        (BOM + wide("# Bob\r\n") + b"- likes beef", "# Bob\r\n- likes beef", 2),
+        (f"{TRADITIONAL}\n".encode("big5") + wide("- 茶\r\n"), f"{TRADITIONAL}\n- 茶\r\n", 2),
+    ],
+    ids=range(10),
+)
+def test_a_file_that_was_added_to_in_another_encoding_is_read_and_reported(data, text, line):
+    assert read(data) == (text, [("read.mixed", line)])
+    assert to_utf8(data) == text.encode()
+    encoding = detect(data)
+    assert refusal(encoding.join, encoding.split(data)) == "read.convert_first"
+
+
+def test_a_binary_file_is_a_finding():
+    assert read(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0") == ("", [("read.binary", 1)])
+
+
+SCRAPS = [b"\n", b"\r\n", b"\0", b"- note ", BOM, wide("- 上\r\n"), "牛肉".encode(), b"\xa4\x70"]
+
+
+@given(st.lists(st.sampled_from(SCRAPS) | st.binary(max_size=4), max_size=12).map(b"".join))
+def test_the_lines_that_are_edited_are_the_lines_that_were_read(data):
+    try:
+        encoding = detect(data)
+    except MemlensError:
+        return
+    lines = encoding.split(data)
+    assert len(lines) == len(split_lines(decode(data)))
+    assert encoding.runs or encoding.join(lines) == data
+
+
+def test_utf8_does_not_load_the_detector():
+    script = (
+        "import sys; from memlens_core.sources.decoding import decode;"
+        "decode('caf\\xe9'.encode()); sys.exit('chardet' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("word", ["영수증", "がっこう", "パスポート", "café"])
+@pytest.mark.parametrize(("stored", "asked"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_decomposed_letters_are_found(bench_of, word, stored, asked):
+    bench = bench_of({"a.md": unicodedata.normalize(stored, f"- other\n- {word} 2026\n")})
+    found = bench.search(unicodedata.normalize(asked, word)).keyword_chunks
+    assert [hit.span.line for hit in found] == [2]
