@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import re
 import shutil
 import sqlite3
 import threading
@@ -11,13 +12,24 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from memlens_core.model import MemlensError
 from memlens_core.settings import create_private
 
 _KEPT = ("vectors", "answers")
 _SMALL_CACHE = "PRAGMA cache_size = -8000"  # each thread has its own
-_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+# Damage that has no code of its own: it is SQLITE_ERROR, as a mistake in a query is.
+_DAMAGE_IN_WORDS = (
+    "unsupported file format",
+    "invalid fts5 file format",
+    "vtable constructor failed",
+    "Could not decode to UTF-8",
+)
+_MISSING = re.compile(
+    r"no such (?:fts5 )?table: (?:main\.)?(\w+?)(?:_(?:data|idx|content|docsize))?"
+)
 
 
 @cache
@@ -32,7 +44,43 @@ def _readers_version() -> int:
 
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:
-    return getattr(error, "sqlite_errorname", "").startswith(_DAMAGE)
+    """Whether the file is at fault, and not the query, a lock or a full disk."""
+    if missing := _MISSING.fullmatch(str(error)):
+        return re.search(rf"TABLE (?:IF NOT EXISTS )?{missing[1]}\b", _schema()) is not None
+    code = getattr(error, "sqlite_errorname", "")
+    return code.startswith(_DAMAGE) or str(error).startswith(_DAMAGE_IN_WORDS)
+
+
+class _Connection(sqlite3.Connection):
+    path: Path
+
+
+_connections: WeakSet[_Connection] = WeakSet()
+
+
+def close_within(place: Path) -> None:
+    """Close every thread's connections there, so that Windows lets the files be deleted.
+
+    For when the work is over. Other systems can delete an open file, so there it does nothing.
+    """
+    for connection in list(_connections) if os.name == "nt" else ():
+        if connection.path.is_relative_to(place):
+            connection.interrupt()
+            _close(connection)
+
+
+def _close(connection: _Connection) -> None:
+    _connections.discard(connection)
+    connection.close()
+
+
+def _delete(path: Path) -> bool:
+    try:
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{path}{suffix}").unlink(missing_ok=True)
+    except OSError:
+        return False
+    return True
 
 
 class Database:
@@ -40,6 +88,7 @@ class Database:
         self.path = path
         self._local = threading.local()
         self._generation = 0
+        self._discarding = threading.Lock()
         try:
             create_private(path)
             writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
@@ -54,13 +103,15 @@ class Database:
 
         folder = tempfile.mkdtemp(prefix="memlens-")
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        atexit.register(close_within, Path(folder))  # the last to be registered runs first
         self.path = Path(folder, self.path.name)
 
     @property
     def connection(self) -> sqlite3.Connection:
         if getattr(self._local, "generation", None) != self._generation:
+            self._local.generation, self._local.connection = self._generation, None
+        if self._local.connection is None:
             self._local.connection = self._connect()
-            self._local.generation = self._generation
         connection: sqlite3.Connection = self._local.connection
         return connection
 
@@ -93,22 +144,49 @@ class Database:
 
     def discard(self) -> None:
         """Delete the file. Every thread starts a new one at its next use."""
-        for suffix in ("", "-wal", "-shm"):
-            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-        self._generation += 1
+        with self._discarding:
+            if getattr(self._local, "generation", self._generation) != self._generation:
+                return  # another thread met the same damage first
+            if connection := getattr(self._local, "connection", None):
+                _close(connection)
+            if not _delete(self.path):  # on Windows, another thread or process has it open
+                atexit.register(_delete, self.path)
+                atexit.register(close_within, self.path)
+                self._move_to_scratch()
+            self._generation += 1
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self) -> _Connection:
         create_private(self.path)
-        db = sqlite3.connect(self.path, timeout=120, isolation_level=None)
-        db.execute("PRAGMA synchronous = NORMAL")
-        db.execute(_SMALL_CACHE)
-        if _is_outdated(db):
-            from filelock import FileLock
-
-            with FileLock(f"{self.path}.lock", mode=0o600):
-                if _is_outdated(db):
-                    _create(db)
+        db = sqlite3.connect(
+            self.path,
+            timeout=120,
+            isolation_level=None,
+            factory=_Connection,
+            check_same_thread=False,  # for `close_within` alone
+        )
+        db.path = self.path
+        try:
+            _prepare(db)
+        except BaseException:
+            db.close()
+            raise
+        _connections.add(db)
         return db
+
+
+def _prepare(db: _Connection) -> None:
+    db.execute("PRAGMA synchronous = NORMAL")
+    db.execute(_SMALL_CACHE)
+    if _is_outdated(db):
+        from filelock import FileLock
+
+        with FileLock(f"{db.path}.lock", mode=0o600):
+            if _is_outdated(db):
+                _create(db)
+
+
+def _schema() -> str:
+    return Path(__file__).with_name("schema.sql").read_text("utf-8")
 
 
 def _is_outdated(db: sqlite3.Connection) -> bool:
@@ -120,8 +198,7 @@ def _create(db: sqlite3.Connection) -> None:
     # Virtual tables first: they take their shadow tables with them.
     tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage")
     drops = "".join(f'DROP TABLE IF EXISTS "{name}";' for (name,) in tables if name not in _KEPT)
-    schema = Path(__file__).with_name("schema.sql").read_text("utf-8")
     db.executescript(
-        f"BEGIN IMMEDIATE; {drops} {schema} INSERT INTO version VALUES (hex(randomblob(8)));"
+        f"BEGIN IMMEDIATE; {drops} {_schema()} INSERT INTO version VALUES (hex(randomblob(8)));"
         f"PRAGMA user_version = {_readers_version()}; COMMIT;"
     )
