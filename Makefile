@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-openclaw bench recording
+.PHONY: demo test lint test-openclaw test-windows bench recording
 
 demo: .venv/run-ready
 	$(BIN)/memlens demo
@@ -17,6 +17,9 @@ lint: .venv/dev-ready
 
 test-openclaw: .venv/dev-ready
 	tests/run_openclaw.sh
+
+test-windows: .venv/dev-ready
+	tests/run_windows.sh
 
 bench: .venv/dev-ready
 	$(BIN)/python benchmarks/speed.py $(BENCH)
