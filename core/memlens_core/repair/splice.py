@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
 from memlens_core.model import MemlensError, Span
-from memlens_core.sources.decoding import Encoding, detect
+from memlens_core.sources.decoding import STRAY, Encoding, detect
+from memlens_core.sources.decoding import to_utf8 as to_utf8
 from memlens_core.text import printable, split_lines
-
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_RAW_LINE = re.compile(_LINE.pattern.encode())
-_STRAY = re.compile("[\0\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,29 +33,19 @@ class Lines:
     @classmethod
     def of(cls, data: bytes, encoding: Encoding | None = None) -> Lines:
         encoding = encoding or detect(data)
-        body = data.removeprefix(encoding.bom)
-        if encoding.wide:
-            return cls(encoding, tuple(map(encoding.encode, _LINE.findall(encoding.decode(body)))))
-        # Split as bytes: Big5 has characters that do not come back from decoding unchanged.
-        return cls(encoding, tuple(_RAW_LINE.findall(body)))
+        return cls(encoding, encoding.split(data))
 
     def joined(self, raw: Iterable[bytes]) -> bytes:
-        return self.encoding.bom + b"".join(raw)
+        return self.encoding.join(raw)
 
     def texts(self, start: int = 0, stop: int | None = None) -> list[str]:
         """Decoded, without line ends, and with U+FFFD for each stray byte."""
         lines = (self.encoding.decode(line).rstrip("\r\n") for line in self.raw[start:stop])
-        return [_STRAY.sub("\ufffd", line) for line in lines]
+        return [STRAY.sub("\ufffd", line) for line in lines]
 
     def ending(self, index: int) -> str:
         line = self.encoding.decode(self.raw[index]) if 0 <= index < len(self.raw) else ""
         return line[len(line.rstrip("\r\n")) :]
-
-
-def to_utf8(data: bytes) -> bytes:
-    encoding = detect(data)
-    text = encoding.decode(data.removeprefix(encoding.bom))
-    return text.encode("utf-8", "surrogatepass" if encoding.wide else "surrogateescape")
 
 
 def splice(data: bytes, edits: Sequence[Edit]) -> bytes:
@@ -124,7 +110,7 @@ def _rewrite(raw: bytes, text: str, lines: Lines, edit: Edit) -> bytes:
 
 
 def _encode(text: str, lines: Lines, edit: Edit) -> bytes:
-    if _STRAY.search(text):
+    if STRAY.search(text):
         raise MemlensError("edit.not_text")
     try:
         return text.encode(lines.encoding.name)
