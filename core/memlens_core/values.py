@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from memlens_core.convert import Conversion
     from memlens_core.diagnosis.judge import Hearing, Outcome
+    from memlens_core.history.ages import Age
     from memlens_core.hosts import Answer, Drift, Recalled, Status
     from memlens_core.index import SyncReport
     from memlens_core.index.vectors import Mode

@@ -1,50 +1,128 @@
-"""Who wrote a line, and when, as git remembers it."""
+"""Read a repository, running nothing that it configures and writing nothing to it."""
 
 import datetime
 import os
 import re
 import subprocess
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from memlens_core.text.diff import pairs
 
-_SECONDS = 5
-_ENTRY = re.compile(
-    rb"^author (.*)\n.*\nauthor-time (-?\d+)\nauthor-tz (.*)\n(?:[^\t].*\n)*\t(.*)", re.MULTILINE
+_SECONDS = 10
+_BLAMED = re.compile(
+    rb"^author (.*)\n.*\nauthor-time (-?\d+)\nauthor-tz (.*)\n((?:[^\t].*\n)*)\t(.*)", re.MULTILINE
 )
+_RENAMED = re.compile(rb"R\d+\0([^\0]+)\0([^\0]+)\0")
 # A workspace may be a stranger's, and so may its .git/config.
-_GIT = (
-    *("git", "--no-pager", "--no-optional-locks", "--literal-pathspecs"),
-    *("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}"),
-    *("-c", "protocol.allow=never"),
+_SETTINGS = {
+    "core.fsmonitor": "false",
+    "core.hooksPath": os.devnull,
+    "protocol.allow": "never",
+    "log.showSignature": "false",
+    "log.follow": "false",
+    "log.diffMerges": "first-parent",
+}
+LOG = (
+    *("log", "--first-parent", "-m", "--root", "--relative", "-z", "--encoding=UTF-8"),
+    *("--no-color", "--no-notes", "--no-ext-diff", "--no-textconv"),
 )
+"""The commits that the checked-out branch went through, with paths from the folder asked."""
+
+
+class Blamed(NamedTuple):
+    text: bytes
+    author: str
+    date: str
+    """ISO, as it was for the author. Empty for a line that is older than a shallow clone."""
+
+
+def run(folder: Path, *args: str, stdin: bytes = b"") -> bytes | None:
+    """Git's output; None if it is not installed, fails or takes too long.
+
+    Name a commit, and never ask about the work tree, which git passes through filters.
+    """
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
+    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_TERMINAL_PROMPT": "0"}
+    settings = [part for pair in _SETTINGS.items() for part in ("-c", "=".join(pair))]
+    try:
+        return subprocess.run(
+            ["git", "--no-pager", "--no-optional-locks", *settings, "-C", str(folder), *args],
+            env=environment,
+            input=stdin,
+            capture_output=True,
+            timeout=_SECONDS,
+            check=True,
+        ).stdout
+    except (OSError, ValueError, subprocess.SubprocessError):
+        return None
+
+
+def repository(folder: Path) -> Path | None:
+    """The top of the work tree that holds the folder, found without running git."""
+    return next((top for top in (folder, *folder.parents) if os.path.lexists(top / ".git")), None)
+
+
+def head(folder: Path) -> str | None:
+    found = repository(folder) and run(folder, "rev-parse", "--verify", "HEAD")
+    return found.decode().strip() if found else None
+
+
+def is_shallow(folder: Path) -> bool:
+    return run(folder, "rev-parse", "--is-shallow-repository") == b"true\n"
+
+
+def blame_all(file: Path) -> list[Blamed]:
+    """Each line of the file as it is committed. Moving or indenting a line does not renew it."""
+    options = "--line-porcelain", "-w", "-M", "--no-root", "--no-textconv", "--ignore-revs-file="
+    command = "--literal-pathspecs", "blame", *options, "HEAD", "--", file.name
+    output = run(file.parent, *command) or b""
+    cut_off = b"\nboundary\n" in output and is_shallow(file.parent)
+    return [
+        Blamed(
+            text,
+            author.decode(errors="replace"),
+            "" if cut_off and b"\nboundary\n" in rest else _day(seconds, zone),
+        )
+        for author, seconds, zone, rest, text in _BLAMED.findall(output)
+    ]
 
 
 def blame(file: Path, line: int) -> tuple[str, str] | None:
     """The author and the ISO date; None outside git, or for a line that is not committed."""
     file = Path(os.path.realpath(file))
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
-    environment |= {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_TERMINAL_PROMPT": "0"}
-    # HEAD and not the work tree, which git would pass through the repository's filters.
-    command = "blame", "--line-porcelain", "--no-textconv", "--ignore-revs-file=", "HEAD", "--"
     try:
-        current = file.read_bytes().splitlines()
-        output = subprocess.run(
-            [*_GIT, "-C", str(file.parent), *command, file.name],
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_SECONDS,
-            check=True,
-        ).stdout
-        entries = _ENTRY.findall(output)
-        committed = [entry[3].removesuffix(b"\r") for entry in entries]
-        for block in Indel.opcodes(committed, current).as_matching_blocks():
-            if block.b < line <= block.b + block.size:
-                author, seconds, zone, _ = entries[block.a + line - 1 - block.b]
-                there = datetime.datetime.strptime(zone.decode(), "%z").tzinfo
-                written = datetime.datetime.fromtimestamp(int(seconds), there)
-                return author.decode(errors="replace"), written.date().isoformat()
-    except (OSError, ValueError, OverflowError, subprocess.SubprocessError):
-        pass
-    return None
+        current = [text.strip() for text in file.read_bytes().splitlines()]
+    except OSError:
+        return None
+    committed = blame_all(file)
+    was = pairs([entry.text.strip() for entry in committed], current).get(line - 1)
+    return None if was is None or not committed[was].date else committed[was][1:]
+
+
+@lru_cache(maxsize=1024)
+def _day(seconds: bytes, zone: bytes) -> str:
+    try:
+        there = datetime.datetime.strptime(zone.decode(), "%z").tzinfo
+        return datetime.datetime.fromtimestamp(int(seconds), there).date().isoformat()
+    except (OSError, ValueError, OverflowError):
+        return ""
+
+
+def renames(folder: Path) -> dict[str, str]:
+    """The last name that git knows for each path that was renamed, both relative to the folder."""
+    commit = head(folder)
+    return _renames(folder, commit) if commit else {}
+
+
+@lru_cache(maxsize=8)
+def _renames(folder: Path, commit: str) -> dict[str, str]:
+    command = *LOG, "--format=", "--name-status", "--diff-filter=R"
+    output = run(folder, *command, "-M", commit, "--", ".")
+    if output is None:  # a partial clone lacks the contents to compare
+        output = run(folder, *command, "-M100%", commit, "--", ".")
+    latest: dict[str, str] = {}
+    for old, new in _RENAMED.findall(output or b""):  # newest first
+        latest.setdefault(os.fsdecode(old), latest.get(os.fsdecode(new), os.fsdecode(new)))
+    return {old: new for old, new in latest.items() if old != new}

@@ -128,6 +128,10 @@ class Index:
     def paths(self) -> list[str]:
         return self.db.column("SELECT path FROM files ORDER BY path")
 
+    def digests(self) -> dict[str, str]:
+        """The SHA-256 of each file as it was indexed."""
+        return dict(self.db.rows("SELECT path, digest FROM files"))
+
     def data(self, path: str) -> bytes | None:
         """The file's bytes as they were indexed."""
         return next(iter(self.db.column("SELECT data FROM contents WHERE path = ?", path)), None)

@@ -27,10 +27,10 @@ _FIRST: _Tables = {
 }
 _SECOND: _Tables = {
     "contents": ({"digest": str, "data": bytes}, "digest"),
-    "seen": ({"path": str, "digest": str}, "path"),
+    "seen": ({"path": str, "digest": str, "dates": str}, "path"),
     "looks": ({"token": str, "at": str, "number": int}, "number"),
     "versions": (
-        {"change": int, "path": str, "at": str, "by": str, "before": str, "after": str},
+        {"change": int, "path": str, "at": str, "before": str, "after": str},
         ("change", "path"),
     ),
     "audit_reads": ({"model": str, "key": str}, ("model", "key")),

@@ -113,6 +113,8 @@ class Store:
         """Forget all that holds old memory text, and leave no trace. Gives the count of edits."""
         with self.transaction():
             self.versions.clear()
+            self.audit_findings.delete()
+            self.audit_reads.delete()
             count = self.edits.clear()
         self._db.read("VACUUM")
         return count

@@ -23,13 +23,14 @@ class Look(NamedTuple):
 class Seen(NamedTuple):
     path: str
     digest: str
+    dates: str = ""
+    """JSON: the day on which each line appeared, by its number, for those seen appearing."""
 
 
 class Version(NamedTuple):
     change: int
     path: str
     at: str
-    by: str
     before: str | None
     after: str | None
     """Digests of contents; None where the file does not exist."""
@@ -53,6 +54,10 @@ class Versions:
         with self._db.transaction():
             self._looks.delete()
             self._looks.put(look)
+
+    def dated(self) -> list[Seen]:
+        rows = self._db.read("SELECT path, digest, dates FROM seen WHERE dates != ''", since=2)
+        return list(map(Seen._make, rows))
 
     def keep(self, data: bytes) -> str:
         """Gives its digest."""
@@ -119,12 +124,14 @@ class Versions:
                 number = look.number + 2 * row.change
                 seen = self.seen.get(path=row.path)
                 if seen and seen.digest != row.before:  # it changed on the way
-                    gap = Version(number - 1, row.path, row.at, "", seen.digest, row.before)
+                    gap = Version(number - 1, row.path, row.at, seen.digest, row.before)
                     self.changes.put(gap)
                 self.changes.put(row._replace(change=number))
                 self.seen.delete(path=row.path)
                 if row.after:
                     self.seen.put(Seen(row.path, row.after))
+            changed = {row.path for row in rows}
+            self.seen.put(*(seen for seen in later.dated() if seen.path in changed))
             last = max((row.change for row in rows), default=0)
             self.looked(Look("", look.at, look.number + 2 * last))
 

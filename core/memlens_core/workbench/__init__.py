@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from memlens_core.workbench.edits import Edits
     from memlens_core.workbench.files import Files
     from memlens_core.workbench.findings import Findings
+    from memlens_core.workbench.history import History
     from memlens_core.workbench.recall import Recall
     from memlens_core.workbench.replays import Replays
     from memlens_core.workbench.semantic import Semantic
@@ -122,6 +123,12 @@ class Workbench(Former):
         from memlens_core.workbench.edits import Edits
 
         return Edits(self._parts)
+
+    @cached_property
+    def history(self) -> History:
+        from memlens_core.workbench.history import History
+
+        return History(self._parts)
 
     @cached_property
     def replays(self) -> Replays:

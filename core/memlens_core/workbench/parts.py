@@ -8,6 +8,7 @@ from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
+from memlens_core.history.keeper import keep_versions
 from memlens_core.hosts import host_of
 from memlens_core.index import Graph, Index, SyncReport, Vectors
 from memlens_core.index.database import is_damage
@@ -19,6 +20,7 @@ from memlens_core.storage.store import Store
 
 if TYPE_CHECKING:
     from memlens_core.diagnosis import Diagnosis
+    from memlens_core.history.ages import Ages
     from memlens_core.repair.journal import Journal
     from memlens_core.workbench.masking import Masking
     from memlens_core.world import World
@@ -59,6 +61,12 @@ class Parts:
         return Journal(self.workspace, self.store)
 
     @cached_property
+    def ages(self) -> Ages:
+        from memlens_core.history.ages import Ages
+
+        return Ages(self.index, self.store)
+
+    @cached_property
     def masking(self) -> Masking:
         from memlens_core.workbench.masking import Masking
 
@@ -68,7 +76,19 @@ class Parts:
         """Bring the index up to date, once any interrupted edit is settled."""
         if self.store.has_unsettled_changes():
             self.journal.recover()
-        return self.index.sync(progress, force=force)
+        report = self.index.sync(progress, force=force)
+        self._note_versions()
+        return report
+
+    def update(self, paths: list[str]) -> None:
+        """Take in files that are known to have changed."""
+        self.index.update(paths)
+        self._note_versions()
+
+    def _note_versions(self) -> None:
+        keep_versions(self.index, self.store)
+        if "ages" in vars(self):
+            self.ages.refresh()
 
     def look(self, read: Callable[[], T]) -> T:
         """What `read` gives, with every span anchored to the text that it was read from.
