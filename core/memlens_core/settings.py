@@ -15,6 +15,7 @@ from memlens_core.model import MemlensError
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CHAT_SECONDS = 600
 """A model that reasons, or runs on a laptop, takes minutes over one packet of an audit."""
+_SMALLEST_PACKET = 2000
 
 # A workspace may be a stranger's, so it never names an endpoint, a model or a command.
 _WORKSPACE_KEYS = {"include": list, "exclude": list, "budget": int, "host": str}
@@ -23,6 +24,7 @@ _USER_KEYS = _WORKSPACE_KEYS | {
     "theme": str,
     "model": str,
     "openclaw": list,
+    "history": bool,
     "embeddings": dict,
     "chat": dict,
     "keys": dict,
@@ -34,7 +36,7 @@ _CHAT_KEYS = {
     "agent": {"agent": str} | _ANY_CHAT_KEYS,
     "command": {"command": list} | _ANY_CHAT_KEYS,
 }
-_TYPE_NAMES: dict[object, str] = {list: '["…"]', str: '"…"', dict: "[table]"}
+_TYPE_NAMES: dict[object, str] = {list: '["…"]', str: '"…"', dict: "[table]", bool: "true, false"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,7 @@ class Settings:
     chat: Endpoint | Agent | Command | None = None
     keys: Mapping[str, str] = field(default_factory=dict)
     packet_tokens: int = 30_000
+    history: bool = True
 
 
 def _folder(kind: Literal["cache", "data", "config"]) -> Path:
@@ -149,6 +152,9 @@ def _chat_settings(table: dict[str, Any]) -> dict[str, Any]:
         raise MemlensError("endpoint.choose_one", path=config_path())
     table = _checked(table, _CHAT_KEYS[ways[0] if ways else "url"], config_path())
     values = {"packet_tokens": table.pop("packet_tokens")} if "packet_tokens" in table else {}
+    if values.get("packet_tokens", _SMALLEST_PACKET) < _SMALLEST_PACKET:
+        form = f"{_SMALLEST_PACKET}, {_SMALLEST_PACKET + 1}, …"
+        raise MemlensError("setup.bad_value", path=config_path(), key="packet_tokens", form=form)
     if table.get("agent"):
         values["chat"] = Agent(**table)
     elif table.get("command"):
@@ -179,11 +185,15 @@ def _checked(table: dict[str, Any], allowed: Mapping[str, Any], path: Path) -> d
     for key, value in table.items():
         if key not in allowed:
             raise MemlensError("setup.unknown_key", path=path, key=key, known=", ".join(allowed))
-        if (
-            not isinstance(value, allowed[key])
-            or (isinstance(value, list) and not all(isinstance(item, str) for item in value))
-            or (isinstance(value, int | float) and value <= 0)
-        ):
+        if not _fits(value, allowed[key]):
             form = _TYPE_NAMES.get(allowed[key], "1, 2, 3, …")
             raise MemlensError("setup.bad_value", path=path, key=key, form=form)
     return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
+
+
+def _fits(value: object, kind: Any) -> bool:
+    if isinstance(value, bool) or not isinstance(value, kind):
+        return isinstance(value, bool) and kind is bool
+    if isinstance(value, list):
+        return all(isinstance(item, str) for item in value)
+    return not isinstance(value, int | float) or value > 0
