@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 from memlens_core import Workbench
-from memlens_core.workbench.machine import config_path
+from memlens_core.workbench.machine import close_within, config_path
 
 
 def sample_folder() -> Path:
@@ -54,4 +54,7 @@ def scratch_workspace(workspace: Path | None = None) -> Iterator[Path]:
         if config_path().is_file():
             shutil.copyfile(config_path(), home / config_path().name)
         with mock.patch.dict(os.environ, MEMLENS_HOME=str(home)):
-            yield root
+            try:
+                yield root
+            finally:
+                close_within(Path(scratch))

@@ -1,6 +1,7 @@
 """Word the core's codes, and the interface, from `locales/LANGUAGE/AREA.toml`."""
 
 import os
+import sys
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -16,8 +17,19 @@ def use_language(setting: str = "", *, insist: bool = False) -> None:
     """By `$MEMLENS_LANG`, the setting or the locale, in that order."""
     global _language
     locale = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    wanted = os.environ.get("MEMLENS_LANG") or setting or next(filter(None, locale), "")
+    system = next(filter(None, locale), "") or _windows_language()
+    wanted = os.environ.get("MEMLENS_LANG") or setting or system
     _language = "zh_Hant" if (setting if insist else wanted).lower().startswith("zh") else "en"
+
+
+def _windows_language() -> str:
+    """Windows sets no LANG."""
+    if sys.platform != "win32":
+        return ""
+    import ctypes
+
+    primary = ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0x3FF
+    return "zh" if primary == 4 else ""
 
 
 def language() -> str:

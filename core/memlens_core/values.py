@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     )
     from memlens_core.proof import RecallTest, Report, Result
     from memlens_core.repair.anchor import Anchor
-    from memlens_core.repair.change import Change, Hunk, blocks
+    from memlens_core.repair.change import Change, Hunk
     from memlens_core.repair.draft import Draft
     from memlens_core.repair.journal import Entry
     from memlens_core.repair.replay import Copy, Replay, ReplayOptions, Snapshot, combined
@@ -55,6 +55,7 @@ if TYPE_CHECKING:
         split_lines,
     )
     from memlens_core.text.dates import first_date
+    from memlens_core.text.diff import blocks
     from memlens_core.text.secrets import mask as mask_evident
     from memlens_core.world import (
         DEFAULT_SESSION,

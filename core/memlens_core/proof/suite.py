@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,8 +13,8 @@ from memlens_core import limits
 from memlens_core.model import MemlensError, Message, Span
 from memlens_core.proof.phrases import readable, units
 from memlens_core.repair.change import Change, FileChange
-from memlens_core.repair.splice import Edit, Lines, splice, to_utf8
-from memlens_core.sources.decoding import read_bytes
+from memlens_core.repair.splice import Edit, Lines, splice
+from memlens_core.sources.decoding import current_bytes, to_utf8
 from memlens_core.sources.workspace import Workspace
 from memlens_core.text import printable
 
@@ -97,7 +96,7 @@ def _scalar(text: str) -> str:
 
 def _read(file: Path, name: str) -> bytes | None:
     try:
-        return read_bytes(file) if os.path.lexists(file) else None
+        return current_bytes(file)
     except MemlensError as error:
         raise MemlensError("proof.bad_file", at=name, cause=error.message) from error
 

@@ -6,27 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Indel
 
 from memlens_core.model import Finding, MemlensError, Span
 from memlens_core.repair.anchor import Anchor
+from memlens_core.repair.rebase import rebase
 from memlens_core.repair.splice import Lines
-
-Block = tuple[int, int, int, int]
-"""Lines [a, b) of one version became lines [c, d) of the next."""
-
-
-def blocks(old: Sequence[object], new: Sequence[object]) -> list[Block]:
-    """The runs of lines that differ."""
-    numbers: dict[object, int] = {}
-    left, right = ([numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new))
-    found: list[Block] = []
-    for tag, a, b, c, d in Indel.opcodes(left, right).as_list():
-        if tag != "equal":
-            if found and (found[-1][1], found[-1][3]) == (a, c):
-                a, _, c, _ = found.pop()
-            found.append((a, b, c, d))
-    return found
+from memlens_core.sources.decoding import detect
+from memlens_core.text.diff import blocks as blocks
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +34,21 @@ class FileChange:
     def reversed(self) -> FileChange:
         return FileChange(self.path, self.after, self.before)
 
-    def hunks(self) -> Iterator[Hunk]:
+    @property
+    def conversion(self) -> tuple[str, str] | None:
+        """The encodings before and after, if the change converts the file."""
+        if not (self.before and self.after):
+            return None
+        old, new = detect(self.before), detect(self.after)
+        names = " + ".join(dict.fromkeys(name for *_, name in old.runs)) or old.name
+        recoded = old.wide or old.runs or (names != "utf-8" and not self.after.isascii())
+        return (names, new.name) if recoded and new.name == "utf-8" and not new.runs else None
+
+    def hunks(self, *, reread: bool = False) -> Iterator[Hunk]:
+        """With `reread`, also each line that a conversion rewrites, to show how it was read."""
         old, new = (Lines.of(data or b"").texts() for data in (self.before, self.after))
-        for a, b, c, d in blocks(old, new):
+        unlike = reread and self.conversion
+        for a, b, c, d in blocks([t if t.isascii() else None for t in old] if unlike else old, new):
             span = Anchor(self.path, c + 1, max(c + 1, d), self.after)
             yield Hunk(span, a + 1, tuple(old[a:b]), tuple(new[c:d]))
 
@@ -83,21 +81,8 @@ class FileChange:
             return self
         if current is None or self.before is None:
             raise MemlensError("edit.changed", path=self.path)
-        base, ours, theirs = (Lines.of(data or b"") for data in (self.before, self.after, current))
-        if len({(lines.encoding.name, lines.encoding.bom) for lines in (base, ours, theirs)}) > 1:
-            raise MemlensError("edit.changed", path=self.path)
-        # By text, since appending to a file gives its last line a line end.
-        base_text = base.texts()
-        others = blocks(base_text, theirs.texts())
-        merged = list(theirs.raw)
-        for a, b, c, d in reversed(blocks(base_text, ours.texts())):
-            if any(a < f and e < b for e, f, _, _ in others) or _is_ambiguous(
-                base_text, a, b, others
-            ):
-                raise MemlensError("edit.changed", path=self.path)
-            shift = sum((h - g) - (f - e) for e, f, g, h in others if f <= a)
-            merged[a + shift : b + shift] = ours.raw[c:d]
-        return FileChange(self.path, current, theirs.joined(_terminated(merged, theirs)))
+        merged = rebase(self.path, self.before, self.after or b"", current)
+        return FileChange(self.path, current, merged)
 
 
 def followed(anchor: Anchor, now: bytes | None) -> Anchor:
@@ -112,20 +97,6 @@ def _distance(old: list[str], new: list[str]) -> int:
     return sum(b - a + d - c for a, b, c, d in blocks(old, new))
 
 
-def _is_ambiguous(base: list[str], start: int, stop: int, others: list[Block]) -> bool:
-    """With twins of our line about, a deletion elsewhere may really have been of ours."""
-    own = {line for line in base[start:stop] if line.strip()}
-    return any(own.intersection(base[e:f]) for e, f, _, _ in others)
-
-
-def _terminated(raw: list[bytes], like: Lines) -> Iterator[bytes]:
-    """A line that was last may be last no longer."""
-    ends = like.encoding.encode("\n"), like.encoding.encode("\r")
-    newline = like.encoding.encode(like.ending(0) or "\n")
-    for number, line in enumerate(raw, 1):
-        yield line if number == len(raw) or line.endswith(ends) else line + newline
-
-
 @dataclass(frozen=True, slots=True)
 class Change:
     files: tuple[FileChange, ...]
@@ -138,11 +109,12 @@ class Change:
 
     @property
     def diff(self) -> str:
-        """A unified diff with no context lines."""
+        """A unified diff with no context lines. A converted file has its encodings at its head."""
         lines: list[str] = []
         for file in self.files:
-            lines += [f"--- a/{file.path}", f"+++ b/{file.path}"]
-            for hunk in file.hunks():
+            was, now = (name and f"\t{name}" for name in file.conversion or ("", ""))
+            lines += [f"--- a/{file.path}{was}", f"+++ b/{file.path}{now}"]
+            for hunk in file.hunks(reread=True):
                 old, new = _range(hunk.old_line, hunk.old), _range(hunk.span.line, hunk.new)
                 lines.append(f"@@ -{old} +{new} @@")
                 lines += [*(f"-{line}" for line in hunk.old), *(f"+{line}" for line in hunk.new)]

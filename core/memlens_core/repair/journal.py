@@ -5,16 +5,17 @@ interrupted, and is settled by bringing its files to one side or the other.
 """
 
 import contextlib
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from memlens_core.model import MemlensError
 from memlens_core.repair.change import Change, FileChange
-from memlens_core.repair.writing import current_bytes, require_writable, staging_file, swap
 from memlens_core.settings import create_private
+from memlens_core.sources.decoding import current_bytes
 from memlens_core.sources.workspace import Workspace
-from memlens_core.storage.store import Store, now
+from memlens_core.storage.edits import EditRow, State
+from memlens_core.storage.store import Store
+from memlens_core.storage.writing import require_writable, staging_file, swap
 
 _TRIES = 5
 
@@ -31,11 +32,11 @@ class Journal:
     def __init__(self, workspace: Workspace, store: Store) -> None:
         self._workspace = workspace
         self._store = store
+        self._edits = store.edits
 
-    def entries(self, limit: int = -1) -> list[Entry]:
+    def entries(self) -> list[Entry]:
         """Newest first."""
-        rows = self._store.rows("SELECT id, at, state FROM changes ORDER BY id DESC LIMIT ?", limit)
-        return [Entry(n, at, state == "undone", Change(self._files(n))) for n, at, state in rows]
+        return list(map(self._entry, self._edits.entries()))
 
     def apply(self, change: Change) -> Change:
         """Write it, rebased onto the files as they are now, and give what was written."""
@@ -54,18 +55,14 @@ class Journal:
     def remember(self, change: Change) -> None:
         """Record what the user's own editor has already written, so that it can be undone."""
         with self._exclusive():
-            self._set_state(self._record(change.files), "applied")
+            self._edits.set_state(self._record(change.files), "applied")
 
     def last(self, entry_id: int | None = None) -> Entry:
         """The entry that `undo` would take back."""
-        found = self._store.rows(
-            "SELECT id, at FROM changes WHERE state = 'applied' AND id = coalesce(?, id)"
-            " ORDER BY id DESC LIMIT 1",
-            entry_id,
-        )
+        found = [row for row in self._edits.entries(state="applied") if entry_id in (None, row.id)]
         if not found:
             raise MemlensError("edit.no_entry" if entry_id else "edit.nothing_to_undo", id=entry_id)
-        return Entry(found[0][0], found[0][1], False, Change(self._files(found[0][0])))
+        return self._entry(found[0])
 
     def undo(self, entry_id: int | None = None) -> Change:
         with self._exclusive():
@@ -78,17 +75,13 @@ class Journal:
                 raise MemlensError(
                     "edit.undo_blocked", id=entry.id, **error.message.params
                 ) from error
-            self._set_state(entry.id, "undoing")
+            self._edits.set_state(entry.id, "undoing")
             self._carry_out(entry.id, files, "undone")
             return Change(files)
 
     def purge(self) -> int:
         with self._exclusive():
-            with self._store.writing() as db:
-                db.execute("DELETE FROM change_files")
-                count = db.execute("DELETE FROM changes").rowcount
-            self._store.rows("VACUUM")
-            return count
+            return self._store.purge()
 
     def recover(self) -> None:
         """Settle what a killed process left. Waits for one that is still writing."""
@@ -119,11 +112,11 @@ class Journal:
             rebased.append(change.onto(current_bytes(file)))
         return tuple(rebased)
 
-    def _carry_out(self, entry_id: int, files: Sequence[FileChange], state: str) -> None:
+    def _carry_out(self, entry_id: int, files: Sequence[FileChange], state: State) -> None:
         try:
             for change in files:
-                swap(self._workspace.resolve(change.path), change)
-            self._set_state(entry_id, state)
+                self._swap(change)
+            self._edits.set_state(entry_id, state)
         except BaseException:
             with contextlib.suppress(MemlensError):  # if so, the next run settles it
                 self._settle()
@@ -131,22 +124,20 @@ class Journal:
 
     def _settle(self) -> None:
         """Keep an interrupted change if it reached every file; else take it out of them all."""
-        for entry_id, state in self._interrupted():
+        for entry_id, _, state in self._edits.interrupted():
             files = self._files(entry_id)
             if state == "undoing":
                 files = tuple(file.reversed() for file in files)
             reached = [back for file in files if (back := self._way_back(file))]
             complete = len(reached) == len(files)
             for back in () if complete else reached:
-                swap(self._workspace.resolve(back.path), back)
+                self._swap(back)
             if state == "undoing":
-                self._set_state(entry_id, "undone" if complete else "applied")
+                self._edits.set_state(entry_id, "undone" if complete else "applied")
             elif complete:
-                self._set_state(entry_id, "applied")
+                self._edits.set_state(entry_id, "applied")
             else:
-                with self._store.writing() as db:
-                    db.execute("DELETE FROM change_files WHERE change = ?", (entry_id,))
-                    db.execute("DELETE FROM changes WHERE id = ?", (entry_id,))
+                self._edits.remove(entry_id)
 
     def _way_back(self, change: FileChange) -> FileChange | None:
         """What takes the change out of its file, or None if it is not in there."""
@@ -158,34 +149,14 @@ class Journal:
         except (MemlensError, OSError):
             return None
 
-    def _interrupted(self) -> list[tuple[int, str]]:
-        return self._store.rows("SELECT id, state FROM changes WHERE state LIKE '%ing'")
+    def _swap(self, change: FileChange) -> None:
+        swap(change.path, self._workspace.resolve(change.path), change.before, change.after)
 
     def _record(self, files: Sequence[FileChange]) -> int:
-        with self._store.writing() as db:
-            added = db.execute("INSERT INTO changes (at, state) VALUES (?, 'applying')", (now(),))
-            db.executemany(
-                'INSERT INTO change_files (change, path, "before", "after") VALUES (?, ?, ?, ?)',
-                [(added.lastrowid, f.path, _pack(f.before), _pack(f.after)) for f in files],
-            )
-            return added.lastrowid or 0
+        return self._edits.add((file.path, file.before, file.after) for file in files)
 
-    def _set_state(self, entry_id: int, state: str) -> None:
-        with self._store.writing() as db:
-            db.execute("UPDATE changes SET state = ? WHERE id = ?", (state, entry_id))
+    def _entry(self, row: EditRow) -> Entry:
+        return Entry(row.id, row.at, row.state == "undone", Change(self._files(row.id)))
 
     def _files(self, entry_id: int) -> tuple[FileChange, ...]:
-        sql = 'SELECT path, "before", "after" FROM change_files WHERE change = ? ORDER BY rowid'
-        try:
-            rows = self._store.rows(sql, entry_id)
-            return tuple(FileChange(path, _unpack(old), _unpack(new)) for path, old, new in rows)
-        except zlib.error as error:
-            raise MemlensError("setup.store_damaged", path=self._store.path, cause=error) from error
-
-
-def _pack(data: bytes | None) -> bytes | None:
-    return None if data is None else zlib.compress(data, 1)
-
-
-def _unpack(data: bytes | None) -> bytes | None:
-    return None if data is None else zlib.decompress(data)
+        return tuple(FileChange(*file) for file in self._edits.files(entry_id))

@@ -7,7 +7,8 @@ from memlens_core.index import Index
 from memlens_core.model import Finding, MemlensError, fault
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import Change, FileChange
-from memlens_core.repair.splice import Edit, splice, to_utf8
+from memlens_core.repair.splice import Edit, splice
+from memlens_core.sources.decoding import to_utf8
 from memlens_core.sources.document import read_document
 from memlens_core.sources.front_matter import front_matter_length
 from memlens_core.text import split_lines

@@ -9,7 +9,6 @@ from typing import Literal
 
 from memlens_core.model import MemlensError, Span
 from memlens_core.sources.decoding import STRAY, Encoding, detect
-from memlens_core.sources.decoding import to_utf8 as to_utf8
 from memlens_core.text import printable, split_lines
 
 
@@ -67,7 +66,8 @@ def _apply(lines: Lines, edit: Edit) -> bytes:
     start, stop = max(span.line - 1, 0), span.end_line
     found = "\n".join(lines.texts(start, stop))
     if edit.expect is not None and edit.expect not in found:
-        raise MemlensError("edit.unexpected", at=span, expected=edit.expect, found=found[:200])
+        start_of = found if len(found) <= 200 else f"{found[:200]}…"  # so that masking sees the cut
+        raise MemlensError("edit.unexpected", at=span, expected=edit.expect, found=start_of)
     if edit.action == "delete":
         return lines.joined((*lines.raw[:start], *lines.raw[stop:]))
 

@@ -1,6 +1,7 @@
 """Tell a file's encoding from its bytes."""
 
 import codecs
+import os
 import re
 import stat
 from collections.abc import Iterable
@@ -85,6 +86,11 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise MemlensError("read.unreadable", cause=error.strerror) from error
+
+
+def current_bytes(file: Path) -> bytes | None:
+    """None if there is no such file."""
+    return read_bytes(file) if os.path.lexists(file) else None
 
 
 def decode(data: bytes) -> str:

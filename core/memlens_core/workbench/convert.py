@@ -9,6 +9,7 @@ from pathlib import Path
 from memlens_core import convert
 from memlens_core.convert import Conversion, ctxfst_to_lightrag, lightrag_to_ctxfst
 from memlens_core.convert.source import existing, read_source
+from memlens_core.index.database import close_within
 from memlens_core.index.index import parse
 from memlens_core.index.vectors import Mode
 from memlens_core.model import Passage, Progress, ignore_progress
@@ -57,4 +58,5 @@ def _searchable(source: Path, semantic: Mode) -> Iterator[Parts]:
         try:
             yield parts
         finally:
+            close_within(parts.index.db.path.parent)
             shutil.rmtree(parts.index.db.path.parent, ignore_errors=True)

@@ -12,7 +12,7 @@ from memlens_core.repair.draft import Draft
 from memlens_core.repair.journal import Entry
 from memlens_core.repair.proposal import propose
 from memlens_core.repair.splice import Edit
-from memlens_core.repair.writing import current_bytes
+from memlens_core.sources.decoding import current_bytes
 from memlens_core.text.secrets import MASK
 from memlens_core.workbench.parts import Group, healing
 

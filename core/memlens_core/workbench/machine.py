@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from memlens_core.hosts import agent_workspaces, survey
+from memlens_core.index.database import close_within
 from memlens_core.settings import config_path, load_settings
 from memlens_core.sources.workspace import holds_memory
 
-__all__ = ["candidate_workspaces", "config_path", "load_settings", "survey"]
+__all__ = ["candidate_workspaces", "close_within", "config_path", "load_settings", "survey"]
 
 
 def candidate_workspaces() -> list[tuple[str, Path]]:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
-from memlens_core.index import Graph, Index, rows
-from memlens_core.model import Entity, Relation, Span
+from memlens_core.index import Graph, Index
+from memlens_core.index.conditions import Conditions
+from memlens_core.model import Entity, Span
 from memlens_core.reading.ids import name_key
 from memlens_core.sources.ctxfst import name_from_id
 
@@ -16,7 +17,6 @@ COSTS = {"low": 1, "medium": 2, "high": 3}
 STATE_TYPES = ("state", "goal")
 _SMALL_GRAPH = 150
 _DOERS = ("skill", "action")
-_CONDITIONS = "type IN ('REQUIRES', 'LEADS_TO') AND origin != 'inferred'"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +81,11 @@ class Domain:
     """Good for one version of the index: get it from `of`, and use it in the same transaction."""
 
     def __init__(self, index: Index) -> None:
-        self._db = index.db
+        self._declared = Conditions(index)
         self.graph = Graph(index)
         self.entity = cache(self._entity)
-        self.outgoing = cache(lambda node: self._relations("source", node))
-        self.incoming = cache(lambda node: self._relations("target", node))
+        self.outgoing = cache(self._declared.outgoing)
+        self.incoming = cache(self._declared.incoming)
         self.skill = cache(self._skill)
         self.producers = cache(self._producers)
 
@@ -119,27 +119,20 @@ class Domain:
     @cached_property
     def few_skills(self) -> list[Skill]:
         """Every skill with conditions, if the graph is small enough to list them all; else none."""
-        sql = "SELECT source FROM relations WHERE origin != 'inferred' LIMIT ?"
-        sources = self._db.column(sql, _SMALL_GRAPH + 1)
+        sources = self._declared.sources(_SMALL_GRAPH + 1)
         skills = map(self.skill, set(sources) if len(sources) <= _SMALL_GRAPH else ())
         return [skill for skill in skills if skill and (skill.needs or skill.effects)]
 
     @cached_property
     def states(self) -> dict[str, bool]:
         """Every id that is declared or used as a state, and whether something leads to it."""
-        found = self._db.rows(
-            "SELECT id, 0 FROM entities WHERE NOT inferred AND lower(type) IN ('state', 'goal')"
-            f" UNION SELECT target, type = 'LEADS_TO' AND NOT negated FROM relations"
-            f" WHERE {_CONDITIONS} ORDER BY 1, 2"
-        )
-        return {state: bool(produced) for state, produced in found}
+        return self._declared.states()
 
     @cached_property
     def spellings(self) -> dict[str, list[str]]:
         """The ids that each name key can mean, declared or merely used."""
         keys = {node: name_keys(entity) for node, entity in self.graph.declared().items()}
-        ends = f"SELECT source FROM relations WHERE {_CONDITIONS}"
-        for node in (*self.states, *self._db.column(ends)):
+        for node in (*self.states, *self._declared.owners()):
             if node not in keys:
                 keys[node] = {name_key(node), name_key(name_from_id(node))}
         spellings: dict[str, list[str]] = {}
@@ -147,10 +140,6 @@ class Domain:
             for key in sorted(keys[node]):
                 spellings.setdefault(key, []).append(node)
         return spellings
-
-    def _relations(self, end: str, node: str) -> tuple[Relation, ...]:
-        sql = f"SELECT * FROM relations WHERE {end} = ? AND origin != 'inferred'"
-        return tuple(map(rows.relation, self._db.rows(f"{sql} ORDER BY path, line, rowid", node)))
 
     def _entity(self, node: str) -> Entity | None:
         """An id that is used but never declared stands at its first use."""
@@ -199,8 +188,7 @@ class Domain:
         """The SKILL.md that an entity stands for: a related namesake, or an action's only one."""
         related = [r.target for r in self.outgoing(entity.id) if r.type == "RELATED_SKILL"]
         for written in related:
-            sql = "SELECT id FROM entities WHERE path = ? AND type = 'skill'"
-            for file in map(self.entity, (written, *self._db.column(sql, written))):
+            for file in map(self.entity, (written, *self._declared.skills_in(written))):
                 only = entity.type.lower() == "action" and len(related) == 1
                 if file and _is_skill_file(file) and (only or name_keys(file) & name_keys(entity)):
                     return file

@@ -9,12 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from memlens_core.model import MemlensError
-from memlens_core.sources.decoding import read_bytes
-from memlens_core.storage.store import Store, now
+from memlens_core.sources.decoding import current_bytes, read_bytes
+from memlens_core.storage.store import EventRow, SessionRow, Store, now
 from memlens_core.text import printable
 from memlens_core.world.session import Session, parse_session
-
-_STATE = "SELECT state FROM sessions WHERE name = ?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,16 +34,19 @@ class Sessions:
         self._store = store
 
     def names(self) -> list[str]:
-        return [name for (name,) in self._store.rows("SELECT name FROM sessions ORDER BY name")]
+        return sorted(row.name for row in self._store.sessions.rows())
 
     def read(self, name: str) -> Session:
-        return _stored(name, self._store.rows(_STATE, _checked(name)))
+        found = self._store.sessions.get(name=_checked(name))
+        try:
+            return parse_session(name, found.state) if found else Session(name)
+        except MemlensError as error:
+            raise MemlensError("world.damaged_session", name=name, cause=error.message) from error
 
     def events(self, name: str) -> list[Event]:
-        sql = "SELECT at, kind, subject, detail FROM events WHERE session = ? ORDER BY id"
         return [
-            Event(at, kind, subject, tuple(json.loads(detail).get("states", ())))
-            for at, kind, subject, detail in self._store.rows(sql, _checked(name))
+            Event(row.at, row.kind, row.subject, tuple(json.loads(row.detail).get("states", ())))
+            for row in self._store.events.rows(session=_checked(name))
         ]
 
     def update(
@@ -53,18 +54,13 @@ class Sessions:
     ) -> Session:
         """Read, change and log in one transaction, so that no other process's update is lost."""
         _checked(name)
-        with self._store.writing() as db:
-            before = _stored(name, [] if afresh else db.execute(_STATE, (name,)).fetchall())
+        with self._store.transaction():
+            before = Session(name) if afresh else self.read(name)
             after, states = change(before)
             if afresh or after != before:
-                db.execute(
-                    "REPLACE INTO sessions (name, state) VALUES (?, ?)",
-                    (name, json.dumps(after.document())),
-                )
-                db.execute(
-                    "INSERT INTO events (session, at, kind, subject, detail) VALUES (?,?,?,?,?)",
-                    (name, now(), kind, printable(subject), json.dumps({"states": states})),
-                )
+                detail = json.dumps({"states": states})
+                self._store.sessions.put(SessionRow(name, json.dumps(after.document())))
+                self._store.events.put(EventRow(name, now(), kind, printable(subject), detail))
         return after
 
 
@@ -72,13 +68,6 @@ def _checked(name: str) -> str:
     if not name.strip() or printable(name) != name:
         raise MemlensError("world.bad_session")
     return name
-
-
-def _stored(name: str, found: list[tuple[str]]) -> Session:
-    try:
-        return parse_session(name, found[0][0]) if found else Session(name)
-    except MemlensError as error:
-        raise MemlensError("world.damaged_session", name=name, cause=error.message) from error
 
 
 def read_file(name: str, path: Path) -> Session:
@@ -92,8 +81,7 @@ def read_file(name: str, path: Path) -> Session:
 
 def write_file(session: Session, path: Path) -> None:
     """Atomically, and over nothing but another world state."""
-    from memlens_core.repair.change import FileChange
-    from memlens_core.repair.writing import current_bytes, require_writable, swap
+    from memlens_core.storage.writing import require_writable, swap
 
     file = Path(os.path.realpath(path))
     try:
@@ -104,4 +92,4 @@ def write_file(session: Session, path: Path) -> None:
         raise MemlensError("world.not_ours", path=path) from error
     require_writable(str(path), file)
     text = json.dumps(session.document(), ensure_ascii=False, indent=2) + "\n"
-    swap(file, FileChange(str(path), before, text.encode(errors="backslashreplace")))
+    swap(str(path), file, before, text.encode(errors="backslashreplace"))

@@ -187,7 +187,7 @@ def test_an_edit_and_its_undo_restore_any_file_exactly(bench_of, write):
 
 
 def test_new_text_in_a_file_of_doubtful_encoding_warns(bench_of):
-    bench = bench_of({"a.md": "- caf\xe9 au lait\n- tea\n".encode("latin-1")})
+    bench = bench_of({"a.md": b"- cr\xe8me\n- tea\n"})
     assert not bench.propose([replace("a.md", 2, "- milk")]).warnings
-    (warning,) = bench.propose([replace("a.md", 2, "- 茶")]).warnings
+    (warning,) = bench.propose([replace("a.md", 2, "- thé")]).warnings
     assert warning.message.code == "read.ambiguous"

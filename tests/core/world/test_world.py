@@ -9,6 +9,7 @@ import pytest
 import memlens_core.world
 from memlens.words import LANGUAGES, catalogue
 from memlens_core import Workbench
+from memlens_core.storage.store import SessionRow
 
 LAUNDRY = """\
 ---
@@ -118,7 +119,7 @@ def test_refusals_store_nothing(state, bench, args, said):
     result = state(*args)
     assert (result.code, result.out) == (2, "")
     assert said in result.err
-    assert not bench.store.path.exists()
+    assert not bench.store.sessions.rows()
 
 
 def test_a_shared_name_is_settled_by_kind_or_refused(state, write):
@@ -133,7 +134,7 @@ def test_reading_creates_no_store(state, cli, bench):
     state("show"), state("precheck", "wash"), state("export")
     assert cli("plan", "--goal", "乾了", "-w", bench.root).code == 1
     assert section(bench, "Missing Preconditions", "洗衣服", "new")
-    assert not bench.store.path.exists()
+    assert not bench.store.sessions.rows()
 
 
 def test_with_no_session_the_store_is_not_opened(bench):
@@ -215,8 +216,7 @@ def test_the_stored_format_opens_and_a_damaged_session_can_be_reset(state, bench
         ' "completed_skills": [], "blocked_by": ["entity:dry"],'
         ' "blocked_on": {"entity:dry": ["state:washed"]}}'
     )
-    with bench.store.writing() as db:
-        db.executemany("INSERT INTO sessions VALUES (?, ?)", [("old", stored), ("default", "{")])
+    bench.store.sessions.put(SessionRow("old", stored), SessionRow("default", "{"))
     assert bench.world.plan("old").skills == ("entity:wash", "entity:dry")
     assert "state reset" in state("show").err
     assert (state("reset").code, state("show").code) == (0, 0)

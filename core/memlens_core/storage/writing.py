@@ -1,0 +1,89 @@
+"""Swap a file's content in one step, without losing what another writer does meanwhile."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+from memlens_core.model import MemlensError
+
+
+def staging_file(file: Path) -> Path:
+    """Beside the file, as a rename must be, under a name that recovery can find again."""
+    return file.with_name(f".memlens-{hashlib.sha256(os.fsencode(file.name)).hexdigest()[:12]}.tmp")
+
+
+def require_writable(path: str, file: Path) -> None:
+    """A rename would succeed over a read-only file, and would cut a hard link loose."""
+    if file.exists():
+        status = file.stat()
+        if not status.st_mode & 0o222 or not os.access(file, os.W_OK):
+            raise MemlensError("edit.read_only", path=path)
+        if status.st_nlink > 1:
+            raise MemlensError("edit.hard_link", path=path)
+
+
+def swap(path: str, file: Path, before: bytes | None, after: bytes | None) -> None:
+    """None stands for no file. Refused if more than an append has happened to `before`."""
+    staged = staging_file(file)
+    try:
+        if after is not None:
+            _stage(staged, file, after)
+        with contextlib.ExitStack() as stack:
+            watched = before is not None and os.name != "nt" and file.exists()
+            old = stack.enter_context(file.open("rb")) if watched else None
+            current = old.read() if old else file.read_bytes() if file.is_file() else None
+            _append(staged, _appended(path, before, after, current))
+            if after is None:
+                file.unlink()
+            else:
+                staged.replace(file)
+            # An append can still land on the old inode between that look and the rename.
+            _append(file, old.read() if old else b"")
+        _sync_folder(file.parent)
+    except OSError as error:
+        raise MemlensError("edit.write_failed", path=path, cause=error.strerror) from error
+    finally:
+        with contextlib.suppress(OSError):
+            staged.unlink()
+
+
+def _appended(path: str, before: bytes | None, after: bytes | None, current: bytes | None) -> bytes:
+    """Whole lines that an agent added while the edit was being journalled and staged."""
+    if current == before:
+        return b""
+    before, after = before or b"", after or b""
+    if current and current.startswith(before) and before[-1:] == after[-1:] == b"\n":
+        return current[len(before) :]
+    raise MemlensError("edit.changed", path=path)
+
+
+def _append(file: Path, data: bytes) -> None:
+    if data:
+        with file.open("ab") as stream:
+            stream.write(data)
+
+
+def _stage(staged: Path, file: Path, data: bytes) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    staged.unlink(missing_ok=True)
+    mode = 0o600 if file.exists() else 0o666
+    with open(staged, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
+        stream.write(data)
+        stream.flush()
+        os.fsync(stream.fileno())
+    if file.exists():
+        with contextlib.suppress(OSError, AttributeError):  # only root may give a file away
+            os.chown(staged, file.stat().st_uid, file.stat().st_gid)
+        shutil.copystat(file, staged)
+        os.utime(staged)
+
+
+def _sync_folder(folder: Path) -> None:
+    with contextlib.suppress(OSError):  # Windows and some network drives cannot
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
