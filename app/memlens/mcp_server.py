@@ -101,9 +101,8 @@ class _Tools:
 
     def _edit(self, fix: Fix) -> Edit:
         """A hit shows a line less its list marker and secrets, so an agent edits words in it."""
-        span = self._bench.files.open(self._bench.files.name_of(fix.path)).to(
-            fix.line, fix.end_line or None
-        )
+        place = Span(self._bench.files.name_of(fix.path), fix.line, fix.end_line or fix.line)
+        span = self._bench.edits.typed(place, fix.old)
         needed = "new" if fix.action == "insert_after" else "old"
         if not getattr(fix, needed):
             raise MemlensError("proof.needs", action=fix.action, field=needed)
@@ -131,12 +130,15 @@ def _replayed(replay: Replay, *, written: bool) -> Json:
     return report
 
 
-def _masked(value: Any, bench: Workbench) -> Any:
+def _outgoing(value: Any, bench: Workbench) -> Any:
+    """Masked, and with each location noted, so that a fix of it goes to the line that was given."""
     if isinstance(value, dict):
+        if value.keys() >= {"path", "line", "end_line"} and value["path"]:
+            bench.shown.note(Span(value["path"], value["line"], value["end_line"]))
         named = ("path", "id", "proposal")  # the agent hands these back
-        return {k: v if k in named else _masked(v, bench) for k, v in value.items()}
+        return {k: v if k in named else _outgoing(v, bench) for k, v in value.items()}
     if isinstance(value, list):
-        return [_masked(item, bench) for item in value]
+        return [_outgoing(item, bench) for item in value]
     return bench.mask(value) if isinstance(value, str) else value
 
 
@@ -152,7 +154,7 @@ def build_server(bench: Workbench, *, allow_edits: bool) -> MCPServer:
             with turn:
                 try:
                     bench.refresh()
-                    return _masked(tool(**arguments), bench)
+                    return _outgoing(tool(**arguments), bench)
                 except MemlensError as error:
                     raise ToolError(bench.mask(word(error.message))) from error
 

@@ -92,3 +92,15 @@ def test_without_the_extra_it_says_what_to_install(cli, write, monkeypatch):
     monkeypatch.setitem(sys.modules, "mcp.server", None)
     result = cli("mcp", "-w", write(FILES))
     assert result.code == 2 and "memlens[mcp]" in result.err
+
+
+async def test_a_fix_never_lands_on_a_line_that_has_taken_the_given_ones_number(write):
+    root = write({"MEMORY.md": "- Bob likes beef.\n"})
+    fix = {"path": "MEMORY.md", "line": 1, "old": "likes", "new": "avoids"}
+    async with connect(root) as client:
+        await call(client, "search", query="Bob")
+        write({"MEMORY.md": "- Alice likes tea.\n- Bob likes beef.\n"})
+        assert "no longer the line" in await refusal(client, "propose_fix", edits=[fix])
+        assert (
+            "avoids beef" in (await call(client, "propose_fix", edits=[fix | {"line": 2}]))["diff"]
+        )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from memlens.cli.output import mask_for, masked
+from memlens.cli.output import finish, masked
 from memlens.tuning import tune_interpreter
 from memlens.words import say, use_language, word
 from memlens_core import MemlensError
@@ -72,7 +72,13 @@ def memlens() -> None:
 
 def run(args: list[str]) -> int:
     """The exit code. Every failure is one line on stderr."""
-    mask_for(None)
+    try:
+        return _run(args)
+    finally:
+        finish()
+
+
+def _run(args: list[str]) -> int:
     try:
         use_language()
         use_language(load_settings().language)

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from memlens.cli.output import emit as emit
-from memlens.cli.output import mask_for
 from memlens.cli.output import show as show
+from memlens.cli.output import speak_of
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import Mode, Span
@@ -51,7 +51,7 @@ def find_workspace(given: Path | None) -> Path:
 
 def unread_workbench(workspace: Path | None, semantic: Mode = "off") -> Workbench:
     bench = Workbench(find_workspace(workspace), semantic=semantic)
-    mask_for(bench)
+    speak_of(bench)
     return bench
 
 
@@ -89,7 +89,8 @@ class ProgressBar:
 
 
 def parse_place(bench: Workbench, place: str) -> Span:
-    match = re.fullmatch(r"(.+):(\d{1,9})", place, re.S)
-    if not match:
+    """FILE:LINE, or FILE:FIRST-LAST."""
+    match = re.fullmatch(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", place, re.S)
+    if not match or int(match[2]) > (last := int(match[3] or match[2])):
         raise MemlensError("cli.bad_place", place=place)
-    return Span.at(bench.files.name_of(match[1]), int(match[2]))
+    return Span(bench.files.name_of(match[1]), int(match[2]), last)

@@ -15,21 +15,22 @@ from memlens.cli.common import (
     unread_workbench,
     workspace_option,
 )
-from memlens.cli.output import emit, show
+from memlens.cli.output import emit, show, show_at
 from memlens.words import say, word
 from memlens_core import MemlensError
 from memlens_core.values import Edit, Mode, Replay
 
 
 @click.command("fix")
-@click.argument("place", metavar="FILE:LINE")
+@click.argument("place", metavar="FILE:LINE[-LAST]")
 @click.option("--with", "replacement", metavar="TEXT", help="Replace the whole line.")
 @click.option("--insert-after", metavar="TEXT", help="Add a line after it (line 0: at the top).")
 @click.option("--delete", is_flag=True, help="Delete the line.")
+@click.option("--move-to", metavar="FILE", help="Move it to the end of that file.")
 @click.option("--expect", metavar="OLD", help="Refuse unless the line contains this.")
 @click.option("--replay", "query", metavar="QUERY", help="Show the prompt before and after.")
 @click.option("--dry-run", is_flag=True, help="Write nothing.")
-@click.option("--force", is_flag=True, help="Write even if it breaks the file's structure.")
+@click.option("--force", is_flag=True, help="Write in spite of a warning.")
 @click.option("--utf8", is_flag=True, help="Also convert the file to UTF-8.")
 @workspace_option
 @semantic_option
@@ -39,6 +40,7 @@ def fix_command(
     replacement: str | None,
     insert_after: str | None,
     delete: bool,
+    move_to: str | None,
     expect: str | None,
     query: str | None,
     dry_run: bool,
@@ -48,17 +50,18 @@ def fix_command(
     semantic: Mode,
     as_json: bool,
 ) -> None:
-    """Change one line, and see where the old text survives."""
-    if (replacement is not None) + (insert_after is not None) + delete != 1:
+    """Change a line or a range, and see where the old text survives."""
+    if sum(text is not None for text in (replacement, insert_after, move_to)) + delete != 1:
         raise MemlensError("cli.one_action")
     bench = open_workbench(workspace, semantic)
-    place_meant = parse_place(bench, place)
-    span = bench.files.open(place_meant.path).to(place_meant.line)
-    if replacement is not None:
-        edit = Edit(span, "replace", replacement, expect)
+    lines = bench.edits.typed(parse_place(bench, place), expect, force=force)
+    if move_to is not None:
+        edits = bench.edits.moving(lines, bench.files.name_of(move_to), expect)
+    elif replacement is not None:
+        edits = [Edit(lines, "replace", replacement, expect)]
     else:
-        edit = Edit(span, "delete" if delete else "insert_after", insert_after or "", expect)
-    change = bench.edits.propose([edit], utf8=utf8, force=force)
+        edits = [Edit(lines, "delete" if delete else "insert_after", insert_after or "", expect)]
+    change = bench.edits.propose(edits, utf8=utf8, force=force)
     if dry_run:
         replay = bench.replays.preview(change, query or "")
     else:
@@ -137,4 +140,4 @@ def _show_replay(replay: Replay) -> None:
     if replay.copies:
         show(say("cli.survives", count=len(replay.copies)), bold=True)
     for copy in replay.copies:
-        show(f"{copy.span}: {copy.source.strip()}")
+        show_at(copy.span, copy.source.strip())

@@ -12,10 +12,18 @@ from memlens_core import Workbench, values
 _bench: Workbench | None = None
 
 
-def mask_for(bench: Workbench | None) -> None:
-    """From now on, hide this workspace's secrets even where no label gives them away."""
+def speak_of(bench: Workbench) -> None:
+    """From now on, hide this workspace's secrets, and remember which of its lines are shown."""
     global _bench
     _bench = bench
+    bench.shown.outlast_process()
+
+
+def finish() -> None:
+    global _bench
+    if _bench:
+        _bench.shown.save()
+    _bench = None
 
 
 def masked(text: str) -> str:
@@ -29,6 +37,13 @@ def excerpt(text: str, length: int) -> str:
 
 def show(text: str = "", **style: Any) -> None:
     click.secho(masked(text), **style)
+
+
+def show_at(span: values.Span, text: str, **style: Any) -> None:
+    """`file:line: text`. A later `fix` of that place is refused if the line has moved."""
+    if _bench:
+        _bench.shown.note(span)
+    show(f"{span}: {text}", **style)
 
 
 def emit(document: Mapping[str, Any]) -> None:

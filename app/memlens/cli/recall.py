@@ -19,7 +19,7 @@ from memlens.cli.common import (
     unread_workbench,
     workspace_option,
 )
-from memlens.cli.output import emit, excerpt, show
+from memlens.cli.output import emit, excerpt, show, show_at
 from memlens.words import say, word
 from memlens_core import MemlensError
 from memlens_core.values import ContextPack, Hit, LoadedFile, Mode, Prompt
@@ -141,7 +141,7 @@ def why_command(
     if as_json:
         emit(reports.why(story, bench.semantic.ready))
         return
-    show(f"{story.span}: {story.text}", bold=True)
+    show_at(story.span, story.text, bold=True)
     for stage in story.stages:
         mark = "✓" if stage.passed else "✗"
         show(f"  {mark} {say(f'why.stage_{stage.name}')}: {word(stage.detail)}")
@@ -164,7 +164,7 @@ def _answer_lines(report: Callable[[str], reports.Json]) -> None:
 
 
 def _show_hit(hit: Hit, note: str) -> None:
-    show(f"{hit.span}: {excerpt(hit.passage.text, 300)}")
+    show_at(hit.span, excerpt(hit.passage.text, 300))
     copies = say("cli.copies", count=len(hit.copies), first=hit.copies[0]) if hit.copies else ""
     show("    " + " · ".join(filter(None, (note, copies))), dim=True)
 

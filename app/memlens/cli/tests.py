@@ -6,7 +6,7 @@ import click
 
 from memlens import reports
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
-from memlens.cli.output import emit, excerpt, show
+from memlens.cli.output import emit, excerpt, show, show_at
 from memlens.words import say
 from memlens_core import MemlensError
 from memlens_core.values import Mode, Result
@@ -57,4 +57,5 @@ def _show_result(result: Result) -> None:
         for line in failure.lines:
             text = excerpt(line.text, _QUOTED)
             problem = say("proof.returned", phrase=failure.phrase, text=text)
-            show(f"{line.span or test.span}: error: {problem}")
+            if span := line.span or test.span:
+                show_at(span, f"error: {problem}")

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from memlens_core.workbench.recall import Recall
     from memlens_core.workbench.replays import Replays
     from memlens_core.workbench.semantic import Semantic
+    from memlens_core.workbench.shown import Shown
     from memlens_core.workbench.tests import Tests
     from memlens_core.world import World
 
@@ -91,6 +92,10 @@ class Workbench(Former):
     @property
     def settings(self) -> Settings:
         return self._parts.settings
+
+    @property
+    def shown(self) -> Shown:
+        return self._parts.shown
 
     @property
     def graph(self) -> Graph:

@@ -10,7 +10,8 @@ from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import Change, FileChange, followed
 from memlens_core.repair.draft import Draft
 from memlens_core.repair.journal import Entry
-from memlens_core.repair.proposal import propose
+from memlens_core.repair.moving import moving
+from memlens_core.repair.proposal import indexed_bytes, propose
 from memlens_core.repair.splice import Edit
 from memlens_core.sources.decoding import current_bytes
 from memlens_core.text.secrets import MASK
@@ -19,6 +20,18 @@ from memlens_core.workbench.parts import Group, healing
 
 class Edits(Group):
     """Each span that is given here must be an anchor, as `Workbench.look` makes them."""
+
+    @healing
+    def typed(self, span: Span, expect: str | None = None, *, force: bool = False) -> Anchor:
+        """Anchor a place that was typed. Refused if another line was shown under that number."""
+        data = indexed_bytes(self._parts.index, span.path)
+        if not force:
+            self._parts.shown.require_unmoved(span, expect)
+        return Anchor(span.path, span.line, span.end_line, data)
+
+    def moving(self, span: Span, path: str, expect: str | None = None) -> list[Edit]:
+        """The edits that take the lines to the end of a file, which may be new."""
+        return moving(Anchor.of(span), self.appending(path).span, expect)
 
     def replacing(self, span: Span) -> Draft:
         return Draft.over(Anchor.of(span))
@@ -49,7 +62,7 @@ class Edits(Group):
         for fault in () if force else change.warnings:
             if fault.severity == "error":
                 raise MemlensError("edit.would_break", at=fault.locations[0], cause=fault.message)
-        return self._parts.masking.note(self._parts.journal.apply(change))
+        return self._written(self._parts.journal.apply(change))
 
     def entries(self) -> list[Entry]:
         """The journal, newest first."""
@@ -65,7 +78,7 @@ class Edits(Group):
         return replace(entry, change=self._parts.masking.note(back))
 
     def undo(self, entry_id: int | None = None) -> Change:
-        change = self._parts.masking.note(self._parts.journal.undo(entry_id))
+        change = self._written(self._parts.journal.undo(entry_id))
         self._parts.healed(self._parts.sync)
         return change
 
@@ -89,8 +102,16 @@ class Edits(Group):
         """Forget the journal, and scrub deleted text from the index."""
         count = self._parts.journal.purge()
         self._parts.healed(self._parts.sync)
+        self._parts.shown.purge()
         self._parts.index.scrub()
         return count
+
+    def _written(self, change: Change) -> Change:
+        """Whoever made the change knows that those lines are no longer as they were shown."""
+        for hunk in change.hunks:
+            lines = range(hunk.old_line, hunk.old_line + len(hunk.old))
+            self._parts.shown.forget(hunk.span.path, lines)
+        return self._parts.masking.note(change)
 
     def _on_disk(self, path: str) -> bytes | None:
         return current_bytes(self._parts.workspace.resolve(path))

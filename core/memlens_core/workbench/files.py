@@ -35,7 +35,11 @@ class Files(Group):
 
     def name_of(self, typed: str) -> str:
         """The memory path for what a user typed, which may be absolute, or relative to here."""
-        return self._parts.workspace.name_of(typed)
+        name, root = self._parts.workspace.name_of(typed), self._parts.root
+        unlisted = name == typed and name not in self.paths()
+        if unlisted and (file := self.on_disk(name)).is_relative_to(root):
+            return file.relative_to(root).as_posix()
+        return name
 
     def on_disk(self, path: str) -> Path:
         return self._parts.workspace.resolve(path)

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from memlens_core.history.ages import Ages
     from memlens_core.repair.journal import Journal
     from memlens_core.workbench.masking import Masking
+    from memlens_core.workbench.shown import Shown
     from memlens_core.world import World
 
 P = ParamSpec("P")
@@ -65,6 +66,12 @@ class Parts:
         from memlens_core.history.ages import Ages
 
         return Ages(self.index, self.store)
+
+    @cached_property
+    def shown(self) -> Shown:
+        from memlens_core.workbench.shown import Shown
+
+        return Shown(self.index)
 
     @cached_property
     def masking(self) -> Masking:

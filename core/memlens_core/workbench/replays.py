@@ -51,7 +51,7 @@ class Replays(Group):
     @healing
     def after(self, change: Change, before: Snapshot) -> Replay:
         """Take in a change that has been written, and compare with the snapshot from before."""
-        self._parts.index.update([file.path for file in change.files])
+        self._parts.update([file.path for file in change.files])
         copies = self.copies(change)
         return Replay(change, before, self.snapshot(before.pack.query, before.options), copies)
 

@@ -130,7 +130,7 @@ def test_a_shared_name_is_settled_by_kind_or_refused(state, write):
     assert "could be state:raining, state:wet" in state("set", "raining").err
 
 
-def test_reading_creates_no_store(state, cli, bench):
+def test_reading_stores_no_session(state, cli, bench):
     state("show"), state("precheck", "wash"), state("export")
     assert cli("plan", "--goal", "乾了", "-w", bench.root).code == 1
     assert section(bench, "Missing Preconditions", "洗衣服", "new")
