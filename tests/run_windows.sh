@@ -15,6 +15,7 @@ windows_path() { printf 'Z:%s' "$1" | tr / '\\'; }
 # env -i keeps API keys and the user's own agents out. NumPy aborts with Wine's own ucrtbase.
 in_wine() {
     env -i PATH="$PATH" LANG=C.UTF-8 HOME="$kept/home" WINEPREFIX="$kept/wine" WINEDEBUG=-all \
+        KMP_AFFINITY=disabled \
         WINEDLLOVERRIDES='ucrtbase=n,b;mscoree=;mshtml=' \
         WINEPATH="$(windows_path "$kept/python");$(windows_path "$kept/python/Library/bin")" \
         PYTHONPATH="$(windows_path "$PWD/app");$(windows_path "$PWD/core")" \
