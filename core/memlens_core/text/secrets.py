@@ -1,10 +1,22 @@
-"""Find and mask passwords, keys and tokens, by their shape or by the label in front."""
+"""Find and mask passwords, keys and tokens, by their shape or by their label."""
 
 import re
 from collections.abc import Collection, Iterator
-from functools import cache
-from pathlib import Path
+from functools import cache, lru_cache
 from typing import NamedTuple
+
+from memlens_core.text.secret_lists import listed
+from memlens_core.text.secret_words import (
+    GROUPS,
+    any_of,
+    is_address,
+    is_coined,
+    is_random,
+    label_pattern,
+    label_starts,
+    matches_at,
+    stands_in,
+)
 
 MASK = "••••••"
 
@@ -26,24 +38,15 @@ _KEY_BLOCK = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:[\sA-Za-z0-9+/=>:,\\]|-(?!-))*+)"
 )
 _KEY_LINE = re.compile(r"[A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/]+=+")
-_JOINT = (
-    r"(?: ?[(（][^()（）\n]{1,30}[)）])?[*_`\"']{0,3}[ \t]{0,8}"
-    r"(?P<joint>[:=：|→]|(?:is(?: now)?|was|(?:changed|set|reset) to)(?= |:):?"
-    r"|[已也]?[改換换設设]?[是為为成][:：]?|(?<=[^\0-\x7f])|(?<= ))"
-    r"[ \t]{0,8}(?:\*\*[ \t]{0,8})?"
-    r"(?:[`\"'“「](?P<quoted>[^`\"'”」\r\n]{1,200})[`\"'”」]|(?P<bare>[!#-&(-_a-{}~]+))"
+_USED_AS = re.compile(
+    r"(?<![!-~])[`\"'“「]?([!#-&*-_a-{}~]{6,64}+)[`\"'”」]? ?"
+    r"(?:(?:as|is) (?:the|my|our|his|her|their|its) (?:[\w-]+ ){0,2}"
+    r"|(?:[當当作做]{1,2}[為为成]?|是)[\w ]{0,8}?)\Z"
 )
-_ELSEWHERE = re.compile(
-    r"[<\[{(]|\$[{(A-Za-z][A-Za-z_{}()]*$|\$[{(]|%\w+%|~?\.{0,2}/|[A-Za-z]:\\|\w+://|\.env"
-    r"|(?-i:[A-Z]+(?:_[A-Z0-9]+)+)$|[a-z_.]+[(\[]|[a-z_]+(?:\.[a-z_]+)+$|\d{4}-\d\d-\d\d"
-    r"|your[-_ ]|\d+-[a-z]+$|.*(?:\*\*\*|xxx|\.\.\.|•|…|<\w+>|\{\{|\]\()",
-    re.IGNORECASE,
-)
-_CAMEL_CASE = re.compile(r"[a-z]{0,14}+(?:[A-Z][a-z]{2,14}+)++")
-_LONG_RUN = re.compile(r"[A-Za-z0-9]{12,}")
 _CLAUSE_END = re.compile(r"[ \t]*(?:$|[\r\n|(,;]|[^\0-\x7f])")
 _TABLE = re.compile(r"^(?=.*\|)(.*+)\n[ \t|:]*+-[ \t|:-]*+\r?\n((?:(?=.*\|).*+\n?)++)", re.M)
 _CUT_SHORT = re.compile(r"(?<=…)[!-~]{3,}+|(?<![!-~])[!-~]{3,}+(?=…)")
+_WEAK_JOINTS = "", "|", "→", "->", "-", "–", "—"
 _CELL = re.compile(r"[^|\r\n]+")
 
 
@@ -58,14 +61,33 @@ def mask(text: str, known: Collection[str] = ()) -> str:
     """Each secret as dots, line for line. `known` values are hidden even with no label near."""
     if "…" in text:
         text = _CUT_SHORT.sub(lambda match: _mask_piece(match[0], known), text)
-    for value in sorted((value for value in known if value in text), key=len, reverse=True):
-        text = re.sub(f"(?<![A-Za-z0-9]){re.escape(value)}(?![A-Za-z0-9])", MASK, text)
+    lower = text.lower()
+    for part, spellings in _spellings(frozenset(known)):
+        if part in lower:
+            text = re.sub(spellings, MASK, text, flags=re.IGNORECASE)
     pieces: list[str] = []
     position = 0
     for secret in find_secrets(text):
         pieces += text[position : secret.start], MASK
         position = secret.end
     return "".join(pieces) + text[position:]
+
+
+@lru_cache(maxsize=8)
+def _spellings(known: frozenset[str]) -> list[tuple[str, str]]:
+    """For each value, longest first: a part to look for, and a pattern.
+
+    An id made from a secret has lost its case and its signs, and still gives it away.
+    """
+    found = []
+    for value in sorted(filter(None, known), key=len, reverse=True):
+        parts = re.findall("[a-z0-9]+", value.lower())
+        forms = [re.escape(value)]
+        if value.isascii() and len("".join(parts)) >= 6:
+            forms.append("[ _-]?".join(parts))
+        pattern = f"(?<![a-z0-9])(?:{'|'.join(forms)})(?![a-z0-9])"
+        found.append((max(parts, key=len, default=""), pattern))
+    return found
 
 
 def _mask_piece(piece: str, known: Collection[str]) -> str:
@@ -78,7 +100,7 @@ def _mask_piece(piece: str, known: Collection[str]) -> str:
 def find_secrets(text: str) -> list[Secret]:
     """In order, and never overlapping or spanning lines."""
     found: list[Secret] = []
-    for secret in sorted((*_shaped(text), *_labelled(text), *_tabled(text))):
+    for secret in sorted((*_shaped(text), *_by_label(text))):
         if found and secret.start < found[-1].end:
             last = found.pop()
             secret = Secret(last.start, max(last.end, secret.end), min(last.label, secret.label))
@@ -86,41 +108,80 @@ def find_secrets(text: str) -> list[Secret]:
     return found
 
 
+def _by_label(text: str) -> Iterator[Secret]:
+    if labels := label_starts(text):
+        yield from _labelled(text, labels)
+        yield from _labelled_after(text, labels)
+        yield from _tabled(text)
+        yield from map(Secret._make, listed(text, labels))
+
+
 def _shaped(text: str) -> Iterator[Secret]:
     for match in _SHAPES.finditer(text):
-        if "xxxx" not in match[0].lower() and _is_random(match[0]):
+        if "xxxx" not in match[0].lower() and is_random(match[0]):
             yield Secret(*match.span(), "")
     for match in _CARRIED.finditer(text):
-        if not _stands_in(match[1]) and match[1] != "pass":
+        if not stands_in(match[1]) and match[1] != "pass":
             yield Secret(*match.span(1), "")
     for block in _KEY_BLOCK.finditer(text):
         for match in _KEY_LINE.finditer(text, *block.span(1)):
             yield Secret(*match.span(), "")
 
 
-def _labelled(text: str) -> Iterator[Secret]:
+@cache
+def _label_and_value() -> re.Pattern[str]:
+    return label_pattern(
+        r"s?(?P<whose> (?:for|of|on|to) (?:[\w.@'-]{1,30} ){0,3}?[\w.@'-]{1,30}"
+        r"(?=[*`]*:| is | was ))?"
+        r"(?: ?[(（][^()（）\n]{1,30}[)）])?[*_`\"']{0,3}[ \t]{0,8}"
+        r"(?P<joint>[:=：|]|→|->|(?<= )[-–—](?= )"
+        r"|(?:is(?: now| still)?|(?:(?:was|has been|is) )?(?:changed|set|reset|updated|rotated) to"
+        r"|was)(?= |:):?"
+        rf"|(?:{any_of('filler')}){{0,3}}[是為为成]了?[:：]?|如下[:：]|(?<=[^\0-\x7f])|(?<= ))"
+        r"[ \t]{0,8}(?:\*\*[ \t]{0,8})?"
+        r"(?:[`\"'“「](?P<quoted>[^`\"'”」\r\n]{1,200})[`\"'”」]"
+        rf"|(?P<bare>(?<![a-z] ){GROUPS}|[!#-&(-_a-{{}}~]+))"
+    )
+
+
+def _labelled(text: str, labels: list[int]) -> Iterator[Secret]:
     position = 0
-    while match := _label_pattern(_JOINT).search(text, position):
+    for match in matches_at(_label_and_value(), text, labels):
+        if match.start() < position:
+            continue
         start, end = match.span("quoted" if match["quoted"] else "bare")
         value = text[start:end]
         if match["bare"]:
-            value = value if _stands_in(value) else value.rstrip(".,;)*")
+            value = value if stands_in(value) else value.rstrip(".,;)*")
             alone = bool(_CLAUSE_END.match(text, end))
             described = match["joint"][:1].isalpha() and value.endswith(("ed", "ing", "ble", "ly"))
-            set_apart = alone and match["joint"] not in ("", "|", "→") and not described
+            set_apart = alone and match["joint"] not in _WEAK_JOINTS and not described
         else:
             set_apart = bool(match["joint"]) and (match["joint"] != "|" or bool(match["password"]))
-        if _is_secret(value, match, set_apart):
+        # Further from its label, or after a plural, a plain word is more likely prose.
+        loose = match["whose"] or text[match.end("label")] in "sS"
+        likely = not loose or is_coined(value, 6) or is_random(value) or value.isdigit()
+        if likely and _is_secret(value, match, set_apart):
             yield Secret(start, start + len(value), match["label"])
             position = end
         else:
             position = max(start, end - 40)  # the value may end in a label of its own
 
 
+def _labelled_after(text: str, labels: list[int]) -> Iterator[Secret]:
+    """As in "use hunter22 as the password"."""
+    ending = r"(?=[.,;，。；!！]|[ \t]*(?:[\r\n]|$)| (?:for|to|on|and|when) |登)"
+    for label in matches_at(label_pattern(ending), text, labels):
+        match = _USED_AS.search(text, max(label.start() - 120, 0), label.start())
+        value = match[1] if match and label["password"] else ""
+        if match and is_coined(value, 6) and not stands_in(value) and not is_address(value):
+            yield Secret(*match.span(1), label["label"])
+
+
 def _tabled(text: str) -> Iterator[Secret]:
     """The cells of a column that is headed by a label."""
     for table in _TABLE.finditer(text) if "-|" in text or "- |" in text else ():
-        headings = map(_label_pattern(r"\W{0,8}$").search, _CELL.findall(table[1].strip()))
+        headings = map(label_pattern(r"\W{0,8}$").search, _CELL.findall(table[1].strip()))
         labels = {column: label for column, label in enumerate(headings) if label}
         for row in re.compile(r"\S.*").finditer(text, *table.span(2)) if labels else ():
             for column, cell in enumerate(_CELL.finditer(text, *row.span())):
@@ -133,58 +194,12 @@ def _tabled(text: str) -> Iterator[Secret]:
 
 def _is_secret(value: str, label: re.Match[str], set_apart: bool) -> bool:
     """A plain word counts only when it is `set_apart`: all that follows a colon or an "is"."""
-    if len(value) < 3 or _stands_in(value) or not any(map(str.isalnum, value)):
+    if len(value) < 3 or stands_in(value) or not any(map(str.isalnum, value)):
         return False
     digits = any(map(str.isdigit, value))
     if label["digits"]:
         return value.isdigit() and (set_apart or len(value) >= 4)
     if label["password"]:
-        return len(value) >= 4 and (set_apart or digits)
+        return len(value) >= 4 and (set_apart or digits or is_random(value))
     coded = set_apart and digits and len(value) >= 12 and any(map(str.isalpha, value))
-    return value.isascii() and " " not in value and (coded or _is_random(value))
-
-
-def _is_random(value: str) -> bool:
-    """It holds a long run of characters that is neither a word nor a number."""
-    return any(
-        not run.isdigit()
-        and (not run.isalpha() or (len(run) >= 16 and not _CAMEL_CASE.fullmatch(run)))
-        for run in _LONG_RUN.findall(value)
-    )
-
-
-def _stands_in(value: str) -> bool:
-    """A placeholder, a variable, or the place where the secret is kept."""
-    return bool(_ELSEWHERE.match(value)) or value.lower().rstrip(".,;)*") in _stand_ins()
-
-
-def _lines(name: str) -> list[str]:
-    # Not through the lexicon: folding would move the offsets, and load OpenCC for English text.
-    files = sorted(Path(__file__).with_name("languages").glob(f"*/{name}.txt"))
-    lines = (line for file in files for line in file.read_text("utf-8").splitlines())
-    return [line for line in lines if line and not line.startswith("#")]
-
-
-@cache
-def _stand_ins() -> frozenset[str]:
-    return frozenset(word for line in _lines("not_secrets") for word in line.split(", "))
-
-
-@cache
-def _label_pattern(then: str) -> re.Pattern[str]:
-    labels: dict[str, list[str]] = {"password": [], "digits": [], "key": []}
-    for line in _lines("secret_labels"):
-        kind, _, listed = line.partition(": ")
-        labels[kind] += listed.split(", ")
-    initials = "".join({label[0] for group in labels.values() for label in group})
-    password, digits, key = (
-        "|".join(
-            # A short label must be a whole word: "pin" ends "spin".
-            ("(?<![a-z])" if len(label) < 5 and label.isascii() else "")
-            + label.replace(" ", "[ _-]?")
-            for label in sorted(group, key=len, reverse=True)
-        )
-        for group in labels.values()
-    )
-    label = f"(?P<password>{password})|(?P<digits>{digits})|{key}"
-    return re.compile(f"(?=[{initials}])(?P<label>{label}){then}", re.IGNORECASE)
+    return value.isascii() and " " not in value and (coded or is_random(value))
