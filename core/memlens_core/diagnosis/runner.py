@@ -41,9 +41,7 @@ CHECKS = (
     Check("relations", {"contradiction": 1.0}, ("check.opposed",), of_the_text(opposed.find)),
     duplicate.CHECK,
     date.CHECK,
-    Check(
-        "secret", {"secret": 0.8}, ("check.secret", "check.credential"), of_the_text(secret.find)
-    ),
+    secret.CHECK,
     dangling.CHECK,
     orphan.CHECK,
     Check(

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_right
 
+from memlens_core.diagnosis.check import Check, of_the_text
 from memlens_core.index import Index
 from memlens_core.model import Document, Finding, Message, Span, finding_id
 from memlens_core.sources.caching import per_document
 from memlens_core.text import split_lines
-from memlens_core.text.secrets import Secret, find_secrets, mask
+from memlens_core.text.secrets import find_secrets, mask
 
 
 def find(index: Index) -> list[Finding]:
@@ -16,23 +17,12 @@ def find(index: Index) -> list[Finding]:
 
 def known_secrets(index: Index) -> frozenset[str]:
     """Every secret in the workspace, for `mask` to hide where it is quoted without its label."""
-
-    def gather() -> frozenset[str]:
-        documents = index.documents().values()
-        values = (d.text[s.start : s.end] for d in documents for s in _secrets(d))
-        return frozenset(value for value in values if len(value) > 3)
-
-    return index.derived("secrets", gather)
-
-
-@per_document
-def _secrets(document: Document) -> list[Secret]:
-    return find_secrets(document.text)
+    return index.secrets()
 
 
 @per_document
 def _findings(document: Document) -> list[Finding]:
-    if not (secrets := _secrets(document)):
+    if not (secrets := find_secrets(document.text)):
         return []
     ends = [match.end() for match in re.finditer(r"\r\n|\r|\n", document.text)]
     labels = {bisect_right(ends, secret.start) + 1: secret.label for secret in secrets}
@@ -56,3 +46,6 @@ def _findings(document: Document) -> list[Finding]:
             )
         )
     return found
+
+
+CHECK = Check("secret", {"secret": 0.8}, ("check.secret", "check.credential"), of_the_text(find))
