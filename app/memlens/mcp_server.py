@@ -15,7 +15,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, ConfigDict, Field
 
-from memlens import reports
+from memlens import mcp_audit, reports
 from memlens.reports import Json
 from memlens.words import word
 from memlens_core import MemlensError, Workbench
@@ -142,9 +142,10 @@ def _outgoing(value: Any, bench: Workbench) -> Any:
     return bench.mask(value) if isinstance(value, str) else value
 
 
-def build_server(bench: Workbench, *, allow_edits: bool) -> MCPServer:
+def build_server(bench: Workbench, *, allow_edits: bool, allow_audit: bool = False) -> MCPServer:
+    instructions = _INSTRUCTIONS + (mcp_audit.INSTRUCTIONS if allow_audit else "")
     server = MCPServer(
-        "memlens", instructions=_INSTRUCTIONS, version=version("memlens"), log_level="WARNING"
+        "memlens", instructions=instructions, version=version("memlens"), log_level="WARNING"
     )
     tools, turn = _Tools(bench, allow_edits), threading.Lock()
 
@@ -165,4 +166,8 @@ def build_server(bench: Workbench, *, allow_edits: bool) -> MCPServer:
         offer(tool)
     if allow_edits:
         offer(tools.apply_fix, writes=True)
+    if allow_audit:
+        audit = mcp_audit.AuditTools(bench)
+        offer(audit.audit_packet)
+        offer(audit.audit_reply, writes=True)
     return server

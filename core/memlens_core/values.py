@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from memlens_core.audit import AuditPlan, Packet, Question, Ruling, Step
     from memlens_core.convert import Conversion
     from memlens_core.diagnosis.judge import Hearing, Outcome
     from memlens_core.history.ages import Age

@@ -23,6 +23,7 @@ COMMANDS = {
     "locate": "recall",
     "why": "recall",
     "check": "check",
+    "audit": "audit",
     "fix": "edit",
     "undo": "edit",
     "log": "edit",

@@ -11,9 +11,12 @@ from memlens_core.values import Mode
 
 @click.command("mcp")
 @click.option("--allow-edits", is_flag=True, help="Also offer apply_fix, which writes.")
+@click.option("--allow-audit", is_flag=True, help="Also let the agent audit its whole memory.")
 @workspace_option
 @semantic_option
-def mcp_command(allow_edits: bool, workspace: Path | None, semantic: Mode) -> None:
+def mcp_command(
+    allow_edits: bool, allow_audit: bool, workspace: Path | None, semantic: Mode
+) -> None:
     """Serve search, locate, why, check and propose_fix to an agent, over stdio."""
     try:
         from memlens.mcp_server import build_server
@@ -23,4 +26,4 @@ def mcp_command(allow_edits: bool, workspace: Path | None, semantic: Mode) -> No
         raise MemlensError("proof.no_mcp") from error
     # Nothing is indexed until the first call: a client waits only so long for the handshake.
     bench = unread_workbench(workspace, semantic)
-    build_server(bench, allow_edits=allow_edits).run("stdio")
+    build_server(bench, allow_edits=allow_edits, allow_audit=allow_audit).run("stdio")

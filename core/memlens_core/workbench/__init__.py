@@ -21,6 +21,7 @@ from memlens_core.workbench.parts import Parts
 
 if TYPE_CHECKING:
     from memlens_core.workbench.agent import Agent
+    from memlens_core.workbench.audit import Audit
     from memlens_core.workbench.chat import Chat
     from memlens_core.workbench.convert import Convert
     from memlens_core.workbench.edits import Edits
@@ -122,6 +123,12 @@ class Workbench(Former):
         from memlens_core.workbench.findings import Findings
 
         return Findings(self._parts)
+
+    @cached_property
+    def audit(self) -> Audit:
+        from memlens_core.workbench.audit import Audit
+
+        return Audit(self._parts)
 
     @cached_property
     def edits(self) -> Edits:

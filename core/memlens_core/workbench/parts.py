@@ -19,6 +19,7 @@ from memlens_core.sources.workspace import Workspace
 from memlens_core.storage.store import Store
 
 if TYPE_CHECKING:
+    from memlens_core.audit import Auditor
     from memlens_core.diagnosis import Diagnosis
     from memlens_core.history.ages import Ages
     from memlens_core.repair.journal import Journal
@@ -47,7 +48,13 @@ class Parts:
     def diagnosis(self) -> Diagnosis:
         from memlens_core.diagnosis import Diagnosis
 
-        return Diagnosis(self.index, self.vectors, self.store, self.host)
+        return Diagnosis(self.index, self.vectors, self.store, self.host, self.auditor.review)
+
+    @cached_property
+    def auditor(self) -> Auditor:
+        from memlens_core.audit import Auditor
+
+        return Auditor(self.index, self.store, lambda: self.settings, self.ages)
 
     @cached_property
     def world(self) -> World:

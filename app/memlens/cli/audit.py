@@ -1,0 +1,145 @@
+"""audit."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from memlens import reports
+from memlens.cli.check import _show_finding as show_finding
+from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
+from memlens.cli.output import emit, masked, show
+from memlens.words import say
+from memlens_core import MemlensError, Workbench
+from memlens_core.values import AuditPlan, Finding, Mode, Step
+
+
+@click.command("audit")
+@click.option("-y", "--yes", is_flag=True, help="Send without asking.")
+@click.option("--packets", is_flag=True, help="Print what would be sent, and send nothing.")
+@click.option("--forget", is_flag=True, help="Drop all that audits have read and found.")
+@workspace_option
+@semantic_option
+@json_option
+def audit_command(
+    yes: bool, packets: bool, forget: bool, workspace: Path | None, semantic: Mode, as_json: bool
+) -> int:
+    """Have your model find stale beliefs, and verify each. Exits 1 if a packet failed."""
+    if forget and (yes or packets):
+        raise MemlensError("audit.forget_alone")
+    bench = open_workbench(workspace, semantic)
+    if forget:
+        bench.audit.forget()
+        emit({"forgotten": True}) if as_json else show(say("audit.forgotten"))
+        return 0
+    if packets:
+        _show_packets(bench.audit.plan(), as_json)
+        return 0
+    name, _ = bench.audit.recipient
+    plan = bench.audit.plan()
+    if not plan.packets:
+        show(say("audit.nothing_new", model=name), err=True)
+    else:
+        _announce(bench, plan)
+        if not (yes or _agrees()):
+            return 1
+    listed: set[str] = set()
+
+    def list_new() -> list[Finding]:
+        found = bench.audit.findings()
+        for finding in () if as_json else found:
+            if finding.id not in listed:
+                listed.add(finding.id)
+                show_finding(finding)
+        return found
+
+    steps = []
+    for step in _reported(bench, plan):
+        steps.append(step)
+        if step.stale:
+            list_new()
+    found, failed = list_new(), [step for step in steps if step.problem]
+    unread = len(plan.packets) - len(steps) + len(failed)
+    if as_json:
+        counts = {"sent": len(steps), "failed": len(failed), "unsent": unread - len(failed)}
+        rejected = sum(step.rejected for step in steps)
+        emit(reports.check(found, bench.vectors.ready) | counts | {"rejected": rejected})
+    elif found or not unread:
+        show(say("audit.found" if found else "audit.none_found", count=len(found)), bold=True)
+    if unread:
+        show(say("audit.unread", count=unread), err=True, bold=True)
+    return int(bool(unread))
+
+
+def judge_suspects(bench: Workbench) -> None:
+    """`check --judge`."""
+    name, _ = bench.audit.recipient
+    plan = bench.audit.plan_suspects()
+    if not plan.packets:
+        show(say("audit.no_suspects", model=name), err=True)
+        return
+    _announce(bench, plan, "audit.suspects_left")
+    if sum(not step.problem for step in _reported(bench, plan)) < len(plan.packets):
+        show(say("audit.offline_stands"), err=True)
+
+
+def _announce(bench: Workbench, plan: AuditPlan, left_out: str = "audit.left_out") -> None:
+    name, destination = bench.audit.recipient
+    count = len(plan.packets)
+    show(
+        say("audit.will_send", count=count, tokens=plan.tokens, model=name, to=destination),
+        err=True,
+    )
+    if plan.left_out:
+        show(say(left_out, count=plan.left_out), err=True)
+
+
+def _agrees() -> bool:
+    if not sys.stdin.isatty():
+        raise MemlensError("audit.needs_yes")
+    return click.confirm(masked(say("audit.confirm")), err=True)
+
+
+def _reported(bench: Workbench, plan: AuditPlan) -> Iterator[Step]:
+    """Run it, and say on stderr what came of each packet."""
+    total = len(plan.packets)
+    try:
+        _waiting(1, total)
+        for step in bench.audit.run(plan):
+            _waiting(0, 0)
+            place = {"done": step.done, "total": total}
+            if step.problem:
+                show(say("audit.packet_failed", cause=step.problem, **place), err=True, fg="red")
+            else:
+                code = "audit.packet_partly" if step.rejected else "audit.packet_read"
+                show(say(code, count=len(step.stale), rejected=step.rejected, **place), err=True)
+            yield step
+            _waiting(step.done + 1, total)
+    except KeyboardInterrupt:
+        _waiting(0, 0)
+        show(say("audit.interrupted"), err=True)
+        raise
+    finally:
+        _waiting(0, 0)
+
+
+def _waiting(number: int, total: int) -> None:
+    """In a terminal, a line that stays while a packet is out, and is wiped for any other number."""
+    if sys.stderr.isatty():
+        text = say("audit.waiting", done=number, total=total) if 0 < number <= total else ""
+        click.echo(f"\r\x1b[K{text}", nl=False, err=True)
+
+
+def _show_packets(plan: AuditPlan, as_json: bool) -> None:
+    if as_json:
+        listed = [
+            {"id": p.id, "text": p.text, "locations": list(map(reports.location, p.locations))}
+            for p in plan.packets
+        ]
+        emit({"packets": listed, "tokens": plan.tokens, "left_out": plan.left_out})
+        return
+    for packet in plan.packets:
+        show(say("audit.packet", id=packet.id), bold=True)
+        click.echo(f"{packet.text}\n")  # masked already, and not to be changed
+    show(say("audit.would_send", count=len(plan.packets), tokens=plan.tokens), err=True)

@@ -1,0 +1,219 @@
+"""Choose the lines of each packet.
+
+Every unread line is the `own` line of one packet. Sections go together by topic, not by date, so
+that a belief meets the note that changed it and the note that changed it back. The standing beliefs
+ride in every packet if they fit. What room is left goes to the lines nearest to the packet's own.
+"""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from memlens_core.audit.lines import Line, Memory
+from memlens_core.audit.nearness import Nearness, section
+from memlens_core.audit.request import Excerpt
+from memlens_core.text import count_tokens, gist
+
+_NEAR_A_BELIEF = 20
+_NEAR_A_RECORD = 3
+_NEAR_FOR_NOISE = 3
+_STANDING_SHARE = 0.55
+_SPARE_WITH_STANDING = 0.12
+_SPARE_WITHOUT = 0.45
+_NEAR_PER_OWN = 0.6
+_LEAST_NEAR = 4000
+_BLOCKS_IN_A_PACKET = 8
+_LEAST_DIARY = 30_000
+_RECORDS_PER_BELIEF = 3
+"""In tokens. It keeps the cost of a first audit from growing with years of diary."""
+_OF_A_SERIES = 3
+_NUMBER = re.compile(r"\d+")
+
+Block = list[Line]
+
+
+@dataclass(slots=True)
+class Bundle:
+    excerpt: Excerpt
+    own: list[Line] = field(default_factory=list)
+    """The lines that count as read once it is answered, those that were left out among them."""
+    pairs: list[tuple[Line, ...]] = field(default_factory=list)
+    """The suspected pairs that it asks about."""
+
+
+def of_pairs(memory: Memory, pairs: Iterable[tuple[Line, ...]], room: int) -> list[Bundle]:
+    """Packets of these lines, and nothing else but what they are under."""
+    bundles: list[Bundle] = []
+    spent = 0
+    for pair in pairs:
+        naming = count_tokens(" and ".join(str(line.span) for line in pair))
+        if not bundles or spent + naming + bundles[-1].excerpt.price(pair) > room:
+            bundles.append(Bundle(Excerpt(memory, room)))
+            spent = 0
+        spent += naming + bundles[-1].excerpt.price(pair)
+        bundles[-1].excerpt.extend(pair)
+        bundles[-1].pairs.append(pair)
+    return bundles
+
+
+class Packer:
+    def __init__(self, memory: Memory, room: int) -> None:
+        """`room` is the tokens of memory text that a packet may hold."""
+        self._memory = memory
+        self._room = room
+        self._all = list(memory)
+        self._lines = _less_repeats(memory, self._all)
+        self._nearness = Nearness(memory, self._lines)
+        self._near: dict[Line, list[tuple[Line, float]]] = {}
+
+    def unread(self, read: Collection[str]) -> list[Bundle]:
+        """The packets for all but the lines with these keys."""
+        beliefs = [line for line in self._lines if line.is_belief]
+        fresh = [line for line in self._lines if line.key not in read]
+        if not beliefs or not fresh:
+            return []
+        standing = [line for line in beliefs if "/" not in line.span.path]
+        if self._cost(standing) > self._room * _STANDING_SHARE:
+            standing = []
+        riding = set(standing)
+        rest = [line for line in fresh if line not in riding]
+        if self._cost([*standing, *rest]) <= self._room:
+            shares = [rest]
+        else:
+            blocks = self._worth_sending(list(self._blocks(rest)), beliefs)
+            spare = self._room * (_SPARE_WITH_STANDING if standing else _SPARE_WITHOUT)
+            spare = min(spare, self._cost(line for line in beliefs if line not in riding))
+            room = self._room - spare - self._cost(standing)
+            shares = self._shared_out(self._by_topic(blocks, beliefs), room)
+        bundles = [Bundle(self._excerpt([*standing, *share]), share) for share in shares]
+        bundles[0].own += [line for line in fresh if line in riding]
+        sent = {line for bundle in bundles for line in bundle.own}
+        for bundle in bundles:
+            self._fill(bundle, riding, sent)
+        # With the first, or a run that resumes would spend the diary's allowance again.
+        bundles[0].own += [x for x in self._all if x.key not in read and x not in sent]
+        return bundles if sent else []
+
+    def _excerpt(self, lines: Iterable[Line]) -> Excerpt:
+        excerpt = Excerpt(self._memory, self._room)
+        excerpt.extend(lines)
+        return excerpt
+
+    def _cost(self, lines: Iterable[Line]) -> int:
+        return self._excerpt(lines).tokens
+
+    def _nearest(self, line: Line) -> list[tuple[Line, float]]:
+        if line not in self._near:
+            count = _NEAR_A_BELIEF if line.is_belief else _NEAR_A_RECORD
+            self._near[line] = self._nearness.nearest(line, count)
+        return self._near[line]
+
+    def _blocks(self, lines: Iterable[Line]) -> Iterator[Block]:
+        """Sections, with the long ones cut."""
+        for _, run in groupby(lines, lambda line: (section(line), line.is_belief)):
+            block: Block = []
+            excerpt = self._excerpt([])
+            for line in run:
+                if block and excerpt.tokens > self._room / _BLOCKS_IN_A_PACKET:
+                    yield block
+                    block, excerpt = [], self._excerpt([])
+                block.append(line)
+                excerpt.extend([line])
+            yield block
+
+    def _worth_sending(self, blocks: list[Block], beliefs: list[Line]) -> list[Block]:
+        """Chat and pasted code only where a belief is near, and the diary nearest first."""
+        called: defaultdict[Line, float] = defaultdict(float)
+        for belief in beliefs:
+            for rank, (line, score) in enumerate(self._nearest(belief)):
+                if rank < _NEAR_FOR_NOISE or not _is_noise(line):
+                    called[line] = max(called[line], _claim(rank, score))
+        trimmed = ([x for x in block if x in called or not _is_noise(x)] for block in blocks)
+        blocks = [b for b in trimmed if any(line.passage.kind != "heading" for line in b)]
+        allowance = max(_LEAST_DIARY, _RECORDS_PER_BELIEF * self._cost(beliefs))
+        dropped = set()
+        diary = [block for block in blocks if not block[0].is_belief]
+        for block in sorted(diary, key=lambda block: -max(called[line] for line in block)):
+            allowance -= self._cost(block)
+            if allowance < 0:
+                dropped.add(block[0])
+        return [block for block in blocks if block[0] not in dropped]
+
+    def _by_topic(self, blocks: list[Block], beliefs: list[Line]) -> list[Block]:
+        """Each section of beliefs, followed by the records that are nearest to it."""
+        places: dict[Line | str, int] = {}
+        for belief in beliefs:
+            places.setdefault(section(belief), len(places))
+
+        def place(block: Block) -> tuple[int, bool]:
+            if block[0].is_belief:
+                return places[section(block[0])], False
+            votes: defaultdict[int, float] = defaultdict(float)
+            for line in block:
+                for belief, score in self._nearest(line):
+                    votes[places[section(belief)]] += score**2
+            return max(votes, key=votes.__getitem__, default=len(places)), True
+
+        return sorted(blocks, key=place)
+
+    def _shared_out(self, blocks: list[Block], room: float) -> list[list[Line]]:
+        """In order, into shares of much the same size."""
+        total = self._cost(line for block in blocks for line in block)
+        even = total / max(1, math.ceil(total / room))
+        shares: list[list[Line]] = [[]]
+        excerpt = self._excerpt([])
+        for block in blocks:
+            full = excerpt.tokens + excerpt.price(block) > room
+            if shares[-1] and (full or excerpt.tokens > even * 1.15):
+                shares.append([])
+                excerpt = self._excerpt([])
+            shares[-1] += block
+            excerpt.extend(block)
+        return shares
+
+    def _fill(self, bundle: Bundle, riding: set[Line], sent: set[Line]) -> None:
+        wanted = [
+            (_claim(rank, score), other)
+            for line in bundle.own
+            for rank, (other, score) in enumerate(self._nearest(line))
+            if not (line in riding and other in sent)  # they meet in the other's packet
+            if rank < _NEAR_FOR_NOISE or not _is_noise(other)
+        ]
+        excerpt = bundle.excerpt
+        worth = max(_LEAST_NEAR, _NEAR_PER_OWN * self._cost(bundle.own))
+        most = min(self._room, excerpt.tokens + worth)
+        for _, line in sorted(wanted, key=lambda pair: -pair[0]):
+            if excerpt.tokens + excerpt.price([line]) <= most:
+                excerpt.extend([line])
+
+
+def _claim(rank: int, score: float) -> float:
+    """Each line's first few neighbours go before any line's many."""
+    return score / math.sqrt(1 + rank)
+
+
+def _is_noise(line: Line) -> bool:
+    passage = line.passage
+    return passage.role == "quote" or (passage.kind == "code" and not line.is_belief)
+
+
+def _less_repeats(memory: Memory, lines: list[Line]) -> list[Line]:
+    """Every belief, the newest of a repeated record, and the last few of a series of figures."""
+    said: set[tuple[str, ...]] = set()
+    series: Counter[tuple[str, ...]] = Counter()
+    dropped = set()
+    for line in sorted(lines, key=lambda x: (x.passage.date or "", x.span), reverse=True):
+        if line.is_belief:
+            continue
+        under = gist(line.passage.context[-1]) if line.passage.context else ""
+        saying = line.passage.role, _NUMBER.sub("0", under), memory.shown(line).strip()
+        shape = *saying[:2], _NUMBER.sub("0", saying[2])
+        if saying in said or series[shape] == _OF_A_SERIES:
+            dropped.add(line)
+        else:
+            said.add(saying)
+            series[shape] += 1
+    return [line for line in lines if line not in dropped]

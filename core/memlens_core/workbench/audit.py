@@ -1,0 +1,62 @@
+"""`bench.audit`: the owner's model finds stale beliefs, and helps with a fix.
+
+Only `run` and `sort` send anything, and nothing here writes to memory.
+"""
+
+import threading
+from collections.abc import Iterator, Sequence
+
+from memlens_core.audit import AuditPlan, Packet, Question, Ruling, Step
+from memlens_core.model import Finding, Span
+from memlens_core.repair.splice import Edit
+from memlens_core.workbench.parts import Group, healing
+
+
+class Audit(Group):
+    @property
+    def recipient(self) -> tuple[str, str]:
+        """The model's name, and to whom the text goes. Raises MemlensError if none is chosen."""
+        model = self._parts.auditor.model
+        return model.name, model.destination
+
+    @healing
+    def plan(self, reader: str | None = None, largest: int | None = None) -> AuditPlan:
+        """All that the model of this name, or else the configured one, has yet to read."""
+        return self._parts.auditor.plan(reader, largest)
+
+    @healing
+    def plan_suspects(self) -> AuditPlan:
+        """Only the pairs of lines that the rules suspect, hints included."""
+        return self._parts.auditor.plan_suspects(self._parts.diagnosis.findings(weak=True))
+
+    def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[Step]:
+        return self._parts.auditor.run(plan, cancel)
+
+    def accept(self, packet: Packet, reply: str, reader: str) -> Step:
+        """Take a reply that came some other way than through `run`."""
+        return self._parts.auditor.accept(packet, reply, reader)
+
+    @healing
+    def findings(self) -> list[Finding]:
+        """Those of `check` that a model made or confirmed."""
+        return list(filter(self._parts.auditor.found, self._parts.diagnosis.findings()))
+
+    def suggestion(self, finding: Finding) -> Edit | None:
+        """The model's wording of the stale line, ready to be proposed."""
+        parts = self._parts
+        return parts.healed(lambda: parts.look(lambda: parts.auditor.suggestion(finding)))
+
+    def forget(self) -> None:
+        self._parts.auditor.forget()
+
+    @healing
+    def question(self, candidates: Sequence[Span], truth: str, was: str = "") -> Question:
+        """For the owner's correction, or for an edit of a line from `was` to `truth`."""
+        return self._parts.auditor.question(candidates, truth, was)
+
+    def sort(self, question: Question, cancel: threading.Event | None = None) -> list[Ruling]:
+        """Which candidates are wrong, right and unrelated, with an edit for each wrong one."""
+        parts = self._parts
+        rulings = parts.auditor.sort(question, cancel)
+        # An edit holds the text that it expects, so one that is overtaken is refused.
+        return parts.healed(lambda: parts.look(lambda: rulings))
