@@ -4,12 +4,16 @@
         configure(server.config("chat"))
 
 `server.requests` holds what arrived. Each entry of `server.script` spoils one request: a status
-code, raw bytes for the body, "hang" (no answer) or "cut" (a stream that stops half way).
+code, raw bytes for the body, a `Raw` response, "hang" (no answer), "cut" (a stream that stops
+half way) or "length" (a reply that ran out of tokens).
+
+It also speaks as much of Anthropic's Messages and OpenAI's Responses as the real agents need.
 """
 
 import json
 import threading
 import zlib
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
@@ -27,12 +31,20 @@ def bag_of_terms(text):
     return vector
 
 
+@dataclass
+class Raw:
+    body: str
+    status: int = 200
+    content_type: str = "text/event-stream"
+    headers: dict = field(default_factory=dict)
+
+
 class FakeOpenAI:
     def __init__(self, reply="OK", embed=bag_of_terms, pause=0):
         """`reply` is a text or a function of the request's body. `pause` is between pieces."""
         self.reply, self.embed, self.pause = reply, embed, pause
         self.requests, self.script = [], []
-        self.hung_up, self.closing = threading.Event(), threading.Event()
+        self.asked, self.hung_up, self.closing = (threading.Event() for _ in range(3))
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.fake = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
@@ -63,6 +75,7 @@ class _Handler(BaseHTTPRequestHandler):
         fake = self.server.fake
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         fake.requests.append(SimpleNamespace(path=self.path, headers=self.headers, body=body))
+        fake.asked.set()
         try:
             self._answer(fake, body, fake.script.pop(0) if fake.script else None)
         except ConnectionError:
@@ -75,30 +88,32 @@ class _Handler(BaseHTTPRequestHandler):
             self._send({"error": {"message": "scripted"}}, mishap)
         elif isinstance(mishap, bytes):
             self._send(mishap)
+        elif isinstance(mishap, Raw):
+            self._start(mishap.status, mishap.content_type, mishap.headers)
+            self.wfile.write(mishap.body.encode())
         elif self.path == "/v1/embeddings":
             vectors = map(fake.embed, body["input"])
             self._send({"data": [{"index": n, "embedding": v} for n, v in enumerate(vectors)]})
-        elif self.path == "/v1/chat/completions":
+        elif speak := _DIALECTS.get(self.path.partition("?")[0]):
             text = fake.reply(body) if callable(fake.reply) else fake.reply
-            if body.get("stream"):
-                self._stream(fake, text, whole=mishap != "cut")
-            else:
-                self._send({"choices": [{"message": {"role": "assistant", "content": text}}]})
+            self._start(200, "text/event-stream")
+            speak(self, text, mishap)
         else:
             self._send({"error": {"message": "no such route"}}, 404)
 
-    def _start(self, status, content_type):
+    def _start(self, status, content_type, headers=None):
         self.send_response(status)
         self.send_header("Content-Type", content_type)
-        self.send_header("Retry-After", "0")
+        for name, value in (headers or {"Retry-After": "0"}).items():
+            self.send_header(name, value)
         self.end_headers()
 
     def _send(self, body, status=200):
         self._start(status, "application/json")
         self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
 
-    def _stream(self, fake, text, whole):
-        self._start(200, "text/event-stream")
+    def speak_completions(self, text, mishap):
+        fake, whole = self.server.fake, mishap != "cut"
         self.wfile.write(b": keep-alive\n\n")
         self._event([{"delta": {"role": "assistant", "content": None}}])
         for start in range(0, len(text) if whole else len(text) // 2, 4):
@@ -106,9 +121,35 @@ class _Handler(BaseHTTPRequestHandler):
             if fake.closing.wait(fake.pause):
                 return
         if whole:
-            self._event([{"delta": {}, "finish_reason": "stop"}])
+            self._event([{"delta": {}, "finish_reason": mishap or "stop"}])
             self._event([])
             self.wfile.write(b"data: [DONE]\n\n")
+
+    def speak_messages(self, text, mishap):
+        usage = {"input_tokens": 1, "output_tokens": 1}
+        message = {"id": "m", "type": "message", "role": "assistant", "model": "fake"}
+        self._typed("message_start", message=message | {"content": [], "usage": usage})
+        self._typed("content_block_start", index=0, content_block={"type": "text", "text": ""})
+        self._typed("content_block_delta", index=0, delta={"type": "text_delta", "text": text})
+        self._typed("content_block_stop", index=0)
+        reason = "max_tokens" if mishap == "length" else mishap or "end_turn"
+        self._typed("message_delta", delta={"stop_reason": reason}, usage=usage)
+        self._typed("message_stop")
+
+    def speak_responses(self, text, mishap):
+        content = [{"type": "output_text", "text": text}]
+        item = {"id": "m", "type": "message", "role": "assistant", "content": content}
+        self._typed("response.created", response={"id": "r"})
+        self._typed("response.output_item.done", item=item)
+        if mishap == "length":
+            details = {"reason": "max_output_tokens"}
+            self._typed("response.incomplete", response={"id": "r", "incomplete_details": details})
+        else:
+            self._typed("response.completed", response={"id": "r"})
+
+    def _typed(self, kind, **fields):
+        event = json.dumps({"type": kind, **fields})
+        self.wfile.write(f"event: {kind}\ndata: {event}\n\n".encode())
 
     def _event(self, choices):
         event = json.dumps({"choices": choices}, ensure_ascii=False)
@@ -116,3 +157,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
+
+
+_DIALECTS = {
+    "/v1/chat/completions": _Handler.speak_completions,
+    "/v1/messages": _Handler.speak_messages,
+    "/v1/responses": _Handler.speak_responses,
+}

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from memlens_core.llm import programs
+from memlens_core.llm.agents import known_agent
 from memlens_core.llm.failures import RequestFailed
 from memlens_core.model import MemlensError
-from memlens_core.settings import Command, Endpoint, Settings, config_path
+from memlens_core.settings import Agent, Command, Endpoint, Settings, config_path
 from memlens_core.text import printable
 from memlens_core.text.secrets import mask
 
@@ -84,12 +86,15 @@ def chat_model(settings: Settings) -> ChatModel:
             from memlens_core.llm import completions  # httpx is slow to import
 
             return ChatModel(chosen.model, chosen.address, partial(completions.ask, chosen))
+        case Agent():
+            agent = known_agent(chosen.agent)
+            name = f"{agent.label} ({chosen.model})" if chosen.model else agent.label
+            ask = partial(agent.ask, agent.command(settings), chosen)
+            return ChatModel(name, agent.label, partial(programs.pieces, ask))
         case Command():
-            from memlens_core.llm import programs
-
             name = chosen.model or Path(chosen.command[0]).name
             line = printable(mask(shlex.join(chosen.command)))
-            return ChatModel(name, line, partial(programs.ask, chosen))
+            return ChatModel(name, line, partial(programs.pieces, partial(programs.ask, chosen)))
     raise MemlensError("endpoint.no_chat", config=config_path())
 
 

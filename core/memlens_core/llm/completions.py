@@ -1,6 +1,8 @@
 """A chat completion from an OpenAI-compatible server: whole, or else an error."""
 
 import json
+import math
+import re
 import threading
 from collections.abc import Generator, Iterable, Iterator
 from typing import Any
@@ -11,6 +13,8 @@ from memlens_core.llm.endpoint import complaint, post
 from memlens_core.llm.failures import RequestFailed
 from memlens_core.settings import Endpoint
 from memlens_core.text import count_tokens
+
+_SMALLEST_CONTEXT = 256
 
 
 def ask(
@@ -28,13 +32,21 @@ def ask(
         if problem.code != "endpoint.status" or "stream_options" not in problem.params["cause"]:
             raise
         taken = yield from _reply(endpoint, body, cancel)  # a strict server without that option
-    if 0 < taken < _fewest_tokens(system + user):
+    if _dropped(system + user, taken):
         sent = count_tokens(system + user)
         raise RequestFailed("endpoint.dropped", url=endpoint.address, taken=taken, sent=sent)
 
 
-def _fewest_tokens(text: str) -> float:
-    return count_tokens(text) / 2
+def _dropped(prompt: str, taken: int) -> bool:
+    """Ollama silently cuts a prompt to its context, or to half of that plus a few tokens.
+
+    Tokenizers differ, so the count must be too low for any of them, or low and just such a size.
+    """
+    if taken < _SMALLEST_CONTEXT:  # no count, a dummy, or only what was not cached
+        return False
+    estimate = count_tokens(re.sub(r"(.)\1{2,}", r"\1", prompt))  # a ruled line is one token
+    nearest_size = 1 << round(math.log2(taken))
+    return taken < estimate * (1 if -1 <= taken - nearest_size <= 4 else 0.35)
 
 
 def _reply(

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from pathlib import Path
 
 from memlens_core import process
@@ -13,34 +13,47 @@ from memlens_core.llm.failures import RequestFailed, quoted
 from memlens_core.model import MemlensError
 from memlens_core.settings import Command, config_path
 
+Done = subprocess.CompletedProcess[str]
+Ask = Callable[[str, threading.Event | None], str]
 
-def ask(
-    chosen: Command, system: str, user: str, cancel: threading.Event | None
+
+def pieces(
+    ask: Ask, system: str, user: str, cancel: threading.Event | None
 ) -> Generator[str, None, None]:
-    # Python on Windows would read its pipes in the local code page.
-    environment = {**os.environ, "PYTHONIOENCODING": "utf-8"}
-    with tempfile.TemporaryDirectory(prefix="memlens-", ignore_cleanup_errors=True) as folder:
-        prompt = f"{system}\n\n{user}" if system else user
-        done = run(chosen.command, prompt, Path(folder), environment, chosen.timeout, cancel)
+    """A program takes one text, and its reply is known to be good only once it has ended."""
+    yield ask(f"{system}\n\n{user}" if system else user, cancel)
+
+
+def ask(chosen: Command, prompt: str, cancel: threading.Event | None) -> str:
+    utf8 = {"PYTHONIOENCODING": "utf-8"}  # on Windows a script would use the local code page
+    done = run(chosen.command, utf8, prompt, chosen.timeout, cancel)
     if done.returncode:
         raise failure(done)
-    yield done.stdout.removeprefix("\ufeff")
+    return done.stdout.removeprefix("\ufeff")
+
+
+def find(command: Sequence[str]) -> Path | None:
+    name = command[0] if command else ""
+    found = "\0" not in name and shutil.which(os.path.expanduser(name))  # noqa: PTH111 - keeps ./
+    return Path(found).absolute() if found else None
 
 
 def run(
     command: Sequence[str],
+    variables: Mapping[str, str],
     prompt: str,
-    folder: Path,
-    environment: Mapping[str, str],
     seconds: float,
     cancel: threading.Event | None,
-) -> subprocess.CompletedProcess[str]:
+) -> Done:
+    """In an empty folder: the current one may be a stranger's, with settings of its own."""
     name = command[0]
-    if not (program := shutil.which(os.path.expanduser(name))):  # noqa: PTH111 - keeps "./"
+    if not (program := find(command)):
         raise MemlensError("endpoint.no_program", command=name, config=config_path())
-    arguments = [str(Path(program).absolute()), *command[1:]]
+    arguments = [str(program), *command[1:]]
     try:
-        return process.run(arguments, environment, folder, seconds, cancel, prompt)
+        with tempfile.TemporaryDirectory(prefix="memlens-", ignore_cleanup_errors=True) as folder:
+            environment = {**os.environ, **variables, "PWD": folder}
+            return process.run(arguments, environment, Path(folder), seconds, cancel, prompt)
     except process.Cancelled:
         raise MemlensError("endpoint.cancelled") from None
     except subprocess.TimeoutExpired as error:
@@ -49,7 +62,7 @@ def run(
         raise MemlensError("endpoint.cannot_start", command=name, cause=str(error)) from error
 
 
-def failure(done: subprocess.CompletedProcess[str], cause: str = "") -> RequestFailed:
+def failure(done: Done, cause: str = "") -> RequestFailed:
     words = quoted(cause) if cause else quoted(done.stderr.strip() or done.stdout, tail=True)
     name = Path(done.args[0]).name
     return RequestFailed("endpoint.exited", command=name, status=done.returncode, cause=words)

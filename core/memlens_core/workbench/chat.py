@@ -1,17 +1,49 @@
 """`bench.chat`: the user's own chat model. All that is sent to it is masked."""
 
+import threading
 from collections.abc import Generator
+from dataclasses import replace
 
-from memlens_core.llm import chat
+from memlens_core.llm.agents import installed_agents, known_agent
+from memlens_core.llm.chat import chat_model
+from memlens_core.settings import Agent, Endpoint, load_settings
+from memlens_core.storage.config import remember_chat
 from memlens_core.workbench.parts import Group
 
 
 class Chat(Group):
+    @property
+    def chosen(self) -> bool:
+        return self._parts.settings.chat is not None
+
     def model_name(self) -> str:
         """Refused if the user has chosen none."""
-        return chat.chat_endpoint(self._parts.settings).model
+        return chat_model(self._parts.settings).name
 
-    def answer(self, prompt_text: str, query: str) -> Generator[str, None, None]:
-        """Piece by piece. Closing the generator hangs up."""
-        endpoint = chat.chat_endpoint(self._parts.settings)
-        return chat.stream_answer(endpoint, prompt_text, query, self._parts.masking.secrets())
+    def destination(self) -> str:
+        """To whom the text goes. Refused if the user has chosen no model."""
+        return chat_model(self._parts.settings).destination
+
+    def answer(
+        self, prompt_text: str, query: str, cancel: threading.Event | None = None
+    ) -> Generator[str, None, None]:
+        """Piece by piece. Closing the generator hangs up; `cancel` also ends a wait."""
+        secrets = self._parts.masking.secrets()
+        return chat_model(self._parts.settings).answer(prompt_text, query, cancel, secrets)
+
+    def installed_agents(self) -> dict[str, str]:
+        """Those that can serve as the model: the label of each, by its name."""
+        return installed_agents(self._parts.settings)
+
+    def use_agent(self, name: str) -> None:
+        """From now on, in every workspace: the choice is written to the user's config."""
+        known_agent(name)
+        self._use(Agent(name))
+
+    def use_server(self, url: str, model: str, api_key_env: str = "") -> None:
+        """As `use_agent`. Sends nothing."""
+        self._use(Endpoint(url.strip(), model.strip(), api_key_env.strip().removeprefix("$")))
+
+    def _use(self, choice: Agent | Endpoint) -> None:
+        remember_chat(choice)
+        self._parts.settings = replace(self._parts.settings, chat=load_settings().chat)
