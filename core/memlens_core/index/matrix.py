@@ -21,6 +21,10 @@ def pooled(windows: Sequence[Floats]) -> Floats:
     return unit(np.stack([rows.mean(axis=0) for rows in windows]))
 
 
+def width_of(packed: bytes) -> int:
+    return int(_HEADER.unpack_from(packed)[0])
+
+
 class Matrix:
     """Append-only, so a reader on another thread always sees a consistent prefix."""
 
@@ -45,7 +49,7 @@ class Matrix:
             packed = [(key, data) for key, data in packed if key not in self]
             if not packed:
                 return
-            width = _HEADER.unpack_from(packed[0][1])[0]
+            width = width_of(packed[0][1])
             joined = b"".join(data[_HEADER.size :] for _, data in packed)
             new = np.frombuffer(joined, np.int8).reshape(-1, width)
             start, stop = len(self._keys), len(self._keys) + len(new)

@@ -45,6 +45,7 @@ class Vectors:
         self._blank: Floats | None = None
         self._working = threading.RLock()
         self._complete_at = ""
+        self._width = 0
 
     @property
     def ready(self) -> bool:
@@ -93,7 +94,7 @@ class Vectors:
             progress("embed", start, len(keys))
             sql = f"SELECT {rows.PASSAGE} FROM passages WHERE vector {IN} GROUP BY vector"
             found = self._index.db.rows(sql, listed(keys[start : start + _BATCH]))
-            self.cover(list(map(rows.passage, found)))
+            self._cover(list(map(rows.passage, found)))
         if keys:
             progress("embed", len(keys), len(keys))
         if not self._complete_at:
@@ -101,7 +102,14 @@ class Vectors:
         self._complete_at = version
 
     def cover(self, passages: Sequence[Passage]) -> None:
-        """Make sure that these passages have vectors, now."""
+        """Make sure that these passages have vectors, now. Only `on` fails."""
+        try:
+            self._cover(passages)
+        except MemlensError:
+            if self.mode == "on":
+                raise
+
+    def _cover(self, passages: Sequence[Passage]) -> None:
         if not self.ready or self._matrix is None:
             return
         texts = {rows.vector_key(p): p for p in passages}
@@ -174,10 +182,23 @@ class Vectors:
     def _embed(self, texts: Sequence[str]) -> list[Floats]:
         assert self._embedder is not None
         try:
-            return self._embedder.embed(texts)
+            windows = self._embedder.embed(texts)
+            if windows and not self._agrees(windows[0].shape[1]):
+                raise MemlensError("semantic.changed", path=self._index.db.path)
         except MemlensError as error:
             self.reason = error.message
             raise
+        return windows
+
+    def _agrees(self, width: int) -> bool:
+        """A server can put another model behind the same name."""
+        if not self._width:
+            from memlens_core.index.matrix import width_of
+
+            sql = "SELECT data FROM vectors WHERE model = ? LIMIT 1"
+            stored = self._index.db.column(sql, self.source.name)
+            self._width = width_of(stored[0]) if stored else width
+        return width == self._width
 
     def _backlog(self) -> list[int]:
         # Like lengths together, since a batch is padded to its longest line.

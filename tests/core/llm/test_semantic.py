@@ -54,6 +54,22 @@ def test_a_failing_endpoint_leaves_fuzzy_search_unless_it_was_demanded(
     assert code or (run.json["semantic"], run.json["fused_chunks"][0]["line"]) == (False, 4)
 
 
+@pytest.mark.parametrize(
+    "vector",
+    [[], [0.0] * 64, [1e39] * 64, [10**400], [None] * 64, [[1.0]] * 64, "AAAA", None, [1.0] * 7],
+    ids=["empty", "zero", "huge", "huger", "nulls", "nested", "base64", "null", "narrower"],
+)
+@pytest.mark.parametrize("note", ["", "- a new line\n"], ids=["query", "passage"])
+def test_odd_vectors_leave_fuzzy_search(cli, configure, write, vector, note):
+    with FakeOpenAI() as server:
+        configure(server.config("embeddings"))
+        assert cli("search", "toner", "-w", write({"a.md": DIET}), "--json").json["semantic"]
+        server.embed = lambda text: vector
+        run = cli("search", "toner", "-w", write({"a.md": DIET + note}), "--json")
+    assert (run.code, run.json["semantic"], run.json["fused_chunks"][0]["line"]) == (0, False, 4)
+    assert not note or "fuzzy only" in run.err
+
+
 def test_auto_neither_fetches_nor_waits_out_a_backlog(cli, write, request):
     root = write({"a.md": "\n".join(f"- item {n}" for n in range(1100))})
     assert "not downloaded" in cli("search", "item", "-w", root).err

@@ -13,6 +13,8 @@ from memlens_core.text import printable
 _BATCH = 64
 _WINDOW_CHARACTERS = 480
 _STEP = 440
+_WIDEST = 2**16 - 1
+_ODD_REPLY = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
 
 class RemoteModel:
@@ -32,23 +34,35 @@ class RemoteModel:
         split = [_windows(printable(text) or " ") for text in texts]
         windows = [window for own in split for window in own]
         batches = (windows[at : at + _BATCH] for at in range(0, len(windows), _BATCH))
-        ordered = (vector for batch in batches for vector in self._request(batch))
+        vectors = [vector for batch in batches for vector in self._request(batch)]
+        if len(set(map(len, vectors))) > 1:
+            raise MemlensError("endpoint.malformed", url=self._endpoint.address)
+        ordered = iter(vectors)
         return [np.stack([next(ordered) for _ in own]) for own in split]
 
     def _request(self, texts: list[str]) -> Floats:
         import numpy as np
 
-        from memlens_core.llm.endpoint import post
+        from memlens_core.llm.endpoint import complaint, post
 
+        url = self._endpoint.address
         with post(self._endpoint, "embeddings", {"input": texts}) as response:
             body = response.read()
         try:
-            items = sorted(json.loads(body)["data"], key=lambda item: item.get("index", 0))
-            vectors = np.array([item["embedding"] for item in items], np.float32)
-            if vectors.ndim != 2 or len(vectors) != len(texts) or not np.isfinite(vectors).all():
+            reply = json.loads(body)
+            if error := reply.get("error"):
+                cause = complaint(self._endpoint, error)
+                raise MemlensError("endpoint.failed", url=url, cause=cause)
+            items = sorted(reply["data"], key=lambda item: item.get("index") or 0)
+            with np.errstate(over="raise"):
+                vectors = np.array([item["embedding"] for item in items], np.float32)
+                lengths = np.linalg.norm(vectors, axis=1)
+            if vectors.ndim != 2 or len(vectors) != len(texts) or vectors.shape[1] > _WIDEST:
                 raise ValueError("not one vector for each text")
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise MemlensError("endpoint.malformed", url=self._endpoint.url) from error
+            if not (np.isfinite(lengths) & (lengths > 0)).all():
+                raise ValueError("a vector that points nowhere")
+        except _ODD_REPLY as error:
+            raise MemlensError("endpoint.malformed", url=url) from error
         return vectors
 
 
