@@ -19,8 +19,7 @@ from memlens.tui.keys import actions_of
 from memlens.tui.screens.editor import Editor
 from memlens.tui.screens.main import MainScreen
 from memlens_core import MemlensError
-from memlens_core.model import Span
-from memlens_core.text import fold, has_cjk
+from memlens_core.values import Span, fold, has_cjk
 
 Hold = Callable[[str, float], Awaitable[None]]
 """Let the audience see the screen, with this caption, for so many seconds."""
@@ -116,14 +115,14 @@ class Director:
 
     def _find(self, wanted: str) -> Span:
         """FILE:LINE, or the best hit that holds these words; with no query, any line that does."""
-        index, answer = self._app.bench.index, self._app.main.board.answer
+        files, answer = self._app.bench.files, self._app.main.board.answer
         path, _, line = wanted.rpartition(":")
-        if line.isdecimal() and (named := index.passage_at(Span.at(path, int(line)))):
+        if line.isdecimal() and (named := files.passage_at(Span.at(path, int(line)))):
             return named.span
         if answer and answer.question.text:
             passages = [hit.passage for hit in answer.pack.fused_chunks]
         else:
-            passages = [p for document in index.documents().values() for p in document.passages]
+            passages = files.passages()
         for passage in passages:
             if fold(wanted) in fold(passage.text):
                 return passage.span

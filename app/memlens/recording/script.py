@@ -8,8 +8,7 @@ import yaml
 
 from memlens.words import language
 from memlens_core import MemlensError
-from memlens_core.text import printable
-from memlens_core.text.secrets import mask
+from memlens_core.values import mask_evident, printable
 
 STORY = Path(__file__).with_name("story.yaml")
 ACTIONS = ("ask", "locate", "select", "edit", "type", "press", "do")
@@ -81,4 +80,4 @@ def _step(number: int, entry: Any, last_caption: str) -> Step:
 
 
 def _text(value: Any) -> str:
-    return mask(printable(" ".join(value.strip("\n").split("\n"))))
+    return mask_evident(printable(" ".join(value.strip("\n").split("\n"))))

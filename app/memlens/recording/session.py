@@ -20,8 +20,7 @@ from memlens.tui.app import WorkbenchApp
 from memlens.tui.offer import ModelOffer
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
-from memlens_core.index.vectors import Mode
-from memlens_core.model import Message, Progress
+from memlens_core.values import Message, Mode, Progress
 
 
 class _StagedApp(WorkbenchApp):
@@ -96,9 +95,9 @@ def _stage(
     with scratch_workspace(workspace) as root:
         bench = Workbench(root, semantic=mode)
         bench.refresh(progress)
-        if bench.vectors.source.present() and mode != "off":  # or it would arrive mid-scene
-            bench.vectors.start(progress)
-            bench.vectors.fill(progress)
+        if bench.semantic.present and mode != "off":  # or it would arrive mid-scene
+            bench.semantic.start(progress)
+            bench.semantic.fill(progress)
         app = _StagedApp(bench)
         app.run(headless=not live, size=None if live else script.size, auto_pilot=direct)
     if failures:

@@ -14,7 +14,7 @@ from memlens.tui.panes.hits import notice
 from memlens.tui.row_list import RowList
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.model import Prompt
+from memlens_core.values import Prompt
 
 _SIDES = ("before", "after")
 
@@ -45,11 +45,7 @@ class Answers(Container):
             yield RowList(side, say(f"ui.answer_{side}"))
 
     def ask(self, query: str, before: Prompt, after: Prompt) -> None:
-        from memlens_core.diagnosis import known_secrets
-        from memlens_core.llm import chat
-        from memlens_core.text.secrets import find_secrets
-
-        endpoint = chat.chat_endpoint(self._bench.settings)
+        model = self._bench.chat.model_name()
         self.cancel()
         stop = self._stop = threading.Event()
         self.display, self._open = True, set(_SIDES)
@@ -57,10 +53,7 @@ class Answers(Container):
         def stream(side: str, prompt: str) -> None:
             text = problem = ""
             try:
-                # The old prompt may hold a secret that the edit has just taken out of memory.
-                own = {prompt[secret.start : secret.end] for secret in find_secrets(prompt)}
-                secrets = known_secrets(self._bench.index) | own
-                with closing(chat.stream_answer(endpoint, prompt, query, secrets)) as pieces:
+                with closing(self._bench.chat.answer(prompt, query)) as pieces:
                     for piece in pieces:
                         if stop.is_set():
                             return
@@ -71,7 +64,7 @@ class Answers(Container):
             self.post_message(Streamed(stop, side, text, True, problem))
 
         for side, prompt in zip(_SIDES, (before, after), strict=True):
-            self._show(side, "", say("ui.asking", model=endpoint.model), "dim")
+            self._show(side, "", say("ui.asking", model=model), "dim")
             # A daemon, so that a server that hangs cannot keep memlens from closing.
             threading.Thread(target=stream, args=(side, prompt.whole), daemon=True).start()
 

@@ -16,6 +16,7 @@ from memlens.tui.screens.dialogs import Pick
 from memlens.tui.screens.editor import Editor, discard_dialog
 from memlens.tui.screens.main import MainScreen
 from memlens.tui.shell import Shell
+from memlens.tui.typeahead import part_escape_from_the_next_key
 from memlens.words import say
 from memlens_core import Workbench
 
@@ -50,6 +51,7 @@ class WorkbenchApp(Shell[None]):
 
     def on_mount(self) -> None:
         self.set_keymap(self.remapped)
+        part_escape_from_the_next_key(self.remapped.values())
         if self.bench.settings.theme in self.available_themes:
             self.theme = self.bench.settings.theme
         self.main.call_after_refresh(self.engine.sync.request)

@@ -10,9 +10,17 @@ from dataclasses import dataclass, field
 from textual.message import Message as Event
 
 from memlens_core import MemlensError, Workbench
-from memlens_core.index import SyncReport
-from memlens_core.model import ContextPack, Entity, Finding, Message, Prompt, Relation, Suspect
-from memlens_core.repair.replay import ReplayOptions
+from memlens_core.values import (
+    ContextPack,
+    Entity,
+    Finding,
+    Message,
+    Prompt,
+    Relation,
+    ReplayOptions,
+    Suspect,
+    SyncReport,
+)
 
 _PROMINENT = 24
 _TYPING_PAUSE = 1.0
@@ -133,9 +141,10 @@ class Engine:
         self.weak = False
         self._post = post
         self._closing = self._synced = False
-        self._fetch = bench.vectors.mode == "on"
+        self._fetch = bench.semantic.mode == "on"
         self._seen: object = None
         self._next_look = 0.0
+        self._prominent: tuple[str | None, list[Entity]] = None, []
         jobs = [Job(work, post) for work in (self._sync, self._answer, self._check, self._embed)]
         self.sync, self.answer, self.check, self.embed = self._jobs = jobs
 
@@ -157,6 +166,10 @@ class Engine:
         """Look for outside changes, spending at most a twentieth of the time on it."""
         if time.monotonic() >= self._next_look and not self.sync.busy:
             self.sync.request()
+
+    def findings(self) -> list[Finding]:
+        """As they stand, anchored. It takes a while, so it belongs on a thread."""
+        return self.bench.look(lambda: self.bench.check(weak=self.weak))
 
     def fetch_model(self) -> None:
         self._fetch = True
@@ -181,10 +194,10 @@ class Engine:
 
     def _take_in_changes(self) -> None:
         started = time.monotonic()
-        report = self.bench.sync(self.progress)
+        report = self.bench.files.sync(self.progress)
         if not report.changed:
             self._next_look = started + 20 * (time.monotonic() - started)
-        state = self.bench.index.version, self.bench.index.skipped
+        state = self.bench.files.version, self.bench.files.skipped
         if state != self._seen:
             self._seen = state
             self._post(Indexed(report))
@@ -192,52 +205,57 @@ class Engine:
                 job.request()
 
     def _embed(self) -> None:
-        vectors, fetch, self._fetch = self.bench.vectors, self._fetch, False
-        if not fetch and (vectors.mode == "off" or not (vectors.ready or vectors.source.present())):
+        semantic, fetch, self._fetch = self.bench.semantic, self._fetch, False
+        if not fetch and (semantic.mode == "off" or not (semantic.ready or semantic.present)):
             return
         try:
-            if not vectors.ready:
-                vectors.start(self.progress, fetch=fetch)
+            if not semantic.ready:
+                semantic.start(self.progress, fetch=fetch)
                 self._post(SemanticChanged())
-            vectors.fill(self.progress)
+            semantic.fill(self.progress)
         except MemlensError:
-            pass  # `vectors.reason` says why, in the pane
+            pass  # `semantic.reason` says why, in the pane
         self._post(SemanticChanged())
         self.answer.request()
         self.check.request()
 
     def _answer(self) -> None:
-        bench, question = self.bench, self.question
+        question = self.question
+        self._post(self.bench.look(lambda: self._answer_to(question)))
+
+    def _answer_to(self, question: Question) -> Answered:
+        bench = self.bench
         pack = bench.search(question.text)
-        prompt = bench.assemble(pack, budget=question.budget, session=question.session)
-        answer = Answered(question, pack, prompt, bench.host.total(bench.index))
+        prompt = bench.recall.assemble(pack, budget=question.budget, session=question.session)
+        answer = Answered(question, pack, prompt, bench.agent.total())
         if question.text:
-            answer.suspects = bench.locate(question.text) if question.locating else ()
+            answer.suspects = bench.recall.locate(question.text) if question.locating else ()
             answer.entities = [match.entity for match in pack.matched_entities]
         else:
-            answer.files = bench.index.paths()
+            answer.files = bench.files.paths()
         answer.relations, answer.neighbours = pack.relations, pack.neighbours
         if not answer.entities:
             answer.entities = self._entities_for(pack)
             answer.relations, answer.neighbours = bench.graph.around(answer.entities, 15)
         if question.session:
             answer.relations = (*bench.world.edges(question.session), *answer.relations)
-        self._post(answer)
+        return answer
 
     def _entities_for(self, pack: ContextPack) -> list[Entity]:
         """With no entity named: those of the best hits, or with no query the best connected."""
         graph = self.bench.graph
         if pack.query:
             return graph.behind([hit.passage for hit in pack.fused_chunks[:5]])
-        return self.bench.index.derived("prominent", lambda: graph.prominent(_PROMINENT))
+        version = self.bench.files.version
+        if self._prominent[0] != version:
+            self._prominent = version, graph.prominent(_PROMINENT)
+        return self._prominent[1]
 
     def _check(self) -> None:
-        from memlens_core import proof  # here, on its thread, it does not delay the first screen
-
-        checked = Checked(self.bench.check(weak=self.weak))
+        checked = Checked(self.findings())
         try:
-            if tests := proof.load(self.bench):
-                report = proof.run(self.bench, tests)
+            if tests := self.bench.tests.load():
+                report = self.bench.tests.run(tests)
                 checked.tests = report.passed, report.failed
         finally:  # a broken test file is reported, but does not hide the findings
             self._post(checked)

@@ -11,15 +11,20 @@ from textual.app import App, SuspendNotSupported
 
 from memlens_core import MemlensError
 
+_CMD_SYNTAX = frozenset('&|<>^%!"')
+"""A batch file is run by cmd.exe, which would act on these in a file's name."""
+
 
 def edit_outside(app: App[Any], file: Path, line: int) -> None:
     program, *arguments = editor_command(file, line)
+    program = shutil.which(program) or program  # on Windows, `code` is really `code.cmd`
+    if program.lower().endswith((".cmd", ".bat")) and _CMD_SYNTAX.intersection(str(file)):
+        raise MemlensError("ui.editor_unsafe", command=program, path=file)
     failure = None
     try:
         with app.suspend():  # Textual does not resume if an error leaves this block
             try:
-                # Windows finds `code.cmd` for `code` only by a search of the path.
-                subprocess.run([shutil.which(program) or program, *arguments], check=False)
+                subprocess.run([program, *arguments], check=False)
             except OSError as error:
                 failure = error.strerror or str(error)
     except SuspendNotSupported as error:

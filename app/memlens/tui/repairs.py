@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from memlens.tui.engine import Engine
@@ -15,12 +14,14 @@ from memlens.tui.screens.dialogs import Confirm, Pick
 from memlens.tui.screens.editor import Editor
 from memlens.tui.shell import Shell
 from memlens.words import say
-from memlens_core.model import Span
-from memlens_core.repair.change import Change, FileChange
-from memlens_core.repair.draft import Draft
-from memlens_core.repair.replay import Replay, Snapshot
-from memlens_core.repair.splice import Edit
-from memlens_core.repair.writing import current_bytes
+from memlens_core.values import (
+    Change,
+    Draft,
+    Edit,
+    Replay,
+    Snapshot,
+    Span,
+)
 
 
 class Repairs:
@@ -29,54 +30,48 @@ class Repairs:
         self._early: tuple[str, asyncio.Task[Snapshot]] | None = None
 
     async def edit(self, span: Span) -> Replay | None:
-        return await self._compose(Draft.replacing(self._bench.index, span))
+        return await self._compose(self._bench.edits.replacing(span))
 
     async def add(self, span: Span | None) -> Replay | None:
-        index = self._bench.index
         if span:
-            return await self._compose(Draft.after(index, span))
-        paths = sorted(index.paths(), key=lambda path: (path != "MEMORY.md", "/" in path))
+            return await self._compose(self._bench.edits.adding(span))
+        paths = sorted(self._bench.files.paths(), key=lambda p: (p != "MEMORY.md", "/" in p))
         path = await self._app.push_screen_wait(Pick(say("ui.which_file"), paths, new=True))
-        return await self._compose(Draft.at_end(index, path)) if path else None
+        return await self._compose(self._bench.edits.appending(path)) if path else None
 
     async def delete(self, span: Span, question: str = "ui.confirm_delete") -> Replay | None:
         return await self.confirmed([Edit(span, "delete")], say(question), say("ui.delete"))
 
     async def write(self, edits: Sequence[Edit]) -> Replay | None:
         """As one change, whose diff the user has already seen."""
-        return await self._save(await self._app.in_thread(self._bench.propose, edits))
+        return await self._save(await self._app.in_thread(self._bench.edits.propose, edits))
 
     async def confirmed(self, edits: Sequence[Edit], question: str, yes: str) -> Replay | None:
         """Show the diff, and write it if the user agrees."""
-        change = await self._app.in_thread(self._bench.propose, edits)
+        change = await self._app.in_thread(self._bench.edits.propose, edits)
         agreed = await self._ask(Confirm(question, yes, diff_rows(change)))
         return await self._save(change) if agreed else None
 
     async def undo(self) -> Replay | None:
-        entry = await self._app.in_thread(self._bench.journal.last)
-        rows = diff_rows(Change(tuple(file.reversed() for file in entry.change.files)))
-        if not await self._ask(Confirm(say("ui.confirm_undo"), say("ui.undo"), rows)):
+        entry = await self._app.in_thread(self._bench.edits.undoing)
+        question = Confirm(say("ui.confirm_undo"), say("ui.undo"), diff_rows(entry.change))
+        if not await self._ask(question):
             return None
-        before = await self._before()
-        change = await self._app.in_thread(self._bench.journal.undo, entry.id)
-        replay = await self._app.in_thread(self._bench.replay, change, before)
-        return replace(replay, copies=(), undone=True)
+        return await self._app.in_thread(self._bench.replays.undo, entry.id, await self._before())
 
     async def outside(self, span: Span) -> Replay | None:
         """In the user's own editor."""
-        file, before = self._bench.workspace.resolve(span.path), await self._before()
-        old = current_bytes(file)
-        edit_outside(self._app, file, span.line)
+        before = await self._before()
+        opened = self._bench.edits.before_editor(span)
+        edit_outside(self._app, self._bench.files.on_disk(span.path), opened.line)
         self._app.typeahead.forget()  # it was meant for the editor
-        if (new := current_bytes(file)) == old:
-            return None
-        change = Change((FileChange(span.path, old, new),))
-        await self._app.in_thread(self._bench.journal.remember, change)
-        return await self._app.in_thread(self._bench.replay, change, before)
+        if change := await self._app.in_thread(self._bench.edits.after_editor, opened):
+            return await self._app.in_thread(self._bench.replays.after, change, before)
+        return None
 
     async def _compose(self, draft: Draft) -> Replay | None:
         """The "before" of the replay is worked out while the user types."""
-        self._early = early = self._bench.index.version, asyncio.create_task(self._snapshot())
+        self._early = early = self._bench.files.version, asyncio.create_task(self._snapshot())
         try:
             return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
         finally:
@@ -91,14 +86,18 @@ class Repairs:
             rows = list(map(finding_row, change.warnings))
             if not await self._ask(Confirm(say("ui.breaks"), say("ui.save_anyway"), rows, True)):
                 return None
-        return await self._app.in_thread(self._bench.apply, change, await self._before())
+        return await self._app.in_thread(
+            self._bench.replays.apply, change, await self._before(), force=bool(change.warnings)
+        )
 
     async def _before(self) -> Snapshot:
-        if self._early and self._early[0] == self._bench.index.version:
+        if self._early and self._early[0] == self._bench.files.version:
             return await self._early[1]
         return await self._snapshot()
 
     async def _snapshot(self) -> Snapshot:
         question = self._engine.question
-        await self._app.in_thread(self._bench.store.warm_up)
-        return await self._app.in_thread(self._bench.snapshot, question.text, question.options)
+        await self._app.in_thread(self._bench.edits.warm_up)
+        return await self._app.in_thread(
+            self._bench.replays.snapshot, question.text, question.options
+        )

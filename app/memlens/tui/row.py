@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from memlens.tui.text import shortened, styled, wrapped
-from memlens_core.model import Span
+from memlens_core.values import Span
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,8 +20,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from memlens.tui.row import Row
-from memlens_core.model import Span
-from memlens_core.text import printable
+from memlens_core.values import Span, printable
 
 _TONES = ("dim", "match", "bad", "good", "warn", "accent", "title", "cursor", "marked")
 

@@ -20,7 +20,7 @@ from textual.worker import WorkerFailed
 from memlens.tui.engine import problem_of
 from memlens.tui.typeahead import Keystroke, Typeahead
 from memlens.words import word
-from memlens_core.model import Message
+from memlens_core.values import Message
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -9,7 +9,7 @@ from textual.widget import Widget
 
 from memlens.tui.engine import Checked, Progressed
 from memlens.words import say
-from memlens_core.text import printable
+from memlens_core.values import printable
 
 
 @dataclass

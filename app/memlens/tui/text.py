@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from rich.cells import cell_len, chop_cells
 from rich.text import Span, Text
 
-from memlens_core.text import CJK, marks, printable
+from memlens_core.values import CJK, marks, printable
 
 # A line may break after a space or a CJK character, but not before closing punctuation.
 _PIECE = re.compile(f"(?:[{CJK}]|[^\\s{CJK}]+)[，。、：；！？）」”),]*\\s*|\\s+")

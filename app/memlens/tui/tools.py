@@ -14,8 +14,8 @@ from memlens_core import MemlensError
 
 
 async def judge(screen: Page) -> None:
-    engine, arbiter = screen.engine, screen.bench.diagnosis.judge
-    hearing = await screen.app.in_thread(arbiter.prepare)
+    engine, findings = screen.engine, screen.bench.findings
+    hearing = await screen.app.in_thread(findings.hearing)
     if not hearing.pairs:
         screen.tell(say("check.nothing_to_judge", cached=hearing.cached))
         return
@@ -26,7 +26,7 @@ async def judge(screen: Page) -> None:
         return
     try:
         outcome = await screen.app.in_thread(
-            arbiter.run, hearing, lambda _, done, total: engine.progress("judge", done, total)
+            findings.judge, hearing, lambda _, done, total: engine.progress("judge", done, total)
         )
     finally:
         engine.progress("judge", 2, 2)
@@ -37,15 +37,13 @@ async def judge(screen: Page) -> None:
 
 
 async def draft(screen: Page, answer: Answered | None) -> None:
-    from memlens_core.convert.draft import draft_passages
-
     passages = [hit.passage for hit in answer.pack.fused_chunks] if answer else []
     if not passages:
         raise MemlensError("ui.draft_needs_results")
     picker = Pick(say("ui.draft_where"), ["~/memlens-draft"], new=True)
     if folder := await screen.app.push_screen_wait(picker):
         out = Path(folder).expanduser()
-        done = await screen.app.in_thread(draft_passages, screen.bench.index, passages, out)
+        done = await screen.app.in_thread(screen.bench.convert.draft, passages, out)
         rows = [notice(f"✓ {path}", "good") for path in done.written]
         rows += [notice(word(loss), "") for loss in done.losses]
         await screen.app.push_screen_wait(Report(say("keys.draft"), rows))

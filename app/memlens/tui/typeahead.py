@@ -7,12 +7,16 @@ the first key may move the focus or close the screen. Here each waits for the on
 from __future__ import annotations
 
 import asyncio
+import string
 from collections import deque
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from types import SimpleNamespace
+from typing import Any, cast
 
 from textual import events
+from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual.app import App
+from textual.keys import Keys
 from textual.message import Message
 from textual.widgets import Input, TextArea
 
@@ -23,6 +27,21 @@ _POLL = 0.005
 def now() -> float:
     """By the clock that stamps each key as it is read."""
     return Message().time
+
+
+def part_escape_from_the_next_key(remapped: Iterable[str]) -> None:
+    """Escape and then a key, in one read, are the same bytes as that key with Alt.
+
+    Textual takes them so, or drops the Escape, which turns "no, Enter" into "yes". memlens has
+    no Alt keys, other than those that the user has bound.
+    """
+    bound = {key.strip() for keys in remapped for key in keys.split(",")}
+    names = {"\r": "enter", " ": "space", "/": "slash", "?": "question_mark"}
+    for character in (*names, *string.ascii_lowercase):
+        name = names.get(character, character)
+        if f"alt+{name}" not in bound:
+            keys = Keys.Escape, SimpleNamespace(value=name)
+            cast("dict[str, object]", ANSI_SEQUENCES_KEYS).setdefault(f"\x1b{character}", keys)
 
 
 class Typeahead:

@@ -104,3 +104,16 @@ def test_a_script_plays_live_with_its_captions(tmp_path):
     with terminal("demo", "--play", "--script", tmp_path / "s.yaml") as screen:
         screen.expect("Watch this")
         screen.expect("動物醫院")
+
+
+def test_escape_and_enter_in_one_read_refuse_a_deletion(write):
+    root = write({"a.md": "- boiler\n"})
+    with terminal(root, "--semantic", "off") as screen:
+        screen.expect("no problems")
+        screen.send("boiler\rd")
+        screen.expect("Delete this?")
+        screen.send("\x1b\r")
+        screen.expect("Edit a.md:1")
+        screen.send("\x1bp")
+        screen.expect("nothing to plan")
+    assert (root / "a.md").read_text() == "- boiler\n"

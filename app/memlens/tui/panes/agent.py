@@ -8,17 +8,14 @@ from memlens.tui.row import Row
 from memlens.tui.text import matched, styled
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.hosts import Answer, Recalled
-from memlens_core.model import Span
-from memlens_core.repair.replay import Replay
-from memlens_core.text import content_terms, split_lines
+from memlens_core.values import Answer, Recalled, Replay, Span, content_terms, split_lines
 
 _MOST = 8
 
 
 def drift_rows(bench: Workbench) -> list[Row]:
     try:
-        files = bench.host.drift(bench.index)
+        files = bench.agent.drift()
     except MemlensError as error:
         return [notice(word(error.message), "warn")]
     rows: list[Row] = []
@@ -46,26 +43,26 @@ def recalled_rows(hits: Sequence[Recalled], query: str) -> list[Row]:
 
 def transcript_rows(bench: Workbench, query: str) -> list[Row]:
     try:
-        return recalled_rows(bench.host.transcripts(query) if query else (), query)
+        return recalled_rows(bench.agent.transcripts(query) if query else (), query)
     except MemlensError:  # the drift rows say why
         return []
 
 
 def agent_rows(bench: Workbench, query: str) -> list[Row]:
     """Reads the agent's database, so it belongs on a thread."""
-    status = bench.host.status()
+    status = bench.agent.status()
     rows = [notice(word(status.summary), ""), *(notice(word(p), "warn") for p in status.problems)]
     return [
         *rows,
         Row(""),
-        *section("ui.agent_index", drift_rows(bench) if bench.host.has_index else []),
+        *section("ui.agent_index", drift_rows(bench) if bench.agent.has_index else []),
         *section("host.transcripts", transcript_rows(bench, query)),
     ]
 
 
 def after_fix_rows(bench: Workbench, replay: Replay, answer: Answer | None) -> list[Row]:
     """For the replay view. `answer` is that of the agent's own search, once it has been run."""
-    host, query = bench.host, replay.before.pack.query
+    host, query = bench.agent, replay.before.pack.query
     warnings = [
         notice(say("ui.promotable", at=span), "warn")
         for span in host.promotable(copy.span for copy in replay.copies)
@@ -74,7 +71,7 @@ def after_fix_rows(bench: Workbench, replay: Replay, answer: Answer | None) -> l
     warnings += [
         notice(f"{span}: {say('host.promoted', origin=origin)}", "warn")
         for span in edited
-        if (origin := host.origin(bench.index, span))
+        if (origin := host.origin(span))
     ]
     found: list[Row] = []
     if answer and query:

@@ -17,10 +17,7 @@ from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
-from memlens_core.model import Span
-from memlens_core.repair.change import FileChange, blocks
-from memlens_core.repair.splice import Lines
-from memlens_core.retrieval import fuzzy
+from memlens_core.values import GOOD_LIKENESS, Anchor, Span, blocks
 
 TABBED = ("keyword", "similar", "graph", "prompt")
 _SOURCE_WINDOW = 300
@@ -41,7 +38,8 @@ class Board(Vertical):
         self._vacated: Span | None = None
         """Where the selected line stood, if it was deleted. The source view stays there."""
         self._current = "keyword"
-        self._source: tuple[str, bytes, range] | None = None
+        self._source: tuple[tuple[str, bytes | None], range] | None = None
+        """The version of a file that the source view holds, and the lines that it serves."""
 
     def compose(self) -> ComposeResult:
         tabs = Tabs(*(Tab(say(f"ui.pane_{name}"), id=f"tab-{name}") for name in TABBED))
@@ -83,7 +81,7 @@ class Board(Vertical):
             self.select(event.row.span)
 
     def select(self, span: Span | None) -> None:
-        self.selection, self._chosen, self._vacated = span, True, None
+        self.selection, self._chosen, self._vacated = self._opened(span), True, None
         self._mark()
 
     def hold(self) -> None:
@@ -112,13 +110,10 @@ class Board(Vertical):
         if self._chosen:
             self._follow()
         else:
-            self.selection, self._vacated = self._likeliest(answer), None
-        if answer is previous or self._is_source_stale():
+            self.selection, self._vacated = self._opened(self._likeliest(answer)), None
+        if answer is previous:
             self._source = None
         self._mark()
-
-    def _is_source_stale(self) -> bool:
-        return bool(self._source and self._bench.index.data(self._source[0]) != self._source[1])
 
     def _contents(self, answer: Answered) -> dict[str, tuple[str, str, list[Row]]]:
         pack, prompt, flags = answer.pack, answer.prompt, self.flags
@@ -128,7 +123,7 @@ class Board(Vertical):
             second = "files", len(answer.files), hits.file_rows(answer.files, flags)
         else:
             first = "keyword", len(pack.keyword_chunks), hits.keyword_rows(pack, flags)
-            similar = hits.similar_rows(pack, flags, self._bench.vectors.reason)
+            similar = hits.similar_rows(pack, flags, self._bench.semantic.reason)
             second = "similar", len(hits.similar_hits(pack)), similar
             if answer.question.locating:
                 first = "suspects", len(answer.suspects), hits.suspect_rows(answer.suspects, flags)
@@ -158,31 +153,30 @@ class Board(Vertical):
         if answer.question.locating:
             return answer.suspects[0].hit.span if answer.suspects else None
         best = answer.pack.fused_chunks[:_WORTH_A_LOOK]
-        quoted = [hit for hit in best if hit.channels.get("fuzzy", 0) >= fuzzy.GOOD]
+        quoted = [hit for hit in best if hit.channels.get("fuzzy", 0) >= GOOD_LIKENESS]
         spans = [hit.span for hit in quoted or best if hit.score >= best[0].score * _FAIR_SHARE]
         disputed = [f.locations[0] for f in self.flags.at(spans) if f.kind in CONFLICTS]
         return next(
             (s for s in spans if any(map(s.overlaps, disputed))), best[0].span if best else None
         )
 
+    def _opened(self, span: Span | None) -> Span | None:
+        """A span that names only a place, such as a file's first line, opens the file there."""
+        if span is None or isinstance(span, Anchor):
+            return span
+        try:
+            return self._bench.files.open(span.path).to(span.line, span.end_line)
+        except MemlensError:  # the file is not in the index
+            return span
+
     def _follow(self) -> None:
         """Keep the selection on its line as the file changes. If the line goes, so does it."""
-        span = self.selection
-        if not (span and self._source and self._source[0] == span.path):
-            return
-        path, shown, _ = self._source
-        now = self._bench.index.data(path)
-        if now is None:
-            self.selection = None
-        elif now != shown:
-            change = FileChange(path, shown, now)
-            try:
-                self.selection = change.moved(span)
-                old, new = (Lines.of(data).texts() for data in (shown, now))
-                if any(a < span.line <= b and c == d for a, b, c, d in blocks(old, new)):
-                    self.selection, self._vacated = None, self.selection
-            except MemlensError:  # it is no longer text
-                self.selection = None
+        if self._vacated:
+            self._vacated = self._bench.files.follow(self._vacated)
+        elif isinstance(was := self.selection, Anchor):
+            now = self._bench.files.follow(was)
+            gone = now and now.seen != was.seen and _deleted(was, now)
+            self.selection, self._vacated = (None, now) if gone else (now, None)
 
     def _mark(self) -> None:
         self._open_source()
@@ -199,10 +193,15 @@ class Board(Vertical):
             pane.set_title(say("ui.pane_source"))
             pane.show([hits.notice(say("ui.nothing_selected"))])
             return
-        if not (self._source and self._source[0] == span.path and span.line in self._source[2]):
-            data = self._bench.index.data(span.path) or b""
-            start = max(span.line - _SOURCE_WINDOW, 0)
-            reach = _SOURCE_WINDOW // 2
-            self._source = span.path, data, range(span.line - reach, span.line + reach)
-            pane.show(window_rows(span.path, data, start, span.line + _SOURCE_WINDOW, self.flags))
+        version = span.path, span.seen if isinstance(span, Anchor) else None
+        if not (self._source and self._source[0] == version and span.line in self._source[1]):
+            start, reach = max(span.line - _SOURCE_WINDOW, 0), _SOURCE_WINDOW // 2
+            self._source = version, range(span.line - reach, span.line + reach)
+            pane.show(window_rows(span, start, span.line + _SOURCE_WINDOW, self.flags))
         pane.set_title(span.path, " · ".join(self.flags.words(span)))
+
+
+def _deleted(was: Anchor, now: Anchor) -> bool:
+    """Whether nothing took the line's place."""
+    changes = blocks(was.file_lines(), now.file_lines())
+    return any(a < was.line <= b and c == d for a, b, c, d in changes)

@@ -4,7 +4,7 @@ from rapidfuzz import fuzz, process
 
 from memlens.tui.row import Row
 from memlens.tui.text import contrasted, styled
-from memlens_core.repair.change import Change
+from memlens_core.values import Change
 
 _MOST_LINES = 200
 

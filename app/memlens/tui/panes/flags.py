@@ -7,7 +7,7 @@ from rich.text import Text
 
 from memlens.tui.text import styled
 from memlens.words import say
-from memlens_core.model import Finding, LoadedFile, Span
+from memlens_core.values import Finding, LoadedFile, Span
 
 CONFLICTS = ("contradiction", "superseded")
 TONES = {"error": "bad", "warning": "warn", "hint": "dim"}

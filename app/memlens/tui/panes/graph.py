@@ -11,8 +11,7 @@ from memlens.tui.panes.hits import notice, short
 from memlens.tui.row import Row
 from memlens.tui.text import styled
 from memlens.words import say, word
-from memlens_core.model import Entity, Relation
-from memlens_core.text import plain
+from memlens_core.values import Entity, Relation, plain
 
 _MOST_NEIGHBOURS = 40
 _MOST_LOOSE_ENDS = 100

@@ -8,9 +8,7 @@ from memlens.tui.panes.flags import SIGNS, TONES, Flags
 from memlens.tui.row import Row
 from memlens.tui.text import matched, styled
 from memlens.words import say, word
-from memlens_core.model import ContextPack, Finding, Hit, Message, Span, Suspect
-from memlens_core.text import plain
-from memlens_core.text.dates import first_date
+from memlens_core.values import ContextPack, Finding, Hit, Message, Span, Suspect, first_date, plain
 
 _STANCES = {"disagrees": ("✗", "bad"), "related": ("·", "dim"), "agrees": ("✓", "good")}
 _MOST_PROBLEMS = 300

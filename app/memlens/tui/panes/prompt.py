@@ -7,7 +7,7 @@ from memlens.tui.panes.hits import notice
 from memlens.tui.row import Row
 from memlens.tui.text import styled
 from memlens.words import say
-from memlens_core.model import LoadedFile, Prompt, PromptLine
+from memlens_core.values import LoadedFile, Prompt, PromptLine
 
 
 def prompt_rows(

@@ -8,9 +8,7 @@ from memlens.tui.panes.hits import notice, short
 from memlens.tui.row import Row
 from memlens.tui.text import contrasted, styled
 from memlens.words import say, word
-from memlens_core.model import Finding, Prompt
-from memlens_core.repair.change import blocks
-from memlens_core.repair.replay import Copy, Replay
+from memlens_core.values import Copy, Finding, Prompt, Replay, blocks
 
 
 def section(code: str, rows: Sequence[Row], **params: object) -> list[Row]:

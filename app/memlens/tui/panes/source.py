@@ -1,31 +1,26 @@
 """A file's own lines, numbered."""
 
-from collections.abc import Sequence
-
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice
 from memlens.tui.row import Row
 from memlens.words import say
 from memlens_core import MemlensError
-from memlens_core.model import Span
-from memlens_core.repair.splice import Lines
+from memlens_core.values import Anchor, Span
 
 
-def window_rows(path: str, data: bytes, start: int, stop: int, flags: Flags) -> list[Row]:
-    """The lines from index `start` up to `stop`, or a notice if there is no text there."""
+def window_rows(span: Span, start: int, stop: int, flags: Flags) -> list[Row]:
+    """The lines from index `start` up to `stop` of the version that the span was read from."""
     try:
-        lines = Lines.of(data).texts(start, stop)
-    except MemlensError:
-        lines = []
-    return source_rows(path, lines, start + 1, flags) or [notice(say("ui.no_text"))]
+        rows = source_rows(Anchor.of(span), start, stop, flags)
+    except MemlensError:  # the file is not in the index, or is not text
+        rows = []
+    return rows or [notice(say("ui.no_text"))]
 
 
-def source_rows(
-    path: str, lines: Sequence[str], first: int, flags: Flags, digits: int = 0
-) -> list[Row]:
-    """`lines` start at line number `first`."""
-    digits = digits or len(str(first + len(lines)))
-    spans = (Span.at(path, number) for number in range(first, first + len(lines)))
+def source_rows(anchor: Anchor, start: int, stop: int, flags: Flags, digits: int = 0) -> list[Row]:
+    lines = anchor.file_lines(start, stop)
+    digits = digits or len(str(start + 1 + len(lines)))
+    spans = map(anchor.to, range(start + 1, start + 1 + len(lines)))
     return [
         Row(
             f"{span.line:>{digits}} {text[:1500].expandtabs(4)}",

@@ -13,7 +13,7 @@ from memlens.tui.repairs import Repairs
 from memlens.tui.screens.dialogs import help_dialog
 from memlens.tui.shell import View
 from memlens_core import Workbench
-from memlens_core.model import Span
+from memlens_core.values import Span
 
 COMMON_KEYS: list[BindingType] = [key("f1,question_mark", "help")]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from rich.cells import set_cell_size
 from rich.text import Text
@@ -24,10 +24,7 @@ from memlens.tui.shell import View
 from memlens.tui.text import styled
 from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say, word
-from memlens_core.text import printable
-
-if TYPE_CHECKING:
-    from memlens_core.retrieval.why import Explanation
+from memlens_core.values import Explanation, printable
 
 T = TypeVar("T")
 

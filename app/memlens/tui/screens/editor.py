@@ -23,13 +23,12 @@ from memlens.tui.row_list import RowList
 from memlens.tui.screens.dialogs import Confirm, Dialog, Modal
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.repair.change import Change
-from memlens_core.repair.draft import Draft
-from memlens_core.repair.replay import Replay
-from memlens_core.text import printable
+from memlens_core.values import Change, Draft, Replay, printable
 
 Save = Callable[[Change], Awaitable[Replay | None]]
 _CONTEXT = 2
+_CONVERSIONS = {"edit.unencodable": "ui.offer_utf8", "read.convert_first": "ui.offer_unmix"}
+"""The refusals that a conversion to UTF-8 would lift, each with its question."""
 
 
 class Editor(Modal[Replay | None]):
@@ -65,7 +64,7 @@ class Editor(Modal[Replay | None]):
         self._show_diff()
 
     def _show_context(self) -> None:
-        span, lines = self._draft.span, self._draft.lines
+        span = self._draft.span
         stop = span.end_line if self._draft.action == "insert_after" else span.line - 1
         windows = {
             "above": (max(stop - _CONTEXT, 0), stop),
@@ -74,7 +73,7 @@ class Editor(Modal[Replay | None]):
         digits = len(str(span.end_line + _CONTEXT))
         self.query_one(TextArea).styles.padding = (0, 1, 0, digits + 3)
         for name, (start, end) in windows.items():
-            rows = source_rows(span.path, lines.texts(start, end), start + 1, Flags(), digits)
+            rows = source_rows(span, start, end, Flags(), digits)
             self.query_one(f"#{name}", RowList).show([replace(row, span=None) for row in rows])
 
     @on(TextArea.Changed)
@@ -104,14 +103,15 @@ class Editor(Modal[Replay | None]):
 
     async def _proposal(self, draft: Draft) -> Change | None:
         def propose(utf8: bool) -> Change:
-            return self._bench.propose([draft.edit], {draft.span.path: draft.seen}, utf8=utf8)
+            return self._bench.edits.propose([draft.edit], utf8=utf8)
 
         try:
             return await self.app.in_thread(propose, False)
         except MemlensError as error:
-            if error.message.code != "edit.unencodable":
+            if not (question := _CONVERSIONS.get(error.message.code)):
                 raise
-            offer = Confirm(say("ui.offer_utf8", **error.message.params), say("ui.convert"))
+            about = {"path": draft.span.path, **error.message.params}
+            offer = Confirm(say(question, **about), say("ui.convert"))
         agreed = await self.app.push_screen_wait(offer)
         return await self.app.in_thread(propose, True) if agreed else None
 
@@ -120,8 +120,7 @@ class Editor(Modal[Replay | None]):
             self._show_diff(word(error.message))
             return
         try:
-            await self.app.in_thread(self._bench.sync)
-            self._draft = self._draft.refreshed(self._bench.index)
+            self._draft = await self.app.in_thread(self._bench.edits.refreshed, self._draft)
         except MemlensError as gone:
             self._show_diff(word(gone.message))
         else:

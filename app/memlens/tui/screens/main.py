@@ -27,9 +27,8 @@ from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.status import Status, StatusBar
 from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say
-from memlens_core import MemlensError, limits
-from memlens_core.model import Finding, Span
-from memlens_core.repair.replay import Replay
+from memlens_core import MemlensError
+from memlens_core.values import QUERY_CHARACTERS, Finding, Replay, Span
 
 
 class QueryBox(LineBox):
@@ -77,7 +76,7 @@ class MainScreen(Page):
         with Horizontal(id="ask"):
             yield Static(id="mode")
             yield QueryBox(
-                id="query", compact=True, select_on_focus=True, max_length=limits.QUERY_CHARACTERS
+                id="query", compact=True, select_on_focus=True, max_length=QUERY_CHARACTERS
             )
         yield Board(self.bench)
         yield KeyBar()
@@ -168,13 +167,13 @@ class MainScreen(Page):
         self.complain(event.problem)
 
     def _show_status(self) -> None:
-        self.status.semantic = self.bench.vectors.ready
+        self.status.semantic = self.bench.semantic.ready
         self.status.session = self.engine.question.session
         self.query_one(StatusBar).refresh()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "fetch_model":
-            return not self.bench.vectors.ready
+            return not self.bench.semantic.ready
         if action == "decline_model":
             return any(offer.display for offer in self.query(ModelOffer))
         return True
@@ -261,7 +260,7 @@ class MainScreen(Page):
             if not asked.text:
                 raise MemlensError("ui.why_needs_query")
             story = await self.app.in_thread(
-                self.bench.why, asked.text, span, budget=asked.budget, session=asked.session
+                self.bench.recall.why, asked.text, span, budget=asked.budget, session=asked.session
             )
             await self.app.push_screen_wait(why_dialog(story))
 
@@ -269,7 +268,7 @@ class MainScreen(Page):
 
     def action_open_file(self) -> None:
         async def browse() -> Span | None:
-            paths = self.bench.index.paths()
+            paths = self.bench.files.paths()
             path = await self.app.push_screen_wait(Pick(say("keys.open_file"), paths))
             self.action_pane("source")
             return Span.at(path, 1) if path else None

@@ -26,8 +26,7 @@ from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
 from memlens.words import say, word
 from memlens_core import MemlensError
-from memlens_core.model import Span
-from memlens_core.world import DEFAULT_SESSION, State
+from memlens_core.values import DEFAULT_SESSION, Span, State
 
 _TONES = {"heading": "title", "step": "accent", "detail": "", "problem": "warn"}
 _MOST_STATES = 500
@@ -105,9 +104,10 @@ class PlanScreen(Page):
 
     def _contents(self) -> dict[str, list[Row]]:
         world, session, wish = self.bench.world, self._session, self._critique
-        goal, states = world.session(session).goal, world.states(session)
+        look = self.bench.look
+        goal, states = world.session(session).goal, look(lambda: world.states(session))
         try:
-            plan = world.plan(session, None, wish.avoid, wish.first, wish.cheapest)
+            plan = look(lambda: world.plan(session, None, wish.avoid, wish.first, wish.cheapest))
             steps = list(map(_plan_row, plan_lines(plan)))
         except MemlensError as error:
             hint = say("ui.pick_goal" if states else "ui.no_skills")
@@ -115,7 +115,7 @@ class PlanScreen(Page):
         listed = [_state_row(state, state.id == goal) for state in states[:_MOST_STATES]]
         events = [notice(event_line(e).text[11:]) for e in world.events(session)[::-1][:20]]
         asked = self.engine.question
-        prompt = self.bench.prompt(asked.text, budget=asked.budget, session=session)
+        prompt = look(lambda: self.bench.prompt(asked.text, budget=asked.budget, session=session))
         return {
             "states": [*listed, Row(""), *section("ui.events", events)],
             "plan": steps,

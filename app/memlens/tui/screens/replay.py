@@ -26,11 +26,7 @@ from memlens.tui.screens.dialogs import Confirm
 from memlens.tui.text import styled
 from memlens.words import say, word
 from memlens_core import MemlensError
-from memlens_core.hosts import Answer
-from memlens_core.repair.replay import Copy, Replay, combined
-from memlens_core.repair.splice import Edit
-
-_CONSENT = "may run the agent"
+from memlens_core.values import Answer, Copy, Edit, Replay, combined
 
 
 class ReplayScreen(Page):
@@ -90,7 +86,7 @@ class ReplayScreen(Page):
         memory = self.query_one("#memory", RowList)
         memory.mark(latest.copies[0].span if latest.copies else None)
         memory.mark(None)
-        if self.bench.host.name:
+        if self.bench.agent.name:
             self.background(lambda: self._look_at_agent(None))
 
     def _fill(self) -> None:
@@ -118,7 +114,7 @@ class ReplayScreen(Page):
                 answers.streaming for answers in self.query(Answers)
             )
         if action == "verify":
-            return self.bench.host.has_index and not self._verifying
+            return self.bench.agent.has_index and not self._verifying
         if action in ("fix_copies", "toggle_copy"):
             return any(copy.suggestion is not None for copy in copies)
         return bool(copies) if action in ("edit_copy", "delete_copy") else True
@@ -128,7 +124,7 @@ class ReplayScreen(Page):
             if replay := await steps():
                 if follows:  # the first edit's copies that were left alone still count
                     whole = combined([*self._replays, replay]).change
-                    copies = await self.app.in_thread(self.bench.copies, whole)
+                    copies = await self.app.in_thread(self.bench.replays.copies, whole)
                     replay = replace(replay, copies=copies)
                 self._replays[:] = [*self._replays, replay] if follows else [replay]
                 self._show()
@@ -148,7 +144,7 @@ class ReplayScreen(Page):
 
     def action_fix_copies(self) -> None:
         edits = [
-            Edit(copy.span, "replace", copy.suggestion, copy.source)
+            Edit(copy.span, "replace", copy.suggestion)
             for copy in self._replays[-1].copies
             if copy.suggestion is not None and copy not in self._skipped
         ]
@@ -169,18 +165,16 @@ class ReplayScreen(Page):
         self._repair(self.repairs.undo, False)
 
     def action_pin(self) -> None:
-        from memlens_core import proof
-
         async def pin() -> None:
             overall = combined(self._replays)
-            test = proof.suggest(self._replays[0], overall.before.pack.query)
-            await self.app.in_thread(proof.pin, self.bench, test)
-            passed = (await self.app.in_thread(proof.run, self.bench, [test])).passed
+            test = self.bench.tests.suggest(self._replays[0], overall.before.pack.query)
+            await self.app.in_thread(self.bench.tests.pin, test)
+            passed = (await self.app.in_thread(self.bench.tests.run, [test])).passed
             rules = ("must", test.must), ("must_not", test.must_not)
             rows = [Row(styled((f"{rule}: ", "dim"), ", ".join(said))) for rule, said in rules]
             state = ("ui.test_passes", "good") if passed else ("ui.test_fails", "warn")
             rows.append(notice(say(state[0]), state[1]))
-            self._pinned = section("ui.pinned", rows, file=proof.FILE)
+            self._pinned = section("ui.pinned", rows, file=self.bench.tests.file.name)
             self._fill()
             self.query_one("#memory", RowList).scroll_end(animate=False)
             self.engine.check.request()
@@ -200,14 +194,14 @@ class ReplayScreen(Page):
         self.flow(self._ask_to_verify)
 
     async def _ask_to_verify(self) -> None:
-        host, store = self.bench.host, self.bench.store
-        if reason := host.cannot_verify():
+        agent = self.bench.agent
+        if reason := agent.cannot_verify():
             self.complain(reason)
             return
-        if not store.preference(_CONSENT):
+        if not agent.may_run:
             if not await self.app.push_screen_wait(Confirm(say("ui.may_verify"), say("ui.run"))):
                 return
-            store.prefer(_CONSENT, "yes")
+            agent.allow_running()
         cancel = self._verifying = threading.Event()
         self.background(lambda: self._verify(cancel))
 
@@ -216,7 +210,7 @@ class ReplayScreen(Page):
         self._fill()
         try:
             query = self._replays[-1].before.pack.query
-            answer = await self.app.in_thread(self.bench.host.verify, query, cancel)
+            answer = await self.app.in_thread(self.bench.agent.verify, query, cancel)
         except MemlensError as error:
             self._verifying = None
             await self._look_at_agent(None)

@@ -22,11 +22,7 @@ from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
 from memlens.words import say, word
-from memlens_core.history.git import blame
-from memlens_core.model import Finding, Span
-from memlens_core.repair.draft import Draft
-from memlens_core.repair.replay import Replay
-from memlens_core.repair.splice import Edit
+from memlens_core.values import Edit, Finding, Replay, Span
 
 _CONTEXT = 12
 _MOST_LINES = 500
@@ -96,10 +92,10 @@ class TriageScreen(Page):
         self.refresh_bindings()
 
     def _show_side(self, pane: RowList, number: int, span: Span) -> None:
-        index, start = self.bench.index, max(span.line - 1 - _CONTEXT, 0)
+        start = max(span.line - 1 - _CONTEXT, 0)
         stop = min(span.end_line + _CONTEXT, start + _MOST_LINES)
-        rows = window_rows(span.path, index.data(span.path) or b"", start, stop, Flags())
-        passage = index.passage_at(span)
+        rows = window_rows(span, start, stop, Flags())
+        passage = self.bench.files.passage_at(span)
         title = f"{number} · {span} · {(passage and passage.date) or say('ui.undated')}"
         pane.set_title(title)
         pane.show(rows)
@@ -107,7 +103,7 @@ class TriageScreen(Page):
         self.background(lambda: self._blame(pane, title, span))
 
     async def _blame(self, pane: RowList, title: str, span: Span) -> None:
-        found = await self.app.in_thread(blame, self.bench.workspace.resolve(span.path), span.line)
+        found = await self.app.in_thread(self.bench.files.blame, span)
         if found and self._findings and span in self._finding.locations:
             pane.set_title(title, say("ui.blame", author=found[0], date=found[1]))
 
@@ -135,8 +131,7 @@ class TriageScreen(Page):
         async def repair() -> None:
             if replay := await steps():
                 await self.app.push_screen_wait(ReplayScreen(self.backend, [replay]))
-                weak = self.engine.weak
-                self._findings = await self.app.in_thread(self.bench.check, weak=weak)
+                self._findings = await self.app.in_thread(self.engine.findings)
                 self._show()
 
         self.flow(repair)
@@ -156,7 +151,7 @@ class TriageScreen(Page):
         self._drop(self._finding.locations[0])
 
     def _drop(self, span: Span) -> None:
-        passage = self.bench.index.passage_at(span)
+        passage = self.bench.files.passage_at(span)
         more = passage and self._finding.kind in CONFLICTS and _SECOND_CLAUSE.search(passage.text)
         question = "ui.confirm_delete_more" if more else "ui.confirm_delete"
         self._repair(lambda: self.repairs.delete(span, question))
@@ -170,7 +165,7 @@ class TriageScreen(Page):
 
     def action_supersede(self) -> None:
         def mark() -> Awaitable[Replay | None]:
-            draft = Draft.replacing(self.bench.index, self._pointed())
+            draft = self.bench.edits.replacing(self._pointed())
             edit: Edit = draft.superseded(datetime.date.today()).edit
             return self.repairs.confirmed([edit], say("ui.confirm_supersede"), say("ui.save"))
 
@@ -179,7 +174,7 @@ class TriageScreen(Page):
     def action_dismiss_finding(self) -> None:
         async def dismiss() -> None:
             finding = self._finding
-            await self.app.in_thread(self.bench.diagnosis.dismiss, finding.id)
+            await self.app.in_thread(self.bench.findings.dismiss, finding.id)
             self.engine.check.request()
             self._dismissed.append(self._findings.pop(self._at))
             self.tell(say("ui.dismissed", id=finding.id))
@@ -189,7 +184,7 @@ class TriageScreen(Page):
 
     def action_restore_finding(self) -> None:
         async def restore() -> None:
-            await self.app.in_thread(self.bench.diagnosis.restore, self._dismissed[-1].id)
+            await self.app.in_thread(self.bench.findings.restore, self._dismissed[-1].id)
             self.engine.check.request()
             self._findings.insert(self._at, self._dismissed.pop())
             self._show()
