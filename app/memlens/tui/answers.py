@@ -53,7 +53,7 @@ class Answers(Container):
         def stream(side: str, prompt: str) -> None:
             text = problem = ""
             try:
-                with closing(self._bench.chat.answer(prompt, query)) as pieces:
+                with closing(self._bench.chat.answer(prompt, query, stop)) as pieces:
                     for piece in pieces:
                         if stop.is_set():
                             return
@@ -65,8 +65,8 @@ class Answers(Container):
 
         for side, prompt in zip(_SIDES, (before, after), strict=True):
             self._show(side, "", say("ui.asking", model=model), "dim")
-            # A daemon, so that a server that hangs cannot keep memlens from closing.
-            threading.Thread(target=stream, args=(side, prompt.whole), daemon=True).start()
+            # No daemon: on quitting, it must end the program that it started.
+            threading.Thread(target=stream, args=(side, prompt.whole)).start()
 
     def cancel(self) -> None:
         self._stop.set()
