@@ -24,10 +24,11 @@ class Outline:
         return self._contexts.get(index)
 
     def renamed_in(self, later: "Outline") -> set[tuple[Context, Context]]:
-        """Each context that is gone, with those that its lines have now."""
-        standing = set(later._contexts.values())
-        orphans = {p.text: p.context for p in self._passages if p.context not in standing}
-        return {(orphans[p.text], p.context) for p in later._passages if p.text in orphans}
+        """Each context that is gone, with the new ones that its lines have now."""
+        before, after = set(self._contexts.values()), set(later._contexts.values())
+        orphans = {p.text: p.context for p in self._passages if p.context not in after}
+        adopted = (p for p in later._passages if p.text in orphans and p.context not in before)
+        return {(orphans[p.text], p.context) for p in adopted}
 
 
 def is_retitled(old: Context, new: Context) -> bool:

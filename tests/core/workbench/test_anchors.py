@@ -90,6 +90,14 @@ def test_a_rebase_gives_no_line_to_someone_else(bench_of, write, lines, meanwhil
     assert (bench.root / "a.md").read_text() == (after or meanwhile)
 
 
+def test_the_only_line_of_a_section_is_not_mistaken_for_its_twin(bench_of, write):
+    bench = bench_of({"a.md": "## Bob\n- a\n- b\n## Ken\n- b\n"})
+    span = bench.files.open("a.md").to(5)
+    write({"a.md": "## Bob\n- a\n- b\n- b\n"})
+    with pytest.raises(MemlensError, match="changed"):
+        delete(bench, span)
+
+
 def owned(lines):
     """Each line with the heading that it stands under."""
     heading = ""
