@@ -3,17 +3,16 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
-from memlens_core.conflicts.corrections import asserted, claims_at
 from memlens_core.conflicts.rules import AGREES, LIKELY, compare, is_kin, same_owner
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Hit, Passage
-from memlens_core.reading import values
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.lexer import aligned, pieces
 from memlens_core.reading.lines import line_of
+from memlens_core.reading.said import asserted, claims_at
 from memlens_core.reading.wording import covered, distinctive, missing, size
 from memlens_core.retrieval.search import rank
-from memlens_core.text import gist, has_cjk, plain
+from memlens_core.text import gist, has_cjk, plain, values
 from memlens_core.text.folding import simplify
 
 _QUERY = 500
@@ -44,7 +43,7 @@ def surviving_copies(
         hit
         for hit in hits.values()
         if not hit.passage.superseded
-        and _still_says(hit, claims_at(index, hit.passage), old, retracted, now)
+        and _still_says(hit, claims_at(hit.passage, index.document), old, retracted, now)
     ]
 
 

@@ -73,6 +73,10 @@ class Keywords:
         return math.fsum(weights[t] * n * (_K1 + 1) / (n + damping) for t, n in frequencies.items())
 
 
+def keywords_of(index: Index) -> Keywords:
+    return index.derived("keywords", lambda: Keywords(index))
+
+
 def shares_enough(fact: Fact, weights: Mapping[str, float]) -> bool:
     """A word in common counts. A stray Chinese character must be a fair part of the query."""
     shared = weights.keys() & (fact.inherited_terms | set(fact.own_terms))

@@ -13,8 +13,8 @@ from memlens_core.index import Graph, Index, Vectors, facts
 from memlens_core.index.facts import Fact
 from memlens_core.llm.embedding import Floats
 from memlens_core.model import Channel, ContextPack, EntityMatch, Hit, MemlensError
-from memlens_core.retrieval import entities, fusion, fuzzy
-from memlens_core.retrieval.keyword import Keywords, query_terms, shares_enough
+from memlens_core.retrieval import entities, fusion, fuzzy, regional
+from memlens_core.retrieval.keyword import keywords_of, query_terms, shares_enough
 from memlens_core.text import printable
 from memlens_core.text.dates import period
 
@@ -28,6 +28,7 @@ _BELIEFS_PROPOSED = 30
 """Beliefs have places of their own, or months of notes would crowd them out."""
 _MOST_TOPICS = 100
 _SIMILAR = 0.27
+_OTHER_NAME = 0.8
 
 
 @dataclass(slots=True)
@@ -50,11 +51,11 @@ class Ranking:
     fused: list[Hit]
 
 
-def rank(index: Index, vectors: Vectors, text: str) -> Ranking:
+def rank(index: Index, vectors: Vectors, text: str, *, beliefs: int = _BELIEFS_PROPOSED) -> Ranking:
     if len(text) > limits.QUERY_CHARACTERS:
         raise MemlensError("search.too_long", length=len(text), limit=limits.QUERY_CHARACTERS)
     with index.db.transaction():
-        return _Search(index, vectors, printable(text)).run()
+        return _Search(index, vectors, printable(text)).run(beliefs)
 
 
 @cache
@@ -67,12 +68,15 @@ def _model_thread() -> Executor:
 class _Search:
     def __init__(self, index: Index, vectors: Vectors, text: str) -> None:
         self.index, self.vectors, self.text = index, vectors, text
-        self.keywords = index.derived("keywords", lambda: Keywords(index))
+        self.keywords = keywords_of(index)
         self.terms = query_terms(text)
         # The model runs outside the interpreter's lock, beside the lookups that need no vector.
         semantic = vectors.ready and self.terms
         self._embedding = _model_thread().submit(vectors.meaning, text) if semantic else None
-        self.weights = self.keywords.weights(self.terms)
+        asked = self.keywords.weights(self.terms)
+        others = self.keywords.weights(regional.other_names(self.keywords, text))
+        self.weights = {term: weight * _OTHER_NAME for term, weight in others.items()} | asked
+        self.full_match = sum(asked.values())
         self.respelt = fuzzy.respellings(self.keywords, self.terms)
         self.vector: Floats | None = None
         graph = self.graph = Graph(index)
@@ -92,8 +96,8 @@ class _Search:
                 raise
             return None  # `vectors.reason` says why
 
-    def run(self) -> Ranking:
-        candidates = [_Candidate(fact) for fact in facts.load(self.index, self._propose())]
+    def run(self, beliefs: int) -> Ranking:
+        candidates = [_Candidate(fact) for fact in facts.load(self.index, self._propose(beliefs))]
         self._score_words(candidates)
         self._score_meaning(candidates)
         self._score_entities(candidates)
@@ -109,9 +113,9 @@ class _Search:
             channels[channel] = sorted(hits, key=lambda hit: -hit.channels[channel])
         return Ranking(self._pack(channels, fused), channels, fused)
 
-    def _propose(self) -> set[int]:
+    def _propose(self, beliefs: int) -> set[int]:
         keys = set(self.keywords.propose(self.weights, _PROPOSED))
-        keys.update(self.keywords.propose(self.weights, _BELIEFS_PROPOSED, beliefs=True))
+        keys.update(self.keywords.propose(self.weights, beliefs, beliefs=True))
         if self.respelt:
             keys.update(self.keywords.propose([*self.respelt, *self.weights], _PROPOSED // 2))
         for matches, limit in (self.seeds, SHOWN), (self.expanded, _GRAPH_SHOWN):
@@ -123,7 +127,7 @@ class _Search:
             keys.update(facts.at(self.index, relation.span))
         self.vector = self._embed()
         if self.vector is not None:
-            nearest = self.vectors.nearest(self.vector, _PROPOSED, beliefs=_BELIEFS_PROPOSED)
+            nearest = self.vectors.nearest(self.vector, _PROPOSED, beliefs=beliefs)
             keys.update(facts.with_vectors(self.index, nearest))
         return keys
 
@@ -142,7 +146,7 @@ class _Search:
                 c.found_by["fuzzy"] = likeness
         # Against the best hit, unless even that leaves most of the query unmatched.
         best = max((c.scores["keyword"] for c in candidates), default=0)
-        best = max(best, sum(self.weights.values()) / 2, 1e-9)
+        best = max(best, self.full_match / 2, 1e-9)
         for c in candidates:
             c.scores["keyword"] /= best
 

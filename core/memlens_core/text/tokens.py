@@ -13,6 +13,12 @@ from memlens_core.text.lexicon import word_list, word_map
 
 _RUN = re.compile(f"([{CJK}]+)|([^\\W_{CJK}]+)")
 _ASCII_WORD = re.compile("[a-z0-9]+")
+_JOINED = re.compile(
+    "(?<![A-Za-z0-9])[A-Za-z][a-z]{2,20}(?:[A-Z][A-Za-z]{1,20}){1,6}+(?![A-Za-z0-9])"
+)
+_PART = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_LETTER = re.compile("(?s).[\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*")
+"""Decomposed Hangul and kana take several code points."""
 _CJK_CHARACTER = re.compile(f"[{CJK}]")
 
 
@@ -28,9 +34,10 @@ def runs(text: str) -> list[tuple[str, str]]:
 
 
 def terms(text: str) -> list[str]:
+    """A name in code is also its parts, so that `tide graph` finds `TideGraph`."""
+    found = [stem(part.lower()) for name in _JOINED.findall(text) for part in _PART.findall(name)]
     if text.isascii():
-        return list(map(stem, _ASCII_WORD.findall(text.lower())))
-    found: list[str] = []
+        return [*map(stem, _ASCII_WORD.findall(text.lower())), *found]
     for run, word in runs(text):
         if word:
             found.append(stem(word))
@@ -53,18 +60,20 @@ def content_terms(text: str) -> list[str]:
 
 def marks(text: str, wanted: Collection[str]) -> list[tuple[int, int]]:
     """Where the terms stand in the text as written: merged (start, end) offsets."""
-    pieces = [fold(character) for character in text]
-    origin = [offset for offset, piece in enumerate(pieces) for _ in piece]
+    letters = list(_LETTER.finditer(text))
+    pieces = [fold(letter[0]) for letter in letters]
+    origin = [letter.span() for letter, piece in zip(letters, pieces, strict=True) for _ in piece]
     marked: list[tuple[int, int]] = []
     for match in _RUN.finditer("".join(pieces)):
         start, end = match.span()
         if match[2]:
-            found = [(start, end)] if stem(match[2]) in wanted else []
+            word = text[origin[start][0] : origin[end - 1][1]]
+            found = [] if set(terms(word)).isdisjoint(wanted) else [(start, end)]
         else:
             grams = ((at, at + size) for at in range(start, end) for size in (1, 2))
             found = [(a, b) for a, b in grams if b <= end and match.string[a:b] in wanted]
         for a, b in found:
-            first, last = origin[a], origin[b - 1] + 1
+            first, last = origin[a][0], origin[b - 1][1]
             if marked and first <= marked[-1][1]:
                 first, last = marked[-1][0], max(last, marked.pop()[1])
             marked.append((first, last))

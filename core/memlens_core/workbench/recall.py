@@ -33,7 +33,8 @@ class Recall(Group):
     def locate(self, statement: str) -> list[Suspect]:
         from memlens_core.retrieval.locate import locate
 
-        return locate(self._parts.index, self._parts.vectors, statement)
+        parts = self._parts
+        return locate(parts.index, parts.vectors, statement, parts.host.always_loaded(parts.index))
 
     @healing
     def why(

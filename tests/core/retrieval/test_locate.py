@@ -2,7 +2,7 @@ import pytest
 
 from memlens.words import word
 from memlens_core import Workbench
-from memlens_core.retrieval.locate import without_request
+from memlens_core.conflicts.corrections import without_request
 
 
 def stances(bench, statement):
@@ -61,3 +61,118 @@ def test_the_request_is_not_part_of_the_fact():
     assert without_request("小明不吃牛肉，帮我找到记错的地方") == "小明不吃牛肉"
     assert without_request("Please, Theo has an allergy. Fix that now!") == "Theo has an allergy"
     assert without_request("the prefix thatch") == "the prefix thatch"
+
+
+def test_agreeing_notes_share_a_row_and_push_no_belief_out(bench_of):
+    notes = {f"memory/2026-03-{n:02}.md": f"- Fax disabled (check {n})\n" for n in range(1, 26)}
+    bench = bench_of(notes | {"USER.md": "- **Fax integration** — Connected, sending enabled\n"})
+    belief, evidence = bench.locate("Fax is disabled")
+    assert (str(belief.hit.span), belief.stance) == ("USER.md:1", "disagrees")
+    assert (evidence.stance, word(evidence.reason)) == (
+        "agrees",
+        "25 notes agree, latest 2026-03-25",
+    )
+    assert len(evidence.folded) == len(evidence.hit.copies) + 1 == 25
+
+
+def test_a_belief_is_found_behind_a_year_of_notes(bench_of):
+    days = (f"2025-{month:02}-{day:02}" for month in range(1, 13) for day in range(1, 29))
+    notes = {
+        f"memory/{day}.md": f"- Relay port checked on {day}, relay port fine\n" for day in days
+    }
+    line = "- For the greenhouse sensors and the gate, the relay listens on port 7410.\n"
+    first = bench_of(notes | {"MEMORY.md": line}).locate("relay port is 7520")[0]
+    assert str(first.hit.span) == "MEMORY.md:1"
+
+
+def test_always_loaded_beliefs_come_before_topic_files_and_notes(bench_of):
+    files = {
+        "SOUL.md": "Be brief.\n",
+        "memory/2026-03-02.md": "- Wiki port: 8420\n",
+        "memory/servers.md": "- Wiki port: 8421\n",
+        "MEMORY.md": "- The wiki port is 8422, set up long ago by the first admin of the house.\n",
+    }
+    found = stances(bench_of(files), "the wiki port is 8460")
+    assert list(found) == ["MEMORY.md:1", "memory/servers.md:1", "memory/2026-03-02.md:1"]
+    assert set(found.values()) == {"disagrees"}
+
+
+def test_the_old_value_leads_though_other_lines_match_the_sentence_better(bench_of):
+    lines = "- Photos sync to Skyvault every night now.\n- Nightly photo upload: Cloudnest\n"
+    found = stances(bench_of({"MEMORY.md": lines}), "photos go to Skyvault now, not Cloudnest")
+    assert next(iter(found.items())) == ("MEMORY.md:2", "disagrees")
+
+
+@pytest.mark.parametrize(
+    ("lines", "statement"),
+    [
+        (
+            ["Add each new plant to `SeedCatalog`.", "`SeedCatalog` was deleted."],
+            "SeedCatalog was not deleted",
+        ),
+        (["每晚備份到書房的硬碟。", "每晚備份已經取消了。"], "每晚備份沒有取消"),
+    ],
+)
+def test_a_denied_ending_disagrees_with_the_line_that_reports_it(bench_of, lines, statement):
+    found = stances(bench_of({"MEMORY.md": "".join(f"- {line}\n" for line in lines)}), statement)
+    assert found["MEMORY.md:2"] == "disagrees"
+    assert found.get("MEMORY.md:1") != "disagrees"
+
+
+@pytest.mark.parametrize(
+    ("line", "statement"),
+    [
+        ("Passport expiry date: 2027-03-01", "The passport expiry date is 2031-03-01"),
+        ("護照效期：2027年3月1日", "護照效期是2031年3月1日"),
+        ("Monthly fee: $20", "The monthly fee is €20"),
+        ("月費：20 美元", "月費是 20 歐元"),
+        ("Freezer temperature: 18 degrees", "The freezer temperature is -18 degrees"),
+        ("Office hours: 9:00-17:00", "Office hours are 9:00-18:00"),
+        ("Sleeps 7-8 hours", "Sleeps 7-9 hours"),
+        ("The boiler inspection is tomorrow.", "The boiler inspection already happened"),
+        ("The boiler inspection is tomorrow.", "The boiler inspection is done"),
+        ("The boiler inspection is tomorrow.", "The boiler inspection is next week"),
+        ("鍋爐明天檢查", "鍋爐已經檢查了"),
+        ("Dana will move to Lyon.", "Dana moved to Lyon"),
+        ("Dana moved to Lyon.", "Dana will move to Lyon"),
+        ("Dana was a vegetarian.", "Dana is a vegetarian"),
+        ("Dana is a vegetarian.", "Dana was a vegetarian"),
+        ("Dana is a vegetarian.", "Dana is no longer a vegetarian"),
+        ("Dana is not a vegetarian.", "Dana is a vegetarian"),
+        ("Invoice 31 was sent.", "Invoice 31 was paid"),
+        ("The fee is over $20.", "The fee is under $20"),
+        ("Ana reports to Bo.", "Bo reports to Ana"),
+        ("Dana likes figs, Omar likes olives.", "Dana likes olives"),
+        ("Dana's sister likes olives.", "Dana likes olives"),
+        ("小明喜歡牛肉麵", "小明喜歡牛肉"),
+        ("Switched the proxy from Caddy to Nginx.", "We switched the proxy from Nginx to Caddy"),
+        ("Switched the proxy to Caddy.", "We did not switch the proxy to Caddy"),
+        ("Fax: no cover sheets", "Fax is disabled"),
+        ("[ ] Renew the passport", "I renewed the passport"),
+    ],
+)
+def test_what_is_near_the_truth_does_not_agree(bench_of, line, statement):
+    assert stances(bench_of({"MEMORY.md": f"- {line}\n"}), statement)["MEMORY.md:1"] != "agrees"
+
+
+@pytest.mark.parametrize(
+    ("line", "statement"),
+    [
+        ("Dana likes olives.", "Dana likes olives"),
+        ("Dana likes olives.", "Actually, Dana loves olives"),
+        ("Passport expiry date: 2031-03-01", "The passport expiry date is 1 March 2031"),
+        ("Monthly fee: €20", "The monthly fee is 20 euros"),
+        ("Freezer temperature: -18 degrees", "The freezer temperature is -18 degrees"),
+        ("The relay listens on port 7520.", "the relay listens on port 7520 now, not 7410"),
+        (
+            "Disabled the fax after it kept dropping.",
+            "the fax is switched off until it is repaired",
+        ),
+        ("備份間隔：半小時", "备份间隔是 30 分钟"),
+        ("默认模型: acme/alpha-1", "預設模型是 acme/alpha-1"),
+        ("The boiler inspection is tomorrow.", "The boiler inspection is tomorrow"),
+        ("Dana is not a vegetarian.", "Dana isn't a vegetarian"),
+    ],
+)
+def test_what_is_right_is_called_right(bench_of, line, statement):
+    assert stances(bench_of({"MEMORY.md": f"- {line}\n"}), statement)["MEMORY.md:1"] == "agrees"

@@ -199,3 +199,19 @@ def test_why(bench_of, query, line, budget, in_prompt, verdict):
     assert (story.in_prompt, story.verdict.code) == (in_prompt, verdict)
     ranks = {stage.name: stage.rank for stage in story.stages if stage.rank}
     assert ranks.get("keyword") == ranks.get("fused") == (1 if line == 2 else None)
+
+
+@pytest.mark.parametrize(
+    ("line", "query"),
+    [
+        ("默认模型: acme/alpha-1", "預設"),
+        ("伺服器在書房", "服务器"),
+        ("内存是 16 GB", "記憶體多大？"),
+        ("搭計程車去機場", "出租车"),
+        ("The chart is drawn by `TideGraph`", "tide graph"),
+    ],
+)
+def test_another_name_for_a_thing_finds_it_and_is_marked(bench_of, line, query):
+    pack = bench_of({"MEMORY.md": f"- 貓叫麻糬\n- {line}\n"}).search(query)
+    assert [hit.span.line for hit in pack.keyword_chunks] == [2]
+    assert marks(line, pack.terms)
