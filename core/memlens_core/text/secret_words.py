@@ -8,7 +8,7 @@ from pathlib import Path
 _ELSEWHERE = re.compile(
     r"[<\[{(]|\$[{(A-Za-z][A-Za-z_{}()]*$|\$[{(]|%\w+%|~?\.{0,2}/|[A-Za-z]:\\|\w+://|\.env"
     r"|(?-i:[A-Z]+(?:_[A-Z0-9]+)+)$|[a-z_.]+[(\[]|[a-z_]+(?:\.[a-z_]+)+$|\d{4}-\d\d-\d\d"
-    r"|your[-_ ]|\d+-[a-z]+$"
+    r"|(?:[a-z][a-z_-]+:){2}|your[-_ ]|\d+-[a-z]+$"
     r"|.*(?:\*\*\*|(?<![a-z0-9])x{3,}(?![a-z0-9])|\.\.\.|•|…|<\w+>|\{\{|\]\()",
     re.IGNORECASE,
 )
@@ -45,7 +45,7 @@ def is_address(value: str) -> bool:
 
 
 def stands_in(value: str) -> bool:
-    """A placeholder, a variable, or the place where the secret is kept."""
+    """A placeholder, a variable, a routing id, or the place where the secret is kept."""
     lower = value.lower()
     blanked = "xxx" in lower and lower.count("x") * 3 > len(lower)
     return blanked or bool(_ELSEWHERE.match(value)) or lower.rstrip(".,;)*") in _stand_ins()

@@ -99,6 +99,7 @@ def test_the_secret_alone_is_masked(form, secret):
         "The password is only used when they",
         "The password for the router is printed.",
         "Passwords: never",
+        "- **Session Key**: agent:main:cron:0a1b2c3d-aaaa-4bbb-8ccc-0a1b2c3d4e5f",
         "Refresh the token programmatically",
         "Use Keeper2 as the password manager",
     ],
