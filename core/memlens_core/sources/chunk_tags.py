@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from memlens_core.model import Finding, Span, fault
-from memlens_core.sources.markdown import fences
+from memlens_core.sources.verbatim import fences
 
 _ID = r"""\bid\s*=\s*(?:"([^"]*)"|'([^']*)')"""
 _OPEN = re.compile(rf"\s*(?:<chunk\s[^<>]*?{_ID}[^<>]*>|%%\s*chunk-start\s+{_ID}\s*%%)", re.I)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from memlens_core.hosts.claude.discovery import Layout
 from memlens_core.hosts.places import is_file, real
-from memlens_core.sources.markdown import fences
+from memlens_core.sources.verbatim import fences
 from memlens_core.text import split_lines
 
 _HOPS = 5
