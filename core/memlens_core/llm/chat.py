@@ -116,11 +116,5 @@ def chat_endpoint(settings: Settings) -> Endpoint:
     return settings.chat
 
 
-def stream_answer(
-    endpoint: Endpoint, prompt_text: str, query: str, secrets: Collection[str] = ()
-) -> _Pieces:
-    return chat_model(Settings(chat=endpoint)).answer(prompt_text, query, None, secrets)
-
-
 def complete(endpoint: Endpoint, system: str, user: str) -> str:
     return chat_model(Settings(chat=endpoint)).complete(system, user)

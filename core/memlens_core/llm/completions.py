@@ -26,33 +26,17 @@ def ask(
     body = {"messages": messages, "stream": True}
     try:
         with_usage = body | {"stream_options": {"include_usage": True}}
-        taken = yield from _reply(endpoint, with_usage, cancel)
+        yield from _reply(endpoint, with_usage, cancel)
     except RequestFailed as error:
         problem = error.message
         if problem.code != "endpoint.status" or "stream_options" not in problem.params["cause"]:
             raise
-        taken = yield from _reply(endpoint, body, cancel)  # a strict server without that option
-    if _dropped(system + user, taken):
-        sent = count_tokens(system + user)
-        raise RequestFailed("endpoint.dropped", url=endpoint.address, taken=taken, sent=sent)
-
-
-def _dropped(prompt: str, taken: int) -> bool:
-    """Ollama silently cuts a prompt to its context, or to half of that plus a few tokens.
-
-    Tokenizers differ, so the count must be too low for any of them, or low and just such a size.
-    """
-    if taken < _SMALLEST_CONTEXT:  # no count, a dummy, or only what was not cached
-        return False
-    estimate = count_tokens(re.sub(r"(.)\1{2,}", r"\1", prompt))  # a ruled line is one token
-    nearest_size = 1 << round(math.log2(taken))
-    return taken < estimate * (1 if -1 <= taken - nearest_size <= 4 else 0.35)
+        yield from _reply(endpoint, body, cancel)  # a strict server without that option
 
 
 def _reply(
     endpoint: Endpoint, body: dict[str, Any], cancel: threading.Event | None
-) -> Generator[str, None, int]:
-    """Yields the text, and returns how many tokens of the prompt the server read, if it says."""
+) -> Generator[str, None, None]:
     url, taken, finish, refusal = endpoint.address, 0, None, ""
     with post(endpoint, "chat/completions", body, cancel) as response:
         try:
@@ -74,12 +58,26 @@ def _reply(
             raise RequestFailed("endpoint.malformed", url=url) from error
         if finish in (None, "error", "abort"):
             raise RequestFailed("endpoint.cut_off", url=url)
+    prompt = "".join(sent["content"] for sent in body["messages"])
+    if _dropped(prompt, taken):  # first: a model that lost its instructions also rambles or refuses
+        raise RequestFailed("endpoint.dropped", url=url, taken=taken, sent=count_tokens(prompt))
     if refusal or finish == "content_filter":
         cause = complaint(endpoint, refusal or finish)
         raise RequestFailed("endpoint.refused", model=endpoint.model, cause=cause)
     if finish == "length":
         raise RequestFailed("endpoint.length", model=endpoint.model)
-    return taken
+
+
+def _dropped(prompt: str, taken: int) -> bool:
+    """Ollama silently cuts a prompt to its context, or to half of that plus a few tokens.
+
+    Tokenizers differ, so the count must be too low for any of them, or low and just such a size.
+    """
+    if taken < _SMALLEST_CONTEXT:  # no count, a dummy, or only what was not cached
+        return False
+    estimate = count_tokens(re.sub(r"(.)\1{2,}", r"\1", prompt))  # a ruled line is one token
+    nearest_size = 1 << round(math.log2(taken))
+    return taken < estimate * (1 if -1 <= taken - nearest_size <= 4 else 0.35)
 
 
 def _events(response: httpx.Response) -> Iterator[Any]:

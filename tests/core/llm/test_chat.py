@@ -202,7 +202,8 @@ def test_retry_after(headers, seconds):
     ids=["far", "context", "half", "thrifty", "thrifty-chinese", "ruled", "dummy"],
 )
 def test_a_prompt_that_was_dropped_in_silence(server, prompt, taken, dropped):
-    reply = stream(delta("stop", content="OK"), {"choices": [], "usage": {"prompt_tokens": taken}})
+    finish = "length" if taken == 4096 else "stop"
+    reply = stream(delta(finish, content="OK"), {"choices": [], "usage": {"prompt_tokens": taken}})
     if dropped:
         assert "OLLAMA_CONTEXT_LENGTH" in word(failure(server, reply, prompt=prompt).message)
     else:
