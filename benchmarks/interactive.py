@@ -38,7 +38,7 @@ async def measure(root: str) -> dict[str, float]:
     writer, keys, saves = Writer(seed=2), [], []
     async with app.run_test(size=(170, 48)) as pilot:
         await settled(pilot)
-        assert app.bench.vectors.ready
+        assert app.bench.semantic.ready
         board = app.main.board
         for _ in range(8):
             app.main.query_one("#query").clear()
@@ -55,7 +55,7 @@ async def measure(root: str) -> dict[str, float]:
                 await asyncio.sleep(0.05)
         app.main.query_one("#query").value = "backup server invoice"
         await settled(pilot)
-        paths = app.bench.index.paths()
+        paths = app.bench.files.paths()
         for path in ["MEMORY.md", *paths[1 :: len(paths) // 8]]:
             board.select(Span.at(path, 5))
             app.main.action_edit()

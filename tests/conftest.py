@@ -9,10 +9,10 @@ from hypothesis import HealthCheck, settings
 import memlens  # noqa: F401 - must set up the environment before Textual is imported
 from memlens.cli import run
 from memlens.words import use_language
-from memlens_core import Workbench
 from memlens_core.llm.embedding.local import LocalModel
 from memlens_core.model import ignore_progress
 from memlens_core.settings import DEFAULT_MODEL, models_folder
+from open_workbench import OpenWorkbench
 
 settings.register_profile(
     "seeded",
@@ -78,7 +78,7 @@ def bench_of(write):
     """A refreshed Workbench on these files. It is semantic if the test also asks for `model`."""
 
     def bench_of(files):
-        bench = Workbench(write(files))
+        bench = OpenWorkbench(write(files))
         bench.refresh()
         return bench
 

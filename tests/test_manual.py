@@ -18,7 +18,7 @@ from memlens_core.sources.document import read_document
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
-AREAS = sorted(path.stem for path in (ROOT / "app/memlens/locales/en").glob("*.toml"))
+AREAS = sorted({path.stem for path in ROOT.glob("*/memlens*/locales/en/*.toml")})
 
 
 def examples(page, language):
@@ -110,3 +110,10 @@ def test_every_code_in_the_source_has_words():
     codes = set(re.findall(rf'["\']({"|".join(AREAS)})\.(\w+)["\']', source))
     assert len(codes) > 300
     assert [f"{area}.{name}" for area, name in codes if name not in catalogue("en", area)] == []
+
+
+def test_the_core_has_words_for_each_error_that_it_raises():
+    source = "".join(file.read_text("utf-8") for file in (ROOT / "core").rglob("*.py"))
+    areas = set(re.findall(r'MemlensError\(\s*f?"(\w+)\.', source))
+    assert "setup" in areas
+    assert areas <= {file.stem for file in ROOT.glob("core/*/locales/en/*.toml")}

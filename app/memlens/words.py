@@ -1,12 +1,12 @@
-"""Word the core's codes, and the interface, from `locales/LANGUAGE/AREA.toml`."""
+"""Word the core's codes, and the interface, in the user's language."""
 
 import os
 import sys
-import tomllib
-from functools import cache
+from functools import partial
 from pathlib import Path
 
-from memlens_core.values import Message, printable
+from memlens_core import values
+from memlens_core.values import Message, printable, worded
 
 LANGUAGES = ("en", "zh_Hant")
 _LOCALES = Path(__file__).with_name("locales")
@@ -36,26 +36,13 @@ def language() -> str:
     return _language
 
 
-@cache
 def catalogue(tongue: str, area: str) -> dict[str, str]:
-    return tomllib.loads((_LOCALES / tongue / f"{area}.toml").read_text("utf-8"))
-
-
-def say(code: str, /, **params: object) -> str:
-    """`area.name` in words. If `count` is 1 and there is a `name_one`, that form is used."""
-    area, _, name = code.partition(".")
-    entries = catalogue(_language, area)
-    template = (params.get("count") == 1 and entries.get(f"{name}_one")) or entries[name]
-    return printable(template.format_map({key: _value(v) for key, v in params.items()}))
+    return values.catalogue(tongue, area, _LOCALES)
 
 
 def word(message: Message) -> str:
-    return say(message.code, **message.params)
+    return printable(worded(message, partial(catalogue, _language)))
 
 
-def _value(value: object) -> object:
-    if isinstance(value, Message):
-        return word(value)
-    if isinstance(value, list | tuple):
-        return say("cli.comma").join(str(_value(item)) for item in value)
-    return value
+def say(code: str, /, **params: object) -> str:
+    return word(Message(code, **params))

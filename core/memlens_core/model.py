@@ -7,6 +7,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from memlens_core.messages import MemlensError as MemlensError
+from memlens_core.messages import Message as Message
+
 Progress = Callable[[str, int, int], None]
 """Called with the stage (index, embed, download), the work done and its total."""
 
@@ -20,33 +23,6 @@ Channel = Literal["keyword", "fuzzy", "vector", "entity", "graph"]
 
 def ignore_progress(stage: str, done: int, total: int) -> None:
     """The `Progress` for a caller that shows none."""
-
-
-class Message:
-    """What the core has to say: a code with parameters, which a front end words."""
-
-    __slots__ = ("code", "params")
-
-    def __init__(self, code: str, /, **params: Any) -> None:
-        self.code = code
-        self.params = params
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Message) and (self.code, self.params) == (other.code, other.params)
-
-    def __hash__(self) -> int:
-        return hash(self.code)
-
-    def __repr__(self) -> str:
-        return f"{self.code}({', '.join(f'{key}={value}' for key, value in self.params.items())})"
-
-
-class MemlensError(Exception):
-    """Refused input, or a failure with a known cause."""
-
-    def __init__(self, code: str, /, **params: Any) -> None:
-        self.message = Message(code, **params)
-        super().__init__(repr(self.message))
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from memlens_core.index import SyncReport
     from memlens_core.index.vectors import Mode
     from memlens_core.limits import QUERY_CHARACTERS
+    from memlens_core.messages import catalogue, worded
     from memlens_core.model import (
         ContextPack,
         Entity,
@@ -79,4 +80,4 @@ else:
         if name not in _homes():
             raise AttributeError(name)
         module, own_name = _homes()[name]
-        return getattr(import_module(module), own_name)
+        return globals().setdefault(name, getattr(import_module(module), own_name))

@@ -60,6 +60,8 @@ def open_workbench(workspace: Path | None, semantic: Mode = "off") -> Workbench:
     bench = unread_workbench(workspace, semantic)
     bench.refresh(ProgressBar())
     note_fuzzy_only(bench)
+    if bench.semantic.ready:  # an embedding server may yet fail on the query
+        click.get_current_context().call_on_close(lambda: note_fuzzy_only(bench))
     return bench
 
 

@@ -12,7 +12,7 @@ from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.rebase import rebase
 from memlens_core.repair.splice import Lines
 from memlens_core.sources.decoding import detect
-from memlens_core.text.diff import blocks as blocks
+from memlens_core.text.diff import blocks
 
 
 @dataclass(frozen=True, slots=True)

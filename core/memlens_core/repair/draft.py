@@ -8,11 +8,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from memlens_core.index import Index
-from memlens_core.model import MemlensError, Span
+from memlens_core.model import MemlensError
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import followed
-from memlens_core.repair.proposal import indexed_bytes
-from memlens_core.repair.splice import Edit, Lines
+from memlens_core.repair.splice import Edit
 from memlens_core.sources.front_matter import front_matter_length
 
 _MARKER = re.compile(r"\s*(?:[-*+] (?:\[[ xX]\] )?)?")
@@ -42,22 +41,6 @@ class Draft:
         return cls(anchor, "insert_after", re.sub("[xX]", " ", marker[0]) if marker else "")
 
     @classmethod
-    def replacing(cls, index: Index, span: Span) -> Draft:
-        return cls.over(
-            Anchor(span.path, span.line, span.end_line, indexed_bytes(index, span.path))
-        )
-
-    @classmethod
-    def after(cls, index: Index, span: Span) -> Draft:
-        return cls.below(
-            Anchor(span.path, span.line, span.end_line, indexed_bytes(index, span.path))
-        )
-
-    @property
-    def seen(self) -> bytes | None:
-        return self.span.seen
-
-    @classmethod
     def at_end(cls, index: Index, path: str) -> Draft:
         """A new last line, in a file that may be new too."""
         if (data := index.data(path)) is not None:
@@ -67,13 +50,9 @@ class Draft:
         return cls(Anchor(path, 0, 0, None), "insert_after", "- ")
 
     @property
-    def lines(self) -> Lines:
-        return Lines.of(self.seen or b"")
-
-    @property
     def old_lines(self) -> list[str]:
         replaced = self.action == "replace"
-        return self.lines.texts(self.span.line - 1, self.span.end_line) if replaced else []
+        return self.span.file_lines(self.span.line - 1, self.span.end_line) if replaced else []
 
     @property
     def edit(self) -> Edit:
@@ -88,7 +67,7 @@ class Draft:
 
     def superseded(self, today: datetime.date) -> Draft:
         """With OpenClaw's own marker, which leaves the words as they were."""
-        if self.span.line <= front_matter_length(self.lines.texts()):
+        if self.span.line <= front_matter_length(self.span.file_lines()):
             raise MemlensError("edit.no_marker_in_yaml")
         marker = f"<!-- observed: {today} | status: superseded -->"
         text = _STATUS.sub("", self.text).rstrip()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -84,7 +85,11 @@ class Edits(Group):
 
     def before_editor(self, span: Span) -> Anchor:
         """The lines in the file as it is on disk, where the user's own editor is to open."""
-        return followed(Anchor.of(span), self._on_disk(span.path))
+        now = self._on_disk(span.path)
+        if isinstance(span, Anchor):
+            with contextlib.suppress(MemlensError):  # it is no longer text
+                return followed(span, now)
+        return Anchor(span.path, span.line, span.end_line, now)  # the editor shows what is there
 
     def after_editor(self, opened: Anchor) -> Change | None:
         """Journal what the editor wrote, if anything, so that it can be undone."""

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import memlens_core
 from workbench_driver import QUESTION
 
 REPOSITORY = Path(__file__).parents[3]
@@ -30,10 +29,6 @@ HIT = {
 
 def everything(root):
     return {file: file.read_bytes() for file in root.rglob("*") if file.is_file()}
-
-
-def test_the_public_api():
-    assert {"MemlensError", "Workbench"} <= set(memlens_core.__all__)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlens_core import MemlensError, Workbench
+from memlens_core import MemlensError
 from memlens_core.convert import draft_passages
 from memlens_core.convert.lightrag.store import CHUNKS, GRAPH
 from memlens_core.convert.pages import Block, Page
@@ -20,6 +20,7 @@ from memlens_core.convert.schema import typed
 from memlens_core.index.index import parse
 from memlens_core.sources.document import read_document
 from memlens_core.workbench.convert import markdown_to_ctxfst
+from open_workbench import OpenWorkbench
 
 NOTES = "# 家人\n\n## 飲食\n\n- 小明喜歡牛肉。\n- 小華對花生過敏。\n\n## 阿嬤\n\n- 住在台南\n"
 
@@ -64,7 +65,7 @@ def assert_sound(folder):
             assert isinstance(chunk["context"], str)
             assert isinstance(chunk.get("version", 1), int)
             assert set(chunk.get("entities", [])) <= ids
-    bench = Workbench(folder, semantic="off")
+    bench = OpenWorkbench(folder, semantic="off")
     bench.refresh()
     assert [f for f in bench.check() if f.kind in ("dangling", "invalid")] == []
 

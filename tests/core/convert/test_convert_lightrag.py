@@ -15,13 +15,13 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memlens_core import Workbench
 from memlens_core.convert import ctxfst_to_lightrag, lightrag_to_ctxfst
 from memlens_core.convert.lightrag import accepted
 from memlens_core.convert.lightrag.store import read_store
 from memlens_core.sources.chunk_tags import escape
 from memlens_core.sources.document import read_document
 from memlens_core.text import terms
+from open_workbench import OpenWorkbench
 
 DOCS = Path(__file__).parents[3] / "docs/converting.md"
 NUMBERS = itertools.count()
@@ -175,7 +175,7 @@ def test_a_store_that_lightrag_built_answers_a_query(with_rag, cli, tmp_path):
     ) in memory.links
     assert {relation.fields["direction"] for relation in memory.relations} == {"guessed"}
 
-    bench = Workbench(out, semantic="off")
+    bench = OpenWorkbench(out, semantic="off")
     bench.refresh()
     pack = bench.search("who waters the greenhouse?")
     assert pack.matched_entities[0].entity.id == "entity:greenhouse"

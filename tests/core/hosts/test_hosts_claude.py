@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from memlens_core import Workbench
 from memlens_core.hosts import agent_workspaces
 from memlens_core.model import Span
+from open_workbench import OpenWorkbench
 
 
 def put(folder, files):
@@ -23,8 +23,8 @@ def memory_of(project):
 
 
 def opened(folder):
-    bench = Workbench(folder)
-    bench.sync()
+    bench = OpenWorkbench(folder)
+    bench.files.sync()
     return bench
 
 
@@ -135,7 +135,7 @@ def test_imports_stop_after_five_hops(write, bench_of):
     assert list(loaded(bench))[-1] == "5.md"
     assert findings(bench) == [("truncated", "5.md:1")]
     write({"CLAUDE.md": "@1.md @5.md", "6.md": "The end."})
-    bench.sync()
+    bench.files.sync()
     assert list(loaded(bench))[-1] == "6.md"
     assert findings(bench) == []
 

@@ -12,9 +12,10 @@ import pytest
 
 from fake_openclaw import FakeOpenClaw
 from memlens.words import word
-from memlens_core import MemlensError, Workbench
+from memlens_core import MemlensError
 from memlens_core.hosts.openclaw import command, database
 from memlens_core.model import Span
+from open_workbench import OpenWorkbench
 
 FILES = {
     "MEMORY.md": "# Family\n- Ming likes beef.\n- Hua swims.\n",
@@ -32,7 +33,7 @@ def agent(request, write, configure):
 
 
 def statuses(bench):
-    bench.sync()
+    bench.files.sync()
     return {file.path: file.status for file in bench.host.drift(bench.index)}
 
 
@@ -83,7 +84,7 @@ def test_odd_files_are_no_drift(agent, write):
     )
     (root / "memory/link.md").symlink_to(root / "elsewhere/target.txt")
     agent.index().add_transcript("chat", "User: hello")
-    found = statuses(Workbench(root))
+    found = statuses(OpenWorkbench(root))
     assert set(found.values()) == {"current"}
     assert len(found) == 6
 
@@ -92,7 +93,7 @@ def test_extra_paths_drift_under_their_memory_paths(write):
     (shared := Path.home() / "shared/deep").mkdir(parents=True)
     (shared / "a.md").write_text("- old")
     config = {"memory": {"search": {"extraPaths": ["~/shared/deep", "~/shared"]}}}
-    bench = Workbench(FakeOpenClaw(write({}), config=config).index(shared / "a.md").workspace)
+    bench = OpenWorkbench(FakeOpenClaw(write({}), config=config).index(shared / "a.md").workspace)
     (shared / "a.md").write_text("- new")
     (shared / "b.md").write_text("- newer")
     assert statuses(bench) == {"@shared/deep/a.md": "changed", "@shared/deep/b.md": "unindexed"}
@@ -105,12 +106,12 @@ def test_reading_changes_and_adds_nothing(agent, cli):
 
     before = state()
     assert [cli(*args).code for args in (["host", "drift"], ["host", "status"])] == [0, 0]
-    Workbench(agent.workspace).host.transcripts("beef")
+    OpenWorkbench(agent.workspace).host.transcripts("beef")
     assert state() == before
 
 
 def test_the_index_is_read_while_it_is_written(agent):
-    bench = Workbench(agent.workspace)
+    bench = OpenWorkbench(agent.workspace)
     with closing(sqlite3.connect(agent.database)) as writer:
         writer.execute("DELETE FROM memory_index_sources WHERE path = 'MEMORY.md'")
         assert statuses(bench)["MEMORY.md"] == "current"
@@ -150,7 +151,7 @@ def test_a_copy_has_no_index_and_nor_has_an_agent_that_does_not_search(write, cl
 
 @both_schemas
 def test_transcripts_match_in_chinese_and_english(agent):
-    host = Workbench(agent.workspace).host
+    host = OpenWorkbench(agent.workspace).host
     agent.add_transcript("a", "User: 小明最近不吃牛肉了\nAssistant: 好的")
     agent.add_transcript("b", "User: the families were swimming, 天氣很好，明天見")
 
@@ -198,7 +199,7 @@ def test_search_warns_of_drift_until_a_reindex(agent, write, cli):
 def test_a_profile_runs_in_its_own_state(agent, tmp_path):
     (other := tmp_path / "other").mkdir()
     work = FakeOpenClaw(other, profile="work")
-    Workbench(other).host.verify("")
+    OpenWorkbench(other).host.verify("")
     assert (work.calls, agent.calls) == ([["memory", "index", "--agent=main"]], [])
 
 
@@ -213,7 +214,7 @@ def test_a_failure_is_reported_with_its_cause(agent, cli, how, cause):
 
 def test_a_missing_program_is_named(agent, configure, cli):
     configure('openclaw = ["no-such-openclaw"]')
-    assert "no-such-openclaw" in word(Workbench(agent.workspace).host.cannot_verify())
+    assert "no-such-openclaw" in word(OpenWorkbench(agent.workspace).host.cannot_verify())
     result = cli("host", "reindex")
     assert result.code == 2 and "config.toml" in result.err
 
@@ -235,7 +236,7 @@ def test_cancelling_ends_its_own_children_and_no_other(agent):
     threading.Thread(target=cancel_once_it_hangs, daemon=True).start()
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:
         with pytest.raises(MemlensError, match=r"host\.cancelled"):
-            Workbench(agent.workspace).host.verify("beef", cancel)
+            OpenWorkbench(agent.workspace).host.verify("beef", cancel)
         assert other.poll() is None
         other.communicate(b"\n")
     assert not running(agent.hanging)

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from fake_openclaw import FakeOpenClaw
-from memlens_core import Workbench
 from memlens_core.hosts import agent_workspaces, survey
 from memlens_core.model import Span
+from open_workbench import OpenWorkbench
 
 
 def at_home(files):
@@ -246,7 +246,7 @@ def test_only_dated_notes_can_be_promoted_and_only_while_it_dreams(write):
     spans = [Span.at(path, 1) for path in notes + others]
     root = write({})
     FakeOpenClaw(root)
-    assert [span.path for span in Workbench(root).host.promotable(spans)] == notes
+    assert [span.path for span in OpenWorkbench(root).host.promotable(spans)] == notes
     off = {"entries": {"memory-core": {"config": {"dreaming": {"enabled": False}}}}}
     FakeOpenClaw(root, config={"plugins": off})
-    assert Workbench(root).host.promotable(spans) == []
+    assert OpenWorkbench(root).host.promotable(spans) == []

@@ -10,9 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from memlens_core import MemlensError, Workbench
+from memlens_core import MemlensError
 from memlens_core.hosts import agent_workspaces
 from memlens_core.hosts.openclaw.bootstrap import load
+from open_workbench import OpenWorkbench
 
 pytestmark = pytest.mark.openclaw
 
@@ -78,7 +79,7 @@ def test_a_fix_reaches_the_agent_and_leaves_no_recall_record(program, write, cli
     assert (drift.code, stale["path"], stale["status"]) == (1, "MEMORY.md", "changed")
     assert [(line["line"], line["text"]) for line in stale["old"]] == [(2, "- Ming likes beef.")]
 
-    found = {hit.text: hit.span.path for hit in Workbench(root).host.verify("Ming").hits}
+    found = {hit.text: hit.span.path for hit in OpenWorkbench(root).host.verify("Ming").hits}
     assert found["- Ming hates beef."] == "MEMORY.md"
     assert found["- Ming has lunch at school."] == "@shared/school.md"
     assert not any("likes" in text for text in found)
@@ -105,8 +106,8 @@ def test_profiles_and_agents_are_where_openclaw_says(program):
         for agent in said
     ]
 
-    bench = Workbench(state / "workspace-cook")
-    bench.sync()
+    bench = OpenWorkbench(state / "workspace-cook")
+    bench.files.sync()
     cancel = threading.Event()
     threading.Timer(2, cancel.set).start()
     with pytest.raises(MemlensError, match=r"host\.cancelled"):

@@ -14,9 +14,10 @@ from pathlib import Path
 
 import pytest
 
-from memlens_core import MemlensError, Workbench, limits
+from memlens_core import MemlensError, limits
 from memlens_core.model import Span
 from memlens_core.repair.splice import Edit
+from open_workbench import OpenWorkbench
 
 OLD = {"a.md": "- a\n- old\n", "b.md": "- old\n- b\n"}
 NEW = {name: text.replace("old", "new") for name, text in OLD.items()}
@@ -29,7 +30,7 @@ def contents(root):
 
 
 def opened(root):
-    bench = Workbench(root)
+    bench = OpenWorkbench(root)
     bench.refresh()
     return bench
 
@@ -76,7 +77,7 @@ def test_a_kill_at_any_line_of_a_two_file_edit(write, undoing):
 
     for step in itertools.count(1):
         write(OLD)
-        Workbench(root).journal.purge()
+        OpenWorkbench(root).journal.purge()
         killed = killed_at(step, ("journal.py", "writing.py"), prepare)
         assert all(contents(root)[name] in (OLD[name], NEW[name]) for name in OLD)
         standing = [entry for entry in opened(root).journal.entries() if not entry.undone]
@@ -91,7 +92,7 @@ def test_a_kill_during_indexing(write):
     root = write(OLD)
     for step in itertools.count(1, 9):
         write({"a.md": f"- marker{step}\n", "b.md": f"- marker{step} too\n"})
-        killed = killed_at(step, ("index/index.py", "rows.py"), lambda: Workbench(root).refresh)
+        killed = killed_at(step, ("index/index.py", "rows.py"), lambda: OpenWorkbench(root).refresh)
         hits = opened(root).search(f"marker{step}").keyword_chunks
         assert [hit.span.path for hit in hits] == ["a.md", "b.md"]
         if not killed:
@@ -110,7 +111,7 @@ def test_when_the_second_write_fails_the_first_is_rolled_back(bench_of, monkeypa
 
     monkeypatch.setattr(Path, "replace", full)
     with pytest.raises(MemlensError, match="No space"):
-        bench.apply(bench.propose(EDITS), "")
+        bench.replays.apply(bench.propose(EDITS), "")
     assert (contents(bench.root), bench.journal.entries()) == (OLD, [])
 
 
@@ -135,7 +136,7 @@ def test_a_read_only_file_stops_the_whole_change(bench_of):
     bench = bench_of(OLD)
     (bench.root / "b.md").chmod(0o444)
     with pytest.raises(MemlensError, match="read_only"):
-        bench.apply(bench.propose(EDITS), "")
+        bench.replays.apply(bench.propose(EDITS), "")
     assert contents(bench.root) == OLD
 
 
@@ -154,10 +155,12 @@ def test_two_editors_and_an_appending_agent_lose_nothing(write):
     done = FORK.Event()
 
     def editor(first):
-        bench = Workbench(root)
+        bench = OpenWorkbench(root)
         for n in range(first, 2 * count, 2):
             bench.refresh()
-            bench.apply(bench.propose([Edit(Span.at("a.md", n + 1), "replace", f"- LINE {n}")]), "")
+            bench.replays.apply(
+                bench.propose([Edit(Span.at("a.md", n + 1), "replace", f"- LINE {n}")]), ""
+            )
 
     editors = [FORK.Process(target=editor, args=(first,)) for first in (0, 1)]
     for process in editors:
@@ -184,7 +187,7 @@ def test_an_append_at_the_very_moment_of_the_rename_is_carried_over(bench_of, mo
         return rename(staged, file)
 
     monkeypatch.setattr(Path, "replace", racing)
-    bench.apply(bench.propose(EDITS[:1]), "")
+    bench.replays.apply(bench.propose(EDITS[:1]), "")
     assert contents(bench.root)["a.md"] == NEW["a.md"] + "- late\n"
 
 
@@ -193,7 +196,7 @@ def test_a_file_renamed_while_open_is_not_made_again(bench_of):
     change = bench.propose(EDITS)
     (bench.root / "b.md").rename(bench.root / "c.md")
     with pytest.raises(MemlensError, match="changed"):
-        bench.apply(change, "")
+        bench.replays.apply(change, "")
     assert contents(bench.root) == {"a.md": OLD["a.md"], "c.md": OLD["b.md"]}
     bench.refresh()
     assert bench.index.paths() == ["a.md", "c.md"]
@@ -203,7 +206,7 @@ def test_a_file_renamed_while_open_is_not_made_again(bench_of):
 def test_a_bad_index_rebuilds_itself(cli, write, damage):
     root = write(OLD)
     assert in_child(lambda: opened(root).index.scrub()) == 0
-    path = Workbench(root).index.db.path
+    path = OpenWorkbench(root).index.db.path
     data = path.read_bytes()
     if damage in ("garbage", "torn"):
         path.write_bytes((data[:8192] if damage == "torn" else b"").ljust(len(data), b"\xff"))
@@ -218,7 +221,7 @@ def test_a_bad_index_rebuilds_itself(cli, write, damage):
 def test_a_bad_store_is_kept_and_reported(cli, write, damage):
     root = write(OLD)
     cli("fix", "a.md:1", "--delete", "-w", root)
-    path = Workbench(root).store.path
+    path = OpenWorkbench(root).store.path
     if damage == "damaged":
         path.write_bytes(b"not a database" * 100)
     else:

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlens_core import MemlensError, Workbench
+from memlens_core import MemlensError
 from memlens_core.model import Span
 from memlens_core.repair.change import FileChange
 from memlens_core.repair.splice import Edit, Lines, splice
+from open_workbench import OpenWorkbench
 
 
 def replace(path, line, text):
@@ -17,7 +18,7 @@ def replace(path, line, text):
 
 
 def fix(bench, *edits, **options):
-    return bench.apply(bench.propose(edits, **options), "")
+    return bench.replays.apply(bench.propose(edits, **options), "")
 
 
 def test_every_other_byte_and_the_mode_are_kept(bench_of):
@@ -74,10 +75,10 @@ def test_a_change_made_meanwhile_survives_or_the_save_is_refused(bench_of, write
     change = bench.propose([replace("a.md", 2, "- B")])
     write({"a.md": meanwhile})
     if after:
-        bench.apply(change, "")
+        bench.replays.apply(change, "")
     else:
         with pytest.raises(MemlensError, match="changed"):
-            bench.apply(change, "")
+            bench.replays.apply(change, "")
     assert (bench.root / "a.md").read_text() == (after or meanwhile)
     assert len(bench.journal.entries()) == bool(after)
 
@@ -92,10 +93,10 @@ def test_undo_survives_a_restart_and_keeps_later_changes(bench_of, write):
     bench = bench_of({"a.md": "- a\n- b\n"})
     fix(bench, replace("a.md", 1, "- A"))
     write({"a.md": "- A\n- b\n- later\n"})
-    Workbench(bench.root).undo()
+    OpenWorkbench(bench.root).edits.undo()
     assert (bench.root / "a.md").read_text() == "- a\n- b\n- later\n"
     with pytest.raises(MemlensError, match="nothing_to_undo"):
-        bench.undo()
+        bench.edits.undo()
 
 
 def test_undo_never_overwrites_a_later_change_to_the_same_line(bench_of, write):
@@ -103,7 +104,7 @@ def test_undo_never_overwrites_a_later_change_to_the_same_line(bench_of, write):
     fix(bench, replace("a.md", 1, "- A"))
     write({"a.md": "- theirs\n"})
     with pytest.raises(MemlensError, match="undo_blocked"):
-        bench.undo()
+        bench.edits.undo()
     assert (bench.root / "a.md").read_text() == "- theirs\n"
 
 
@@ -114,7 +115,7 @@ def test_text_that_big5_cannot_hold_needs_a_conversion(bench_of):
         fix(bench, replace("a.md", 1, "- 小明 🐟"))
     fix(bench, replace("a.md", 1, "- 小明 🐟"), utf8=True)
     assert (bench.root / "a.md").read_bytes() == "- 小明 🐟\r\n- 小華不吃香菜\r\n".encode()
-    bench.undo()
+    bench.edits.undo()
     assert (bench.root / "a.md").read_bytes() == before
 
 
@@ -142,7 +143,7 @@ def test_purging_leaves_a_deleted_secret_nowhere(bench_of, tmp_path):
     bench = bench_of({"a.md": "- door code: xylophonequartz\n- other\n"})
     bench.search("xylophonequartz")
     fix(bench, Edit(Span.at("a.md", 1), "delete"))
-    assert bench.purge() == 1
+    assert bench.edits.purge() == 1
     stored = [file for file in (tmp_path / "home").rglob("*") if file.is_file()]
     assert not [file for file in stored if b"xylophonequartz" in file.read_bytes()]
     assert not sqlite3.connect(bench.store.path).execute("SELECT * FROM change_files").fetchall()
@@ -180,7 +181,7 @@ def test_an_edit_and_its_undo_restore_any_file_exactly(bench_of, write):
         assert after != before
         assert after.startswith(form[1] + b"".join(old[: line - 1]))
         assert after.endswith(b"".join(old[line:]))
-        bench.undo()
+        bench.edits.undo()
         assert file.read_bytes() == before
 
     check()

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from memlens import plan_words
 from memlens.words import use_language
-from memlens_core import MemlensError, Workbench
+from memlens_core import MemlensError
 from memlens_core.model import Span
 from memlens_core.world import planner
+from open_workbench import OpenWorkbench
 
 PRICES = {"low": 1, "medium": 2, "high": 3}
 
@@ -301,7 +302,7 @@ def brute_force(skills, start, goal, key):
 
 @pytest.fixture
 def empty(write):
-    bench = Workbench(write({}), semantic="off")
+    bench = OpenWorkbench(write({}), semantic="off")
     bench.refresh()
     return bench
 

@@ -8,8 +8,8 @@ import pytest
 
 import memlens_core.world
 from memlens.words import LANGUAGES, catalogue
-from memlens_core import Workbench
 from memlens_core.storage.store import SessionRow
+from open_workbench import OpenWorkbench
 
 LAUNDRY = """\
 ---
@@ -81,7 +81,7 @@ def test_edges_belong_to_one_session_and_outlive_the_index(bench):
     bench.world.apply_success("b", "wash")
     bench.world.apply_failure("b", "dry")
     bench.index.db.discard()
-    again = Workbench(bench.root)
+    again = OpenWorkbench(bench.root)
     again.refresh()
 
     def edges(session):
@@ -227,7 +227,7 @@ def test_two_processes_lose_no_update(bench_of):
     bench = bench_of({"skills/x/SKILL.md": f"---\nname: x\npostconditions: {states}\n---\n"})
     script = (
         "import sys; from memlens_core import Workbench\n"
-        "bench = Workbench(sys.argv[1]); bench.refresh(); world = bench.world\n"
+        "bench = OpenWorkbench(sys.argv[1]); bench.refresh(); world = bench.world\n"
         "for n in range(25): world.set_state('s', f'{sys.argv[2]}{n}')"
     )
     writers = [subprocess.Popen([sys.executable, "-c", script, bench.root, s]) for s in "ab"]

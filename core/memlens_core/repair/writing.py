@@ -1,3 +1,0 @@
-"""Until the screens have left it."""
-
-from memlens_core.sources.decoding import current_bytes as current_bytes
