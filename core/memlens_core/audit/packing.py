@@ -6,31 +6,29 @@ ride in every packet if they fit. What room is left goes to the lines nearest to
 """
 
 import math
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from memlens_core.audit.lines import Line, Memory
 from memlens_core.audit.nearness import Nearness, section
+from memlens_core.audit.noise import is_noise, less_repeats
 from memlens_core.audit.request import Excerpt
-from memlens_core.text import count_tokens, gist
+from memlens_core.text import count_tokens
 
+# How many of the lines nearest to a line are wanted beside it.
 _NEAR_A_BELIEF = 20
 _NEAR_A_RECORD = 3
 _NEAR_FOR_NOISE = 3
+# Shares of a packet: the most that standing beliefs take, and what is kept free for near lines.
 _STANDING_SHARE = 0.55
 _SPARE_WITH_STANDING = 0.12
 _SPARE_WITHOUT = 0.45
-_NEAR_PER_OWN = 0.6
-_LEAST_NEAR = 4000
 _BLOCKS_IN_A_PACKET = 8
-_LEAST_DIARY = 30_000
-_RECORDS_PER_BELIEF = 3
-"""In tokens. It keeps the cost of a first audit from growing with years of diary."""
-_OF_A_SERIES = 3
-_NUMBER = re.compile(r"\d+")
+# Tokens, since the owner pays: a first audit must not cost more with each year of diary.
+_NEAR_PER_OWN, _LEAST_NEAR = 0.6, 4000
+_DIARY_PER_BELIEF, _LEAST_DIARY = 3, 30_000
 
 Block = list[Line]
 
@@ -65,7 +63,7 @@ class Packer:
         self._memory = memory
         self._room = room
         self._all = list(memory)
-        self._lines = _less_repeats(memory, self._all)
+        self._lines = less_repeats(memory, self._all)
         self._nearness = Nearness(memory, self._lines)
         self._near: dict[Line, list[tuple[Line, float]]] = {}
 
@@ -75,7 +73,7 @@ class Packer:
         fresh = [line for line in self._lines if line.key not in read]
         if not beliefs or not fresh:
             return []
-        standing = [line for line in beliefs if "/" not in line.span.path]
+        standing = [line for line in beliefs if "/" not in line.span.path] or beliefs
         if self._cost(standing) > self._room * _STANDING_SHARE:
             standing = []
         riding = set(standing)
@@ -93,9 +91,12 @@ class Packer:
         sent = {line for bundle in bundles for line in bundle.own}
         for bundle in bundles:
             self._fill(bundle, riding, sent)
+        bundles = [b for b in bundles if b.own and any(x.is_belief for x in b.excerpt.lines)]
+        sent = {line for bundle in bundles for line in bundle.own}
         # With the first, or a run that resumes would spend the diary's allowance again.
-        bundles[0].own += [x for x in self._all if x.key not in read and x not in sent]
-        return bundles if sent else []
+        for first in bundles[:1]:
+            first.own += [x for x in self._all if x.key not in read and x not in sent]
+        return bundles
 
     def _excerpt(self, lines: Iterable[Line]) -> Excerpt:
         excerpt = Excerpt(self._memory, self._room)
@@ -129,11 +130,11 @@ class Packer:
         called: defaultdict[Line, float] = defaultdict(float)
         for belief in beliefs:
             for rank, (line, score) in enumerate(self._nearest(belief)):
-                if rank < _NEAR_FOR_NOISE or not _is_noise(line):
+                if rank < _NEAR_FOR_NOISE or not is_noise(line):
                     called[line] = max(called[line], _claim(rank, score))
-        trimmed = ([x for x in block if x in called or not _is_noise(x)] for block in blocks)
+        trimmed = ([x for x in block if x in called or not is_noise(x)] for block in blocks)
         blocks = [b for b in trimmed if any(line.passage.kind != "heading" for line in b)]
-        allowance = max(_LEAST_DIARY, _RECORDS_PER_BELIEF * self._cost(beliefs))
+        allowance = max(_LEAST_DIARY, _DIARY_PER_BELIEF * self._cost(beliefs))
         dropped = set()
         diary = [block for block in blocks if not block[0].is_belief]
         for block in sorted(diary, key=lambda block: -max(called[line] for line in block)):
@@ -180,7 +181,7 @@ class Packer:
             for line in bundle.own
             for rank, (other, score) in enumerate(self._nearest(line))
             if not (line in riding and other in sent)  # they meet in the other's packet
-            if rank < _NEAR_FOR_NOISE or not _is_noise(other)
+            if rank < _NEAR_FOR_NOISE or not is_noise(other)
         ]
         excerpt = bundle.excerpt
         worth = max(_LEAST_NEAR, _NEAR_PER_OWN * self._cost(bundle.own))
@@ -193,27 +194,3 @@ class Packer:
 def _claim(rank: int, score: float) -> float:
     """Each line's first few neighbours go before any line's many."""
     return score / math.sqrt(1 + rank)
-
-
-def _is_noise(line: Line) -> bool:
-    passage = line.passage
-    return passage.role == "quote" or (passage.kind == "code" and not line.is_belief)
-
-
-def _less_repeats(memory: Memory, lines: list[Line]) -> list[Line]:
-    """Every belief, the newest of a repeated record, and the last few of a series of figures."""
-    said: set[tuple[str, ...]] = set()
-    series: Counter[tuple[str, ...]] = Counter()
-    dropped = set()
-    for line in sorted(lines, key=lambda x: (x.passage.date or "", x.span), reverse=True):
-        if line.is_belief:
-            continue
-        under = gist(line.passage.context[-1]) if line.passage.context else ""
-        saying = line.passage.role, _NUMBER.sub("0", under), memory.shown(line).strip()
-        shape = *saying[:2], _NUMBER.sub("0", saying[2])
-        if saying in said or series[shape] == _OF_A_SERIES:
-            dropped.add(line)
-        else:
-            said.add(saying)
-            series[shape] += 1
-    return [line for line in lines if line not in dropped]

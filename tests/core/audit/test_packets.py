@@ -127,3 +127,9 @@ def test_a_run_resumes_where_it_stopped(bench_of, configure):
 @pytest.mark.parametrize("files", [{}, {"MEMORY.md": ""}, {"memory/2026-05-01.md": "- Rain.\n"}])
 def test_with_no_belief_nothing_goes(bench_of, files):
     assert texts(bench_of(files)) == []
+
+
+def test_the_same_words_of_another_thing_are_no_repeat(bench_of):
+    note = "# 2026-05-01\n## Sync\nStatus:\n- off\n## Backup\nStatus:\n- off\n"
+    [text] = texts(bench_of({"MEMORY.md": "- Sync is on.\n", "memory/2026-05-01.md": note}))
+    assert text.count("- off") == 2
