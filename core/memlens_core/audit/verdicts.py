@@ -73,7 +73,7 @@ class Verdicts:
         reviewed, joined = [], set()
         for finding in found:
             lines = self.leading(finding) if finding.kind in KINDS else ()
-            stale = self._confirming(lines)
+            stale = self._confirming(finding, lines)
             if stale and stale not in joined:
                 joined.add(stale)
                 severity: Severity = "error" if finding.severity == "error" else "warning"
@@ -96,12 +96,15 @@ class Verdicts:
         places = finding.locations[: 1 if finding.kind == "expired" else 2]
         return tuple(line for span in places for line in self._memory.within(span)[:1])
 
-    def _confirming(self, lines: Sequence[Line]) -> Line | None:
-        """A model that blames the line which the rule blames, or blames its rival by it."""
-        for line in lines:
-            verdict = self.standing.get(line)
-            if verdict and (line is lines[0] or lines[0] in verdict.charge.evidence):
-                return line
+    def _confirming(self, finding: Finding, lines: Sequence[Line]) -> Line | None:
+        """The line that a model blames on the rule's own grounds, if any.
+
+        Other grounds make another finding, which a dismissal of the rule's must not hide.
+        """
+        for charge in (self.standing[line].charge for line in lines if line in self.standing):
+            shared = (x.span.overlaps(span) for x in charge.evidence for span in finding.locations)
+            if any(shared) or charge.kind == finding.kind == "expired":
+                return charge.stale
         return None
 
     def _finding(self, verdict: Verdict) -> Finding:

@@ -231,3 +231,12 @@ def test_a_wrapped_sentence_is_cited_and_rewritten_whole(bench_of):
     suggestion = bench.audit.suggestion(bench.audit.findings()[0])
     [file] = bench.edits.propose([suggestion]).files
     assert file.after == b"- Top\n  - Grandpa sits.\n- End\n"
+
+
+def test_a_dismissed_false_alarm_does_not_hide_other_grounds(bench_of):
+    clash = {"MEMORY.md": "- 小明喜歡牛肉。\n", "USER.md": "- 小明不喜歡牛肉。\n"}
+    bench = bench_of(FILES | clash)
+    [alarm] = bench.check()
+    bench.findings.dismiss(alarm.id)
+    answer(bench, WALKS | {"stale": cite(1, "牛肉", alarm.locations[0].path)})
+    assert places(bench) == [[str(alarm.locations[0]), f"{NOTE}:1"]]
