@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from fake_openai import FakeOpenAI
-from memlens_core import Workbench
 from memlens_core.settings import DEFAULT_MODEL
+from open_workbench import OpenWorkbench
 
 DIET = "- 小明避免紅肉\n- Ming does not eat beef\n- 電費已經繳了\n- The printer is out of toner\n"
 
@@ -38,7 +38,7 @@ def test_an_endpoint_gets_batches_and_only_what_changed(configure, bench_of, wri
         assert max(len(request.body["input"]) for request in server.requests) == 64
         server.requests.clear()
         write({"a.md": "\n".join(["- a new line", *lines])})
-        Workbench(bench.root).refresh(force=True)
+        OpenWorkbench(bench.root).refresh(force=True)
         assert [request.body["input"] for request in server.requests] == [["a new line"]]
 
 
