@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -26,16 +27,24 @@ MODELS = models_folder()
 HUB_CACHE = os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface"))
 
 
+OWN_SETTINGS = re.compile(
+    r"(MEMLENS|OPENCLAW|CLAUDE|CODEX|GEMINI|HERMES|NANOBOT|LETTA|XDG|LC|GIT)_.*"
+    r"|LANGUAGE|EDITOR|VISUAL|NO_COLOR|FORCE_COLOR|TEXTUAL_THEME|COLUMNS|LINES"
+)
+
+
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
-    """No test sees the user's own agents, config, language or model."""
+    """No test sees the user's own folders, agents, config, git, proxy, language or model."""
     (tmp_path / "user").mkdir()
-    for name in list(os.environ):
-        if name.startswith(("OPENCLAW_", "CLAUDE_CONFIG", "MEMLENS_", "XDG_", "LC_")):
-            monkeypatch.delenv(name)
-    for name in ("NO_COLOR", "TEXTUAL_THEME", "EDITOR", "VISUAL"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("HOME", str(tmp_path / "user"))
+    monkeypatch.chdir(tmp_path / "user")
+    for name in filter(OWN_SETTINGS.fullmatch, list(os.environ)):
+        monkeypatch.delenv(name)
+    for name in "HOME", "USERPROFILE":
+        monkeypatch.setenv(name, str(tmp_path / "user"))
+    for name in "no_proxy", "NO_PROXY":
+        monkeypatch.setenv(name, f"localhost,127.0.0.1,{os.environ.get(name, '')}".rstrip(","))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("HF_HOME", HUB_CACHE)
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("MEMLENS_HOME", str(tmp_path / "home"))

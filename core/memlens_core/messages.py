@@ -19,6 +19,18 @@ class Message:
         self.code = code
         self.params = params
 
+    def rewritten(self, rewrite: Callable[[str], str]) -> "Message":
+        """With each text among its parameters, at any depth, passed through `rewrite`."""
+
+        def walk(value: Any) -> Any:
+            if isinstance(value, Message):
+                return value.rewritten(rewrite)
+            if isinstance(value, list | tuple):
+                return type(value)(map(walk, value))
+            return rewrite(value) if isinstance(value, str) else value
+
+        return Message(self.code, **{name: walk(value) for name, value in self.params.items()})
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Message) and (self.code, self.params) == (other.code, other.params)
 

@@ -13,6 +13,7 @@ from memlens_core.convert.schema import Names, stem
 from memlens_core.convert.source import read_source
 from memlens_core.index import Graph, Index
 from memlens_core.index.index import parse
+from memlens_core.index.rows import secret_values
 from memlens_core.model import Document, MemlensError, Message, Passage, Progress, ignore_progress
 from memlens_core.reading.links import links
 from memlens_core.text import gist, split_lines
@@ -30,7 +31,8 @@ def markdown_to_ctxfst(
     linker.mark_superseded()
     skills = [page.path for page in pages if page.skill]
     losses += tally("convert.skills_drafted", skills) + _rename(pages, documents)
-    return _write(pages, out, source, force, losses, progress)
+    done = _write(pages, out, source, force, losses, progress)
+    return done.hiding(secret_values(*(document.text for document in documents)))
 
 
 def draft_passages(
@@ -42,7 +44,8 @@ def draft_passages(
     force: bool = False,
 ) -> Conversion:
     """A draft of just these passages. `out` must lie outside `source`, or else the workspace."""
-    return _write(_excerpts(index, passages), out, source or index.workspace.root, force, [])
+    done = _write(_excerpts(index, passages), out, source or index.workspace.root, force, [])
+    return done.hiding(index.secrets())
 
 
 def _rename(pages: list[Page], documents: list[Document]) -> list[Message]:

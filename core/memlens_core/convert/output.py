@@ -5,10 +5,12 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from memlens_core.model import MemlensError, Message
+from memlens_core.text.secrets import mask
 
 _EXAMPLES = 5
 
@@ -17,6 +19,11 @@ class Conversion(NamedTuple):
     written: list[Path]
     losses: list[Message]
     """What was lost, changed or guessed."""
+
+    def hiding(self, secrets: Iterable[str]) -> "Conversion":
+        """The files are exact. The losses are printed, and quote names that may be secrets."""
+        masked = partial(mask, known=frozenset(secrets))
+        return self._replace(losses=[loss.rewritten(masked) for loss in self.losses])
 
 
 def tally(code: str, items: Iterable[object]) -> list[Message]:

@@ -90,11 +90,11 @@ def insert(db: sqlite3.Connection, document: Document, known_words: set[str]) ->
     _add(db, "secrets", [(path, value) for value in secret_values(document.text)])
 
 
-def secret_values(text: str) -> set[str]:
+def secret_values(*texts: str) -> set[str]:
     """Those long enough to be hidden wherever they occur."""
     from memlens_core.text.secrets import find_secrets
 
-    values = (text[found.start : found.end] for found in find_secrets(text))
+    values = (text[found.start : found.end] for text in texts for found in find_secrets(text))
     return {value for value in values if len(value) > 3}
 
 

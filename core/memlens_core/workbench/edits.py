@@ -56,7 +56,9 @@ class Edits(Group):
         change = self._parts.masking.note(propose(edits, self._on_disk, utf8=utf8))
         if not force and _writes_a_mask(change):
             raise MemlensError("edit.masked_text")
-        return change
+        mask = self._parts.masking.mask
+        warnings = (replace(w, message=w.message.rewritten(mask)) for w in change.warnings)
+        return replace(change, warnings=tuple(warnings))
 
     def write(self, change: Change, *, force: bool = False) -> Change:
         """Through the journal. Gives what was written, which may have been rebased again."""

@@ -16,6 +16,7 @@ from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import CONDITIONS, Link, Page, Record, names_in, page_of
 from memlens_core.convert.schema import Names
 from memlens_core.convert.source import read_source
+from memlens_core.index.rows import secret_values
 from memlens_core.model import Message, Progress, ignore_progress
 from memlens_core.sources.document import read_document
 
@@ -48,7 +49,8 @@ def ctxfst_to_lightrag(
     unsent = [link for link in links if frozenset((link.source, link.target)) not in pairs]
     losses += tally("convert.plain_files", (d.path for d in documents if d.format == "markdown"))
     losses += tally("convert.links_unsent", unsent) + _losses(pages, nodes)
-    return Conversion(write_files(files, out, source, force=force), losses)
+    done = Conversion(write_files(files, out, source, force=force), losses)
+    return done.hiding(secret_values(*(document.text for document in documents)))
 
 
 def _chunks(pages: list[Page]) -> dict[str, Record]:

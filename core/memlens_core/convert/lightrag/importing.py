@@ -15,6 +15,7 @@ from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import Block, Page, filled
 from memlens_core.convert.render import render_all
 from memlens_core.convert.schema import Names, digest, stem, typed
+from memlens_core.index.rows import secret_values
 from memlens_core.model import MemlensError, Message, Progress, ignore_progress
 from memlens_core.text import printable
 
@@ -46,7 +47,8 @@ def lightrag_to_ctxfst(
         raise MemlensError("convert.empty_store", path=store.folder)
     losses += restored.losses + tally("convert.rewritten", (page.path for page in changed))
     losses += additions.losses()
-    return Conversion(write_files(untouched | files, out, store.folder, force=force), losses)
+    done = Conversion(write_files(untouched | files, out, store.folder, force=force), losses)
+    return done.hiding(secret_values(*untouched.values(), *files.values()))
 
 
 @dataclass(slots=True)
