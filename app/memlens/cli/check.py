@@ -1,5 +1,6 @@
 """check."""
 
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -8,28 +9,29 @@ from pathlib import Path
 import click
 
 from memlens import reports
-from memlens.cli.common import (
-    emit,
-    json_option,
-    open_workbench,
-    semantic_option,
-    show,
-    workspace_option,
-)
+from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
+from memlens.cli.output import emit, show, show_at
 from memlens.words import say, word
 from memlens_core import Workbench
-from memlens_core.index.vectors import Mode
-from memlens_core.model import Finding
+from memlens_core.values import Finding, Mode
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _MOST_PLACES = 10
+_MOST_ALIKE = 5
 
 
 @click.command("check")
-@click.option("--all", "weak", is_flag=True, help="Weak suspicions too.")
+@click.option("--all", "weak", is_flag=True, help="Every finding, weak suspicions too.")
 @click.option("--judge", is_flag=True, help="Send suspected conflicts to your chat endpoint.")
-@click.option("--dismiss", metavar="ID", multiple=True, help="Stop reporting this finding.")
-@click.option("--restore", metavar="ID", multiple=True, help="Report a dismissed finding again.")
+@click.option(
+    "--dismiss",
+    metavar="ID",
+    multiple=True,
+    help="Stop reporting this finding, or the group KIND[:PATH].",
+)
+@click.option(
+    "--restore", metavar="ID", multiple=True, help="Report a dismissed finding or group again."
+)
 @click.option("--dismissed", is_flag=True, help="List the dismissed findings instead.")
 @workspace_option
 @semantic_option
@@ -46,28 +48,44 @@ def check_command(
 ) -> int:
     """List what is wrong with the memory. Exits 1 on errors."""
     bench = open_workbench(workspace, semantic)
-    for finding_id in dismiss:
-        bench.diagnosis.dismiss(finding_id)
-        show(say("check.dismissed", id=finding_id), err=as_json)
-    for finding_id in restore:
-        bench.diagnosis.restore(finding_id)
-        show(say("check.restored", id=finding_id), err=as_json)
+    for name in dismiss:
+        show(_dismiss(bench, name, weak), err=as_json)
+    for name in restore:
+        show(_restore(bench, name), err=as_json)
     triaged = bool(dismiss or restore)
     if judge:
         _hold_hearing(bench)
-    found = bench.diagnosis.dismissed() if dismissed else bench.check(weak=True)
+    found = bench.findings.dismissed() if dismissed else bench.check(weak=True)
     listed = [finding for finding in found if weak or dismissed or finding.severity != "hint"]
     if as_json:
-        emit(reports.check(listed, bench.vectors.ready))
+        emit(reports.check(listed, bench.semantic.ready))
     elif judge or dismissed or not triaged:
-        for finding in listed:
-            _show_finding(finding)
+        _show_list(listed, whole=weak or dismissed)
         show(_summary(listed, len(found) - len(listed)), bold=True)
     return int(not (triaged or dismissed) and any(f.severity == "error" for f in listed))
 
 
+def _dismiss(bench: Workbench, name: str, weak: bool) -> str:
+    findings = bench.findings
+    if not findings.is_group(name):
+        findings.dismiss(name)
+        return say("check.dismissed", id=name)
+    done = findings.dismiss(*findings.group(name, findings.standing(weak=weak)))
+    return say("check.dismissed_group", count=len(done), group=shlex.quote(name))
+
+
+def _restore(bench: Workbench, name: str) -> str:
+    findings = bench.findings
+    if not findings.is_group(name):
+        findings.restore(name)
+        return say("check.restored", id=name)
+    ids = findings.group(name, findings.dismissed())
+    findings.restore(*ids)
+    return say("check.restored_group", count=len(ids))
+
+
 def _hold_hearing(bench: Workbench) -> None:
-    hearing = bench.diagnosis.judge.prepare()
+    hearing = bench.findings.hearing()
     if not hearing.pairs:
         show(say("check.nothing_to_judge", cached=hearing.cached), err=True)
         return
@@ -75,7 +93,7 @@ def _hold_hearing(bench: Workbench) -> None:
     show(say("check.will_send", count=len(hearing.pairs), model=to.model, url=to.url), err=True)
     quiet = not sys.stderr.isatty()
     with click.progressbar(length=len(hearing.pairs), file=sys.stderr, hidden=quiet) as bar:
-        outcome = bench.diagnosis.judge.run(hearing, lambda _, done, __: bar.update(done - bar.pos))
+        outcome = bench.findings.judge(hearing, lambda _, done, __: bar.update(done - bar.pos))
     show(say("check.judged", count=outcome.judged), err=True)
     if outcome.problem:
         show(say("check.unjudged", count=outcome.unjudged, cause=outcome.problem), err=True)
@@ -83,17 +101,32 @@ def _hold_hearing(bench: Workbench) -> None:
         show(say("check.deferred", count=hearing.deferred), err=True)
 
 
-def _show_finding(finding: Finding) -> None:
+def _show_list(findings: Sequence[Finding], *, whole: bool) -> None:
+    """Many warnings of one kind in one file have one cause, and must not bury the rest."""
+    groups = [
+        f"{f.kind}:{f.locations[0].path}" if f.severity != "error" else f.id for f in findings
+    ]
+    sizes, seen = Counter(groups), Counter[str]()
+    for finding, group in zip(findings, groups, strict=True):
+        seen[group] += 1
+        more = sizes[group] - _MOST_ALIKE
+        if whole or more < 2 or seen[group] <= _MOST_ALIKE:
+            show_finding(finding)
+        elif seen[group] == _MOST_ALIKE + 1:
+            note = say("check.more_alike", count=more, group=shlex.quote(group))
+            show_at(finding.locations[0], f"note: {note}", dim=True)
+
+
+def show_finding(finding: Finding) -> None:
     """The words error, warning and note are what editors look for, so they are not translated."""
     first, *others = finding.locations
     message = " ".join(word(finding.message).split())
-    line = f"{first}: {finding.severity}: {message} [{finding.id}]"
-    show(line, fg=_COLOURS.get(finding.severity))
+    show_at(first, f"{finding.severity}: {message} [{finding.id}]", fg=_COLOURS.get(finding.severity))
     for span in others[:_MOST_PLACES]:
         code = "check.also_lines" if span.end_line > span.line else "check.also"
-        show(f"{span}: note: {say(code, line=span.line, end_line=span.end_line)}", dim=True)
+        show_at(span, f"note: {say(code, line=span.line, end_line=span.end_line)}", dim=True)
     if more := others[_MOST_PLACES:]:
-        show(f"{more[0]}: note: {say('check.more_places', count=len(more))}", dim=True)
+        show_at(more[0], f"note: {say('check.more_places', count=len(more))}", dim=True)
 
 
 def _summary(findings: Sequence[Finding], unlisted: int) -> str:

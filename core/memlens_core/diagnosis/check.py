@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from memlens_core.history.ages import Ages
 from memlens_core.hosts import Host
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Finding
@@ -20,6 +21,7 @@ class Context:
     vectors: Vectors
     store: Store
     host: Host
+    ages: Ages
     _kept: dict[object, Any] = field(default_factory=dict, init=False)
 
     def kept(self, make: Callable[["Context"], T]) -> T:

@@ -1,22 +1,23 @@
-"""`dangling`: a link or path that leads to no file."""
+"""`dangling`: a link or path that leads to no file, in the memory or in the project it describes.
+
+A path may be another machine's or another project's, so a warning needs evidence that the file
+belongs here: git once had it, or its folder is here and holds its like.
+"""
 
 import os
 import posixpath
 import re
-from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from memlens_core.diagnosis.check import Check, Context
+from memlens_core.diagnosis.project import Project
 from memlens_core.model import Document, Finding, Message, finding_id
-from memlens_core.reading.links import Link, links
+from memlens_core.reading.links import CODE_FILE, Link, links
 from memlens_core.sources.caching import per_document
 from memlens_core.text import fold
-
-_MOST_WALKED = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,19 +28,23 @@ class _Pointer:
     places: tuple[str, ...]
     """The memory paths that it may mean: from its own folder, then from the root."""
     keys: frozenset[str]
-    name: str
+    of_project: bool
 
 
 class _Dangling:
     def __init__(self, context: Context) -> None:
         self._index = context.index
+        self._project = context.kept(Project)
 
     def find(self) -> list[Finding]:
         # The index knows only memory files, so what it lacks is looked for on disk each time.
-        suspects = self._index.derived("dangling", self._suspects)
-        return [finding for finding, pointer in suspects if not self._on_disk(pointer)]
+        missing, folders = self._index.derived("dangling", self._suspects)
+        self._project.refresh()
+        found = (self._finding(group, folders) for group in missing if not self._on_disk(group[0]))
+        return list(filter(None, found))
 
-    def _suspects(self) -> list[tuple[Finding, _Pointer]]:
+    def _suspects(self) -> tuple[list[list[_Pointer]], set[str]]:
+        """The mentions of each file that is no memory file, and the folders that hold memory."""
         documents = self._index.documents()
         names = set().union(*map(_names, documents.values()))
         missing: dict[tuple[str, ...], list[_Pointer]] = defaultdict(list)
@@ -47,41 +52,64 @@ class _Dangling:
             for pointer in _pointers(document):
                 if names.isdisjoint(pointer.keys):
                     missing[pointer.places].append(pointer)
-        folders = {path.rpartition("/")[0] for path in documents} if missing else set()
-        return [
-            (finding, pointers[0])
-            for pointers in missing.values()
-            if (finding := self._finding(pointers, folders))
-        ]
+        return list(missing.values()), {path.rpartition("/")[0] for path in documents}
 
     def _finding(self, pointers: list[_Pointer], folders: set[str]) -> Finding | None:
-        """Only a file that belongs among the memory files is surely missing."""
         firm = [pointer for pointer in pointers if pointer.link.firm]
-        pointer = next((p for p in firm if p.link.form != "path"), (firm or pointers)[0])
+        live = firm or [pointer for pointer in pointers if pointer.link.standing != "past"]
+        pointer = next((p for p in firm if p.link.form != "path"), (live or pointers)[0])
         link = pointer.link
         parents = [place.rpartition("/")[0] for place in pointer.places]
         note = _is_note(link)
         among_memory = note and not folders.isdisjoint(parents)
-        if link.form == "path":
+        gone = self._gone(link) if live and pointer.of_project and link.form != "wiki" else None
+        if link.form == "path" and not gone:
             among_memory &= "/" in link.target
-            nearby = firm and (note or any(map(self._exists, parents)))
+            here = any(map(self._exists, parents)) if "/" in link.target else self._has_like(link)
+            nearby = firm and (note or here)
             if not (among_memory or nearby):
                 return None
-        sure = bool(firm) and (among_memory or (note and link.form == "wiki"))
+        sure = gone or (firm and (among_memory or (note and link.form == "wiki")))
         return Finding(
             finding_id("dangling", *pointer.places),
             "dangling",
             "warning" if sure else "hint",
-            Message(f"check.dead_{link.form}", target=link.target),
-            tuple(dict.fromkeys(p.link.span for p in firm or pointers)),
-            0.9 if sure else 0.3,
+            gone or Message(f"check.dead_{link.form}", target=link.target),
+            tuple(dict.fromkeys(p.link.span for p in (live if gone else firm or pointers))),
+            1.0 if gone else 0.9 if sure else 0.3,
         )
+
+    def _has_like(self, link: Link) -> bool:
+        project = self._project
+        return project.is_subject and bool(project.ending(posixpath.splitext(link.path)[1]))
+
+    def _gone(self, link: Link) -> Message | None:
+        """What became of a file of the project's, if there is evidence that it should be here."""
+        project, path, message = self._project, link.path, None
+        if path.startswith(".."):
+            return None
+        # Outside a project's own memory, a bare name may be any project's.
+        old = project.once_had(path) if "/" in path or project.is_subject else None
+        if old and (new := project.renamed(old)):
+            message = Message("check.file_renamed", target=path, new=new)
+        elif old:
+            message = Message("check.file_deleted", target=path)
+        elif link.firm and project.is_subject and re.fullmatch(CODE_FILE, path):
+            message = (
+                Message("check.file_missing", target=path) if project.would_hold(path) else None
+            )
+        return message if message and not project.leaves_out(old or path) else None
 
     def _on_disk(self, pointer: _Pointer) -> bool:
         if any(map(self._exists, pointer.places)):
             return True
-        elsewhere = self._files.get(pointer.name) if pointer.name else None
-        return elsewhere is not None and self._exists(elsewhere)
+        link = pointer.link
+        if link.form == "link":  # as a viewer would follow it, or the agent from its project
+            return not link.path.startswith("..") and os.path.lexists(
+                self._project.root / link.path
+            )
+        spellings = {link.path, f"{link.path}.md", f"{_key(link.path)}.md"}
+        return any(map(self._project.matching, spellings if _is_note(link) else [link.path]))
 
     def _exists(self, path: str) -> bool:
         root, _, rest = path.partition("/")
@@ -91,28 +119,6 @@ class _Dangling:
     @cached_property
     def _roots(self) -> dict[str, Path]:
         return {f"@{root.name}": root.path for root in self._index.workspace.roots()}
-
-    @cached_property
-    def _files(self) -> dict[str, str]:
-        """A name alone may mean any file of the workspace, memory or not."""
-        paths = islice(_walk(self._index.workspace.root), _MOST_WALKED)
-        return {_key(posixpath.basename(path)): path for path in paths}
-
-
-def _walk(root: Path) -> Iterator[str]:
-    """Shallow files first, so that a cloned project cannot crowd them out."""
-    pending = deque([""])
-    while pending:
-        folder = pending.popleft()
-        try:
-            entries = list(os.scandir(root / folder))
-        except OSError:
-            continue
-        for entry in entries:
-            if not entry.name.startswith((".", "node_modules")):
-                yield folder + entry.name
-                if entry.is_dir(follow_symlinks=False):
-                    pending.append(f"{folder}{entry.name}/")
 
 
 def _key(name: str) -> str:
@@ -151,18 +157,16 @@ def _pointers(document: Document) -> list[_Pointer]:
             continue  # outside the workspace, where memlens does not look
         places = [root + place for place in dict.fromkeys(places) if not place.startswith("..")]
         keys = {"/" + fold(place) for place in places}
-        by_name = link.form != "link"
-        if by_name:
+        if link.form != "link":
             # A Claude Code workspace is itself the folder that its notes call memory/.
             keys |= {_key(target), "/" + fold(target).removeprefix("memory/")}
-        name = _key(target) if by_name and "/" not in target else ""
-        pointers.append(_Pointer(link, tuple(places), frozenset(keys), name))
+        pointers.append(_Pointer(link, tuple(places), frozenset(keys), Project.describes(document)))
     return pointers
 
 
 CHECK = Check(
     "dangling",
     {"dangling": 0.5},
-    ("check.dead_link", "check.dead_wiki", "check.dead_path"),
+    ("check.dead_link", "check.dead_wiki", "check.dead_path", "check.file_*"),
     lambda context: context.kept(_Dangling).find(),
 )

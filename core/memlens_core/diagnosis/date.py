@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from memlens_core.diagnosis.check import Check, of_the_text
+from memlens_core.diagnosis.lines import is_snapshot
 from memlens_core.index import Index
-from memlens_core.model import Document, Finding, Message, Passage, finding_id
+from memlens_core.model import Document, Finding, Message, Passage, Severity, finding_id
 from memlens_core.sources.caching import per_document
-from memlens_core.text import fold, plain
+from memlens_core.text import fold, plain, word_list
 from memlens_core.text.dates import Date, Weekday, dates, weekdays
 
 _DIGIT = re.compile(r"\d")
@@ -29,7 +30,8 @@ def _findings(document: Document) -> list[Finding]:
     return [
         finding
         for passage in document.passages
-        if passage.kind != "code" and not passage.superseded and _DIGIT.search(passage.text)
+        if passage.kind != "code" and passage.role != "quote" and not passage.superseded
+        if _DIGIT.search(passage.text)
         for finding in _mismatches(passage)
     ]
 
@@ -47,13 +49,17 @@ def _pairs(text: str) -> Iterator[tuple[Weekday, Date]]:
 
 def _mismatches(passage: Passage) -> Iterator[Finding]:
     text = fold(plain(re.sub("~~[^~]*~~", "~", passage.text)))
+    old = passage.role != "belief" or is_snapshot(passage)
+    severity: Severity = "hint" if old else "warning"
     wrong, agreed = [], set()
     for weekday, date in _pairs(text):
         elsewhen = not date.year and _OTHER_CALENDAR.search(text[: date.start][-10:])
         days = [] if elsewhen else date.days(passage.date)
         if any(day.isoweekday() == weekday.number for day in days):
             agreed |= {weekday.start, date.start}
-        elif days and _is_its_day(weekday, date, text):
+        elif (
+            days and _is_its_day(weekday, date, text) and _go_together(weekday, date, text, passage)
+        ):
             wrong.append((weekday, date, days[0]))
     # In "Mon 5/4, Tue 5/5", the first date stands beside a weekday that is not its own.
     for weekday, date, day in wrong:
@@ -67,7 +73,14 @@ def _mismatches(passage: Passage) -> Iterator[Finding]:
             )
             identity = finding_id("date", passage.span.path, day.isoformat(), str(weekday.number))
             confidence = 0.95 if date.year else 0.7
-            yield Finding(identity, "date", "warning", message, (passage.span,), confidence)
+            yield Finding(identity, "date", severity, message, (passage.span,), confidence)
+
+
+def _go_together(weekday: Weekday, date: Date, text: str, passage: Passage) -> bool:
+    """Two cells of a row, such as "Frequency" and "Last run", need not speak of one day."""
+    cells = {text.count("|", 1, mention.start) for mention in (weekday, date)}
+    titles = (fold(plain(title)) for at, title in enumerate(passage.columns) if at in cells)
+    return len(cells) == 1 or word_list("date_columns").issuperset(titles)
 
 
 def _is_its_day(weekday: Weekday, date: Date, text: str) -> bool:

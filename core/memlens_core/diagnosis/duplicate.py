@@ -3,14 +3,15 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from memlens_core.diagnosis.check import Check, of_the_text
+from memlens_core.diagnosis.lines import excerpt
 from memlens_core.index import Index
 from memlens_core.model import Document, Finding, Message, Passage, Severity, Span, finding_id
 from memlens_core.sources.caching import per_document
 from memlens_core.text import count_tokens, fold, plain
-from memlens_core.text.secrets import mask
+from memlens_core.text.wording import finder
 
 _FIELD = re.compile(r"[^:：]{1,30}[:：]")
 _TITLES = ("heading", "label", "meta")
@@ -18,7 +19,11 @@ _EARLIER_TRIED = 8
 _BLOCK_LINES = 3
 _BLOCK_TOKENS = 20
 _FACT_TOKENS = 4
-_QUOTED = 60
+_OPENINGS = 4
+_SENTENCE_END = re.compile(r"[.!;] |[。;!](?=[^ -~])|。")
+_CLAUSE_END = re.compile(r"[.!;,] |[。;!,](?=[^ -~])|。| \(| [-–—] |(?<=[^ -~])[,(]|——")
+# Signs and emoji are words too: -18 is not 18, and ✅ is not ❌.
+_WORD = re.compile(r"-?\d+(?:[.:]\d+)*|[a-z]+|[^\s.,;:!、。()'\"“”「」*_–—-]")
 
 Run = Sequence[Passage]
 
@@ -41,6 +46,7 @@ def find(index: Index) -> list[Finding]:
 @per_document
 def _within(document: Document) -> list[Finding]:
     passages = [p for p in document.passages if p.kind != "field" and not p.superseded]
+    passages = [p for p in passages if p.role != "quote"]
     # The same words under another heading are about something else, or another time.
     keys = [(p.context, p.date, fold(p.text)) for p in passages]
     starts: dict[tuple[object, ...], list[int]] = {}
@@ -54,11 +60,49 @@ def _within(document: Document) -> list[Finding]:
         adjacent = places[0] + len(key) == places[1]
         if severity := _severity(runs, whole=whole, adjacent=adjacent):
             code = "check.repeated_block" if len(key) > 1 else "check.repeated_line"
-            message = Message(code, text=_title(runs[0]), count=len(runs))
+            message = Message(code, text=excerpt(runs[0][0].text), count=len(runs))
             identity = finding_id("duplicate", document.path, *(p.text for p in runs[0]))
             spans = tuple(map(_span, runs))
+            severity = severity if runs[0][-1].role == "belief" else "hint"
             found.append(Finding(identity, "duplicate", severity, message, spans, 0.9))
-    return found
+    return found + list(_near([p for p in passages if p.role == "belief"]))
+
+
+def _near(beliefs: Sequence[Passage]) -> Iterator[Finding]:
+    """Under one heading, a line that only says again what another says, whole or at its start."""
+    parents = {title for passage in beliefs for title in passage.context}
+    lines = [
+        (passage, _statements(passage.text))
+        for passage in beliefs
+        if passage.kind in ("bullet", "paragraph") and passage.text not in parents
+    ]
+    holders: dict[object, list[Passage]] = defaultdict(list)
+    for passage, statements in lines:
+        for statement in statements:
+            holders[passage.context, statement].append(passage)
+    told = set()
+    for passage, (whole, *_) in lines:
+        alike = holders[passage.context, whole]
+        if passage in told or len({fold(other.text) for other in alike}) < 2:
+            continue
+        # Records under one heading repeat their fields.
+        apart = alike[-1].span.line - alike[0].span.end_line > 1
+        if count_tokens(" ".join(whole)) >= _FACT_TOKENS and not (
+            apart and _FIELD.match(passage.text)
+        ):
+            told.update(alike)
+            identity = finding_id("duplicate", "near", passage.span.path, passage.text)
+            message = Message("check.near_copy", text=excerpt(passage.text))
+            spans = tuple(other.span for other in alike)
+            yield Finding(identity, "duplicate", "warning", message, spans, 0.8)
+
+
+def _statements(text: str) -> list[tuple[str, ...]]:
+    """The words of the whole text, of each sentence, and of each run of opening clauses."""
+    folded = finder("idle_words", "idle").sub(" ", fold(plain(text)))
+    openings = [folded[: end.start()] for end in islice(_CLAUSE_END.finditer(folded), _OPENINGS)]
+    parts = folded, *_SENTENCE_END.split(folded), *openings
+    return list(dict.fromkeys(tuple(_WORD.findall(part)) for part in parts))
 
 
 def _repeats(keys: Sequence[object]) -> Iterator[tuple[int, int, int]]:
@@ -113,22 +157,16 @@ def _severity(runs: Sequence[Run], *, whole: bool, adjacent: bool) -> Severity |
 @per_document
 def _sections(document: Document) -> dict[str, tuple[str, Span]]:
     """Each sizeable section, by an id that another file of the same date, or of none, can share."""
-    passages = document.passages if document.format != "skill" else ()
+    passages = [p for p in document.passages if p.role != "quote" and document.format != "skill"]
     starts = [number for number, p in enumerate(passages) if p.kind == "heading"]
     runs = (passages[a:b] for a, b in pairwise([*starts, len(passages)]) if b - a > _BLOCK_LINES)
     return {
         finding_id("duplicate", run[0].date or "", *(p.text for p in run)): (
-            _title(run),
+            excerpt(run[0].text),
             _span(run),
         )
         for run in runs
     }
-
-
-def _title(run: Run) -> str:
-    """Masked before it is cut, since half a secret is no longer recognised."""
-    line = " ".join(plain(mask(run[0].text)).split())
-    return line if len(line) <= _QUOTED else line[:_QUOTED] + "…"
 
 
 def _span(run: Run) -> Span:
@@ -138,6 +176,6 @@ def _span(run: Run) -> Span:
 CHECK = Check(
     "duplicate",
     {"duplicate": 0.3},
-    ("check.repeated_block", "check.repeated_line", "check.shared_section"),
+    ("check.repeated_block", "check.repeated_line", "check.near_copy", "check.shared_section"),
     of_the_text(find),
 )

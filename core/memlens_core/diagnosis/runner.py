@@ -8,25 +8,28 @@ from functools import lru_cache, partial
 from typing import Any
 
 from memlens_core.diagnosis import (
+    commands,
     cycles,
     dangling,
     date,
     duplicate,
+    expired,
+    junk,
     loading,
     opposed,
     orphan,
+    planted,
     references,
     secret,
+    symbols,
     unreadable,
 )
 from memlens_core.diagnosis.check import Check, Context, of_the_text
 from memlens_core.diagnosis.conflicts import Conflicts
 from memlens_core.diagnosis.judge import Judge
-from memlens_core.hosts import Host
-from memlens_core.index import Index, Vectors
 from memlens_core.index.database import is_damage
 from memlens_core.model import Finding, MemlensError, Message, Span, fault
-from memlens_core.storage.store import Dismissal, Store, now
+from memlens_core.storage.store import Dismissal, now
 from memlens_core.text.secrets import mask
 
 
@@ -43,6 +46,11 @@ CHECKS = (
     date.CHECK,
     secret.CHECK,
     dangling.CHECK,
+    symbols.CHECK,
+    commands.CHECK,
+    expired.CHECK,
+    junk.CHECK,
+    planted.CHECK,
     orphan.CHECK,
     Check(
         "conflicts",
@@ -62,14 +70,12 @@ Review = Callable[[list[Finding]], list[Finding]]
 
 
 class Diagnosis:
-    def __init__(
-        self, index: Index, vectors: Vectors, store: Store, host: Host, review: Review = list
-    ) -> None:
+    def __init__(self, context: Context, review: Review = list) -> None:
         """`review` is given all that the checks found, and may add to it or confirm a hint."""
-        self._context = Context(index, vectors, store, host)
-        self._store = store
+        self._context = context
+        self._store = context.store
         self._review = review
-        self.judge = Judge(index, self._open_conflicts)
+        self.judge = Judge(context.index, self._open_conflicts)
         self._last: tuple[object, list[Finding]] = None, []
 
     def findings(self, *, weak: bool = False) -> list[Finding]:
@@ -129,7 +135,7 @@ class Diagnosis:
         for check in CHECKS:
             found += _run(check.name, partial(check.find, context))
         found = _run("audit", lambda: self._review(self._judged(found)), otherwise=found)
-        secrets, loaded = secret.known_secrets(context.index), self._loaded()
+        secrets, loaded = context.index.secrets(), self._loaded()
         last = self._last
         if last[0] != (found, secrets, loaded):
             distinct = _distinct(_masked(finding, secrets) for finding in found)

@@ -84,6 +84,8 @@ class Host:
     name = ""
     has_index = False
     """Whether an agent keeps an index of this folder, so that `drift` has an answer."""
+    project: Path | None = None
+    """The code that the memory is about, if the agent ties the two together."""
 
     def roots(self) -> list[Root]:
         return []

@@ -1,17 +1,27 @@
 """The Markdown links, wiki links and file paths that a document holds."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from typing import Literal
 from urllib.parse import unquote
 
 from memlens_core.model import Document, Passage, Span
 from memlens_core.sources.caching import per_document
 from memlens_core.text import fold, plain, word_map
+from memlens_core.text.wording import any_of, finder
 
 Form = Literal["link", "wiki", "path"]
+Standing = Literal["now", "supposed", "past"]
+
+CODE_FILE = (
+    r"(?<![A-Za-z0-9_./~-])(?:[A-Za-z0-9_.@()\[\]-]{1,80}/){0,12}"
+    r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,80}"
+    r"\.(?:py|[cm]?[jt]sx?|vue|svelte|astro|go|rs|rb|php|java|kt|scala|swift|dart|cs|c"
+    r"|cc|cpp|h|hpp|exs?|lua|jl|sh|ps1|sql|s?css|tf|proto)(?![A-Za-z0-9_/-]|\.[A-Za-z])"
+)
+"""A pattern for the path of a file that people write, unlike a log or a secret setting."""
 
 _POINTER = re.compile(
     r"(?P<code>`[^`\n]{1,500}`)"
@@ -25,6 +35,7 @@ _POINTER = re.compile(
 _FILE = re.compile(
     r"(?:\w|\.[\w.]*/)[\w./-]{0,300}?\.[A-Za-z][A-Za-z0-9]{0,7}(?![A-Za-z0-9_/-]|\.[A-Za-z])"
 )
+_IN_FOLDER = re.compile(r"(?<=`) ?(?:in|under|在|位[於于]) ?`(\w[\w./-]*/)`")
 _SUFFIX = re.compile(r"[^/.]\.[A-Za-z][A-Za-z0-9]{0,7}$")
 _NOT_LOCAL = re.compile(r"[/~\\]|[A-Za-z][\w+.-]*:|www\.|[\w-]+\.(?:com|org|net|io|tw|cn)(?:/|$)")
 _TEMPLATE = re.compile(r"YYYY|yyyy|MM-DD|(?i:xx|path/to/)|\.\.\.|[*{}<>$…\0]|\.md/")
@@ -36,8 +47,16 @@ class Link:
     form: Form
     target: str
     span: Span
-    firm: bool
-    """Whether the line means that the target is there now."""
+    standing: Standing
+
+    @property
+    def firm(self) -> bool:
+        """Whether the line means that the target is there now."""
+        return self.standing == "now"
+
+    @property
+    def path(self) -> str:
+        return posixpath.normpath(self.target.replace("\\", "/"))
 
 
 @per_document
@@ -46,7 +65,7 @@ def links(document: Document) -> list[Link]:
         link
         for passage in document.passages
         if passage.kind not in ("code", "meta") and not passage.superseded
-        if "[" in passage.text or "/" in passage.text or ".md" in passage.text
+        if passage.role != "quote" and re.search(r"[\[/`]|\.md", passage.text)
         for link in _links(passage)
     ]
 
@@ -54,7 +73,8 @@ def links(document: Document) -> list[Link]:
 def _links(passage: Passage) -> Iterator[Link]:
     if passage.context and _role(passage.context[-1]) == "provenance":
         return
-    text, absent = re.sub("~~[^~]*~~", "", passage.text), None
+    text = re.sub("~~[^~]*~~", "", passage.text)
+    planned = "](" in text and re.search(rf"{any_of('link_words', 'planned')}\W*$", fold(text))
     for match in _POINTER.finditer(text):
         form, target = _target(match)
         if not target or _NOT_LOCAL.match(target) or _TEMPLATE.search(target):
@@ -62,11 +82,24 @@ def _links(passage: Passage) -> Iterator[Link]:
         key = _KEY.search(fold(text[max(0, match.start() - 200) : match.start()]))
         if key and _role(key[1]) == "provenance":
             continue
-        if form == "path" and absent is None:
-            absent = bool(_absence().search(fold(text)))
-        # A dated note tells of its own day, and in unspaced text a path's end is a guess.
-        loose = absent or passage.date or not (match["code"] or target.isascii())
-        yield Link(form, target, passage.span, form != "path" or not loose)
+        stands = standing(passage) if form == "path" else "supposed" if planned else "now"
+        if "/" not in target and (folder := _IN_FOLDER.match(text, match.end())):
+            target = folder[1] + target
+        # In unspaced text a path's end is a guess.
+        guessed = stands == "now" and form == "path" and not (match["code"] or target.isascii())
+        yield Link(form, target, passage.span, "supposed" if guessed else stands)
+
+
+def standing(passage: Passage) -> Standing:
+    """Whether it means that what it names is there now, may come to be, or once was."""
+    if passage.role != "belief" or passage.superseded or "~~" in passage.text:
+        return "past"
+    *titles, text = (fold(re.sub("`[^`]*`", " ", t)) for t in (*passage.context, passage.text))
+    near, story = " ".join([*titles[-1:], text]), finder("link_words", "story")
+    told = story.match(re.sub(r"^(?:\[x\]|\W)*", "", text)) or any(map(story.search, titles))
+    if told or finder("link_words", "gone").search(near):
+        return "past"
+    return "supposed" if finder("link_words", "supposed", "planned").search(near) else "now"
 
 
 def _target(match: re.Match[str]) -> tuple[Form, str]:
@@ -79,17 +112,11 @@ def _target(match: re.Match[str]) -> tuple[Form, str]:
         return "link", target if _SUFFIX.search(target) else ""
     written = match["path"] or match["code"].strip("`")
     path = _FILE.match(written) if "." in written and " " not in written else None
-    return "path", path[0] if path and ("/" in path[0] or path[0].endswith(".md")) else ""
+    if path and ("/" in path[0] or path[0].endswith(".md")):
+        return "path", path[0]
+    return "path", written if match["code"] and re.fullmatch(CODE_FILE, written) else ""
 
 
 def _role(words: str) -> str | None:
     roles, folded = word_map("link_words"), fold(plain(words)).strip()
     return roles.get(folded) or roles.get(folded.replace("_", " "))
-
-
-@cache
-def _absence() -> re.Pattern[str]:
-    words = [word for word, role in word_map("link_words").items() if role == "absent"]
-    return re.compile(
-        "|".join(rf"(?<![\w/-]){re.escape(w)}(?![\w/-])" if w.isascii() else w for w in words)
-    )

@@ -1,7 +1,10 @@
 """`bench.findings`: what is wrong with the memory."""
 
+import posixpath
+from collections.abc import Iterable
+
 from memlens_core.diagnosis.judge import Hearing, Outcome
-from memlens_core.model import Finding, Progress
+from memlens_core.model import Finding, MemlensError, Progress
 from memlens_core.workbench.parts import Group, healing
 
 
@@ -16,11 +19,32 @@ class Findings(Group):
         return self._parts.diagnosis.dismissed()
 
     @healing
-    def dismiss(self, finding_id: str) -> Finding:
-        return self._parts.diagnosis.dismiss(finding_id)
+    def dismiss(self, *ids: str) -> list[Finding]:
+        """All of them, or none if one is unknown."""
+        return self._parts.diagnosis.dismiss(*ids)
 
-    def restore(self, finding_id: str) -> None:
-        self._parts.diagnosis.restore(finding_id)
+    def restore(self, *ids: str) -> None:
+        self._parts.diagnosis.restore(*ids)
+
+    @staticmethod
+    def is_group(name: str) -> bool:
+        """A group is `KIND` or `KIND:PATH`, where an id is `KIND-DIGEST`."""
+        return name.partition(":")[0].isalpha()
+
+    @staticmethod
+    def group(name: str, among: Iterable[Finding]) -> list[str]:
+        """The ids of that kind's findings that start in that file or folder, or anywhere."""
+        kind, _, path = name.partition(":")
+        folder = posixpath.normpath(path.replace("\\", "/")) + "/"
+        ids = [
+            finding.id
+            for finding in among
+            if finding.kind == kind
+            if folder == "./" or f"{finding.locations[0].path}/".startswith(folder)
+        ]
+        if not ids:
+            raise MemlensError("check.no_group", group=name)
+        return ids
 
     @healing
     def hearing(self) -> Hearing:

@@ -46,9 +46,10 @@ class Parts:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        from memlens_core.diagnosis import Diagnosis
+        from memlens_core.diagnosis import Context, Diagnosis
 
-        return Diagnosis(self.index, self.vectors, self.store, self.host, self.auditor.review)
+        context = Context(self.index, self.vectors, self.store, self.host, self.ages)
+        return Diagnosis(context, self.auditor.review)
 
     @cached_property
     def auditor(self) -> Auditor:

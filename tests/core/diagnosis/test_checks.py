@@ -5,18 +5,6 @@ import pytest
 from memlens_core import Workbench
 
 
-@pytest.fixture
-def found(bench_of):
-    """The findings of one kind in these files."""
-
-    def found(kind, files, weak=False):
-        findings = bench_of(files).check(weak=weak)
-        assert "check.failed" not in [f.message.code for f in findings]
-        return [f for f in findings if f.kind == kind]
-
-    return found
-
-
 def ranges(finding):
     return [(span.line, span.end_line) for span in finding.locations]
 
@@ -50,7 +38,8 @@ TRIP = "## Trip\n- Train leaves at nine\n- 旅館訂在車站旁\n\n"
 
 @pytest.mark.parametrize("name", ["MEMORY.md", "memory/2026-03-02.md"])
 def test_a_section_appended_twice_is_one_finding_with_both_ranges(found, name):
-    [finding] = found("duplicate", {name: f"# Notes\n{TRIP}## Other\n- Buy stamps\n{TRIP}"})
+    [finding] = found("duplicate", {name: f"# Notes\n{TRIP}## Other\n- Buy stamps\n{TRIP}"}, weak=True)
+    assert finding.severity == ("warning" if name == "MEMORY.md" else "hint")
     assert ranges(finding) == [(2, 4), (8, 10)]
 
 
@@ -75,6 +64,28 @@ def test_a_line_twice_in_one_list_in_either_script(found):
 )
 def test_what_merely_recurs_is_no_duplicate(found, files):
     assert found("duplicate", files) == []
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "alike"),
+    [
+        ("Do not run terraform apply. Marta does that.", "Do not run terraform apply.", True),
+        ("Marta is away. Do not run terraform apply.", "do not run `terraform apply`", True),
+        ("Always run the linter before a push", "Run linter before push!", True),
+        ("不要自己重開機，先問阿哲。", "请不要自己重开机", True),
+        ("小華對花生過敏（很嚴重）", "小華對花生過敏", True),
+        ("Do not deploy the site. Marta does that.", "Do not edit DNS. Marta does that.", False),
+        ("If it is raining, take the early bus", "Take the early bus", False),
+        ("Run the linter before a push", "Never run the linter before a push", False),
+        ("Keep the freezer at -18 degrees", "Keep the freezer at 18 degrees", False),
+        ("✅ Nightly backup to the NAS", "❌ Nightly backup to the NAS", False),
+        ("Ana reports to Bo on Fridays", "Bo reports to Ana on Fridays", False),
+        ("Backups go to the NAS", "Backups go to the NAS in the attic", False),
+    ],
+)
+def test_a_belief_that_says_again_what_another_says(found, one, other, alike):
+    findings = found("duplicate", {"MEMORY.md": f"- {one}\n- Buy stamps\n- {other}\n"})
+    assert list(map(ranges, findings)) == ([[(1, 1), (3, 3)]] if alike else [])
 
 
 def test_a_section_shared_by_standing_files_is_a_hint(found):
@@ -104,8 +115,8 @@ def test_a_section_shared_by_standing_files_is_a_hint(found):
 def test_a_weekday_is_held_against_its_date(found, form):
     wrong = form.format(en="Friday", short="Fri", zh="五")
     right = form.format(en="Saturday", short="Sat", zh="六")
-    [finding] = found("date", {"memory/2026-05-01.md": f"{right}\n\n{wrong}\n"})
-    assert ranges(finding) == [(3, 3)]
+    [finding] = found("date", {"memory/2026-05-01.md": f"{right}\n\n{wrong}\n"}, weak=True)
+    assert (finding.severity, ranges(finding)) == ("hint", [(3, 3)])
     assert finding.message.params["date"] == "2026-05-16"
 
 
@@ -128,7 +139,19 @@ def test_a_weekday_is_held_against_its_date(found, form):
     ],
 )
 def test_a_weekday_that_is_not_that_dates_stays_quiet(found, line):
-    assert found("date", {"memory/2026-05-01.md": line}) == []
+    assert found("date", {"memory/2026-05-01.md": line}, weak=True) == []
+
+
+def test_a_wrong_weekday_is_a_warning_only_in_a_belief(found):
+    line = "Recital on Friday 2026-05-16"
+    files = {"MEMORY.md": line, "memory/2026-05-01.md": f"user: {line}", "memory/review.md": f"# Review of 2026-05-01\n{line}"}
+    assert [(f.locations[0].path, f.severity) for f in found("date", files, weak=True)] == [("MEMORY.md", "warning"), ("memory/review.md", "hint")]
+
+
+@pytest.mark.parametrize(("header", "count"), [("Day | Date", 1), ("Runs on | Last run", 0)])
+def test_two_cells_give_one_day_only_if_their_titles_say_so(found, header, count):
+    table = f"| {header} |\n|---|---|\n| Friday | 2026-05-16 |\n"
+    assert len(found("date", {"MEMORY.md": table})) == count
 
 
 def test_a_date_with_no_year_to_go_by_is_left_alone(found):

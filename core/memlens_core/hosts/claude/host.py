@@ -43,6 +43,7 @@ class ClaudeCode(Host):
     def __init__(self, root: Path, layout: Layout) -> None:
         self._root = root
         self._layout = layout
+        self.project = layout.project
         self._roots = Roots(root)
 
     def roots(self) -> list[Root]:

@@ -1,0 +1,35 @@
+"""A file's lines as written, for the checks that must see comments too, and what they share."""
+
+import re
+from collections.abc import Iterator
+
+from memlens_core.model import Document, Passage, Span
+from memlens_core.text import plain, split_lines
+from memlens_core.text.dates import first_date, stamp
+from memlens_core.text.secrets import mask
+
+_QUOTED = 60
+
+
+def lines(
+    document: Document, wanted: re.Pattern[str]
+) -> Iterator[tuple[Span, str, Passage | None]]:
+    """Each line that matches, with its passage. A comment on a line of its own has none."""
+    if not wanted.search(document.text):
+        return
+    passages = {n: p for p in document.passages for n in range(p.span.line, p.span.end_line + 1)}
+    for number, line in enumerate(split_lines(document.text), 1):
+        if wanted.search(line):
+            yield Span.at(document.path, number), line, passages.get(number)
+
+
+def is_snapshot(passage: Passage) -> bool:
+    """Whether it is in a topic file's report of one day, such as `# Review, 2026-03-02`."""
+    titles = passage.context if "/" in passage.span.path and passage.date else ()
+    return any(first_date(title) and not stamp(title) for title in titles)
+
+
+def excerpt(text: str) -> str:
+    """Masked before it is cut, since half a secret is no longer recognised."""
+    line = " ".join(plain(mask(text)).split())
+    return line if len(line) <= _QUOTED else line[:_QUOTED] + "…"
