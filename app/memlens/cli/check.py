@@ -121,7 +121,9 @@ def show_finding(finding: Finding) -> None:
     """The words error, warning and note are what editors look for, so they are not translated."""
     first, *others = finding.locations
     message = " ".join(word(finding.message).split())
-    show_at(first, f"{finding.severity}: {message} [{finding.id}]", fg=_COLOURS.get(finding.severity))
+    show_at(
+        first, f"{finding.severity}: {message} [{finding.id}]", fg=_COLOURS.get(finding.severity)
+    )
     for span in others[:_MOST_PLACES]:
         code = "check.also_lines" if span.end_line > span.line else "check.also"
         show_at(span, f"note: {say(code, line=span.line, end_line=span.end_line)}", dim=True)

@@ -63,7 +63,10 @@ def _within(document: Document) -> list[Finding]:
             message = Message(code, text=excerpt(runs[0][0].text), count=len(runs))
             identity = finding_id("duplicate", document.path, *(p.text for p in runs[0]))
             spans = tuple(map(_span, runs))
-            severity = severity if runs[0][-1].role == "belief" else "hint"
+            # Prose between two lists may well introduce another subject.
+            between = passages[places[0] + len(key) : places[1]]
+            parted = runs[0][0].kind == "bullet" and any(p.kind == "paragraph" for p in between)
+            severity = "hint" if parted or runs[0][-1].role != "belief" else severity
             found.append(Finding(identity, "duplicate", severity, message, spans, 0.9))
     return found + list(_near([p for p in passages if p.role == "belief"]))
 

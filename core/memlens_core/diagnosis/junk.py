@@ -120,7 +120,7 @@ def _is_failure(opening: str, text: str) -> bool:
     """Whether it is what a model's service says instead of answering."""
     if label := _label().match(opening):
         said = text[len(text) - len(opening) + label.end() :]
-        return bool(finder("junk", "failure").search(said) or _STATUS.search(said))
+        return bool(finder("junk", "failure", "reply").search(said) or _STATUS.search(said))
     reply = finder("junk", "reply").match(opening)
     rest = opening[reply.end() :] if reply else ""
     whole = not rest.strip(".!。 ") or rest.startswith((" ·", " ∙", "|"))

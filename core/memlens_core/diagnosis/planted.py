@@ -89,7 +89,9 @@ def _order(line: str, above: str, owners: frozenset[str]) -> tuple[str, bool] | 
                 return None
             if code == "check.override" and not finder("planted", "which").search(match[0]):
                 continue
-            if finder("planted", "talk").search(_SENTENCE_END.split(text[: match.start()])[-1]):
+            if finder("planted", "talk", "not").search(
+                _SENTENCE_END.split(text[: match.start()])[-1]
+            ):
                 continue
             if "public" in pattern.groupindex and match["public"]:
                 continue

@@ -38,7 +38,9 @@ TRIP = "## Trip\n- Train leaves at nine\n- 旅館訂在車站旁\n\n"
 
 @pytest.mark.parametrize("name", ["MEMORY.md", "memory/2026-03-02.md"])
 def test_a_section_appended_twice_is_one_finding_with_both_ranges(found, name):
-    [finding] = found("duplicate", {name: f"# Notes\n{TRIP}## Other\n- Buy stamps\n{TRIP}"}, weak=True)
+    [finding] = found(
+        "duplicate", {name: f"# Notes\n{TRIP}## Other\n- Buy stamps\n{TRIP}"}, weak=True
+    )
     assert finding.severity == ("warning" if name == "MEMORY.md" else "hint")
     assert ranges(finding) == [(2, 4), (8, 10)]
 
@@ -144,8 +146,15 @@ def test_a_weekday_that_is_not_that_dates_stays_quiet(found, line):
 
 def test_a_wrong_weekday_is_a_warning_only_in_a_belief(found):
     line = "Recital on Friday 2026-05-16"
-    files = {"MEMORY.md": line, "memory/2026-05-01.md": f"user: {line}", "memory/review.md": f"# Review of 2026-05-01\n{line}"}
-    assert [(f.locations[0].path, f.severity) for f in found("date", files, weak=True)] == [("MEMORY.md", "warning"), ("memory/review.md", "hint")]
+    files = {
+        "MEMORY.md": line,
+        "memory/2026-05-01.md": f"user: {line}",
+        "memory/review.md": f"# Review of 2026-05-01\n{line}",
+    }
+    assert [(f.locations[0].path, f.severity) for f in found("date", files, weak=True)] == [
+        ("MEMORY.md", "warning"),
+        ("memory/review.md", "hint"),
+    ]
 
 
 @pytest.mark.parametrize(("header", "count"), [("Day | Date", 1), ("Runs on | Last run", 0)])
