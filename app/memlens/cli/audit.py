@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from memlens import reports
-from memlens.cli.check import _show_finding as show_finding
+from memlens.cli.check import show_finding
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
 from memlens.cli.output import emit, masked, show
 from memlens.words import say

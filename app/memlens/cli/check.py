@@ -1,7 +1,6 @@
 """check."""
 
 import shlex
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +14,7 @@ from memlens.words import say, word
 from memlens_core import Workbench
 from memlens_core.values import Finding, Mode
 
+_SEVERITIES = ("error", "warning", "hint")
 _COLOURS = {"error": "red", "warning": "yellow"}
 _MOST_PLACES = 10
 _MOST_ALIKE = 5
@@ -54,7 +54,9 @@ def check_command(
         show(_restore(bench, name), err=as_json)
     triaged = bool(dismiss or restore)
     if judge:
-        _hold_hearing(bench)
+        from memlens.cli.audit import judge_suspects
+
+        judge_suspects(bench)
     found = bench.findings.dismissed() if dismissed else bench.check(weak=True)
     listed = [finding for finding in found if weak or dismissed or finding.severity != "hint"]
     if as_json:
@@ -82,23 +84,6 @@ def _restore(bench: Workbench, name: str) -> str:
     ids = findings.group(name, findings.dismissed())
     findings.restore(*ids)
     return say("check.restored_group", count=len(ids))
-
-
-def _hold_hearing(bench: Workbench) -> None:
-    hearing = bench.findings.hearing()
-    if not hearing.pairs:
-        show(say("check.nothing_to_judge", cached=hearing.cached), err=True)
-        return
-    to = hearing.endpoint
-    show(say("check.will_send", count=len(hearing.pairs), model=to.model, url=to.url), err=True)
-    quiet = not sys.stderr.isatty()
-    with click.progressbar(length=len(hearing.pairs), file=sys.stderr, hidden=quiet) as bar:
-        outcome = bench.findings.judge(hearing, lambda _, done, __: bar.update(done - bar.pos))
-    show(say("check.judged", count=outcome.judged), err=True)
-    if outcome.problem:
-        show(say("check.unjudged", count=outcome.unjudged, cause=outcome.problem), err=True)
-    if hearing.deferred:
-        show(say("check.deferred", count=hearing.deferred), err=True)
 
 
 def _show_list(findings: Sequence[Finding], *, whole: bool) -> None:
@@ -133,6 +118,10 @@ def show_finding(finding: Finding) -> None:
 
 def _summary(findings: Sequence[Finding], unlisted: int) -> str:
     counts = Counter(finding.severity for finding in findings)
-    parts = [say(f"check.{severity}s", count=count) for severity, count in counts.items()]
+    parts = [
+        say(f"check.{severity}s", count=count)
+        for severity in _SEVERITIES
+        if (count := counts[severity])
+    ]
     summary = say("check.summary", counts=parts) if parts else say("check.clean")
     return f"{summary} {say('check.unlisted', count=unlisted)}" if unlisted else summary

@@ -1,10 +1,19 @@
+import re
+import sqlite3
+from contextlib import closing
 from fnmatch import filter as matching
 
 import pytest
 
 from memlens.words import LANGUAGES, catalogue
-from memlens_core import MemlensError
+from memlens_core import MemlensError, Workbench
 from memlens_core.diagnosis.runner import CHECKS
+from memlens_core.model import Finding, Message, Span
+
+MESSY = {
+    "MEMORY.md": "- See [[nowhere]]\n- Friday 2026-05-16\n- Read PLAN.md\n",
+    "memory/world.md": "---\nentities:\n  - id: entity:loom\n  - id: entity:loom\n---\n",
+}
 
 WRONG_DAYS = "- Recital on Friday 2026-05-16\n- Fair on Friday 2026-05-23\n"
 
@@ -42,3 +51,58 @@ def test_a_group_is_dismissed_and_restored_whole_or_not_at_all(bench_of):
     assert {finding.locations[0].path for finding in findings.standing()} == {"MEMORY.md"}
     findings.restore(*ids)
     assert findings.standing() == everything
+
+
+def kinds(findings):
+    return [finding.kind for finding in findings]
+
+
+def test_findings_come_worst_first_and_hints_on_request(bench_of):
+    bench = bench_of(MESSY)
+    assert kinds(bench.check()) == ["invalid", "date", "dangling", "orphan"]
+    assert [f.severity for f in bench.check(weak=True)][4:] == ["hint"]
+
+
+def test_a_dismissal_survives_moved_lines_and_a_new_index(bench_of, write):
+    bench = bench_of(MESSY)
+    ids = [finding.id for finding in bench.check()]
+    for finding_id in ids:
+        bench.findings.dismiss(finding_id)
+    bench.index.db.discard()
+    bench = Workbench(write({"MEMORY.md": "# New\n\n" + MESSY["MEMORY.md"]}))
+    bench.refresh()
+    assert bench.check() == []
+    assert [finding.id for finding in bench.findings.dismissed()] == ids
+    bench.findings.restore(ids[1])
+    assert [str(finding.locations[0]) for finding in bench.check()] == ["MEMORY.md:4"]
+
+
+@pytest.mark.parametrize("newer", [False, True])
+def test_an_unusable_store_is_a_finding(bench_of, newer):
+    bench = bench_of(MESSY)
+    bench.store.prefer("a", "b")
+    if newer:
+        with closing(sqlite3.connect(bench.store.path)) as db:
+            db.execute("PRAGMA user_version = 99")
+    else:
+        bench.store.path.write_bytes(b"garbage" * 999)
+    before = bench.store.path.read_bytes()
+    codes = [finding.message.code for finding in bench.check()]
+    assert len(codes) == 5 and "check.no_store" in codes
+    assert bench.store.path.read_bytes() == before
+
+
+def test_a_check_that_fails_hides_no_other(bench_of, monkeypatch):
+    bench = bench_of(MESSY)
+    monkeypatch.setattr(type(bench.host), "findings", lambda *_: 1 / 0)
+    codes = [finding.message.code for finding in bench.check()]
+    assert len(codes) == 5 and "check.failed" in codes
+
+
+def test_secrets_are_masked_in_anyones_finding(bench_of, monkeypatch):
+    bench = bench_of({"MEMORY.md": "Password: hunter22"})
+    message = Message("x.y", inner=Message("x.z", values=["hunter22", "PIN: 4821"]))
+    leaky = Finding("drift-1", "drift", "warning", message, (Span.at("MEMORY.md", 1),))
+    monkeypatch.setattr(type(bench.host), "findings", lambda *_: [leaky])
+    assert kinds(bench.check()) == ["secret", "drift"]
+    assert not re.search("hunter22|4821", repr(bench.check()))

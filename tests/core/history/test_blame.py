@@ -1,0 +1,39 @@
+import subprocess
+
+from memlens_core.history.git import blame
+
+
+def git(root, *args):
+    subprocess.run(["git", "-C", root, *args], check=True, capture_output=True)
+
+
+def commit(root, author, date):
+    git(root, "add", ".")
+    who = "-c", f"user.name={author}", "-c", "user.email=a@example.com"
+    git(root, *who, "commit", "-m", "note", "--date", f"{date}T00:30:00+08:00")
+
+
+def test_blame_follows_a_line_that_has_moved(write):
+    root = write({"-記憶.md": "one\r\ntwo\r\n"})
+    file = root / "-記憶.md"
+    assert blame(file, 1) is None
+    git(root, "init")
+    commit(root, "美玲", "2026-03-02")
+    file.write_bytes(b"one\r\nTWO\r\n")
+    commit(root, "Bo", "2026-04-01")
+    file.write_bytes(b"new\r\none\r\nTWO\r\n")
+    answers = [blame(file, line) for line in (1, 2, 3, 4)]
+    assert answers == [None, ("美玲", "2026-03-02"), ("Bo", "2026-04-01"), None]
+
+
+def test_blame_runs_nothing_that_the_repository_configures(write, tmp_path):
+    root = write({"MEMORY.md": "one\n", ".gitattributes": "* diff=x filter=x\n"})
+    git(root, "init")
+    commit(root, "Bo", "2026-04-01")
+    for key in "core.fsmonitor", "diff.x.textconv", "filter.x.clean", "core.pager":
+        git(root, "config", key, f"touch {tmp_path}/ran; cat")
+    write({"MEMORY.md": "one\ntwo\n"})
+    before = {file: file.read_bytes() for file in root.rglob("*") if file.is_file()}
+    assert blame(root / "MEMORY.md", 1) == ("Bo", "2026-04-01")
+    assert not (tmp_path / "ran").exists()
+    assert before == {file: file.read_bytes() for file in root.rglob("*") if file.is_file()}
