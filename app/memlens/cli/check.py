@@ -117,7 +117,7 @@ def show_finding(finding: Finding) -> None:
 
 
 def _summary(findings: Sequence[Finding], unlisted: int) -> str:
-    counts = Counter(finding.severity for finding in findings)
+    counts = Counter[str](finding.severity for finding in findings)
     parts = [
         say(f"check.{severity}s", count=count)
         for severity in _SEVERITIES

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any
 
 from memlens_core.diagnosis import (
     commands,
@@ -28,7 +27,7 @@ from memlens_core.diagnosis.check import Check, Context, of_the_text
 from memlens_core.diagnosis.conflicts import Conflicts
 from memlens_core.diagnosis.judge import Judge
 from memlens_core.index.database import is_damage
-from memlens_core.model import Finding, MemlensError, Message, Span, fault
+from memlens_core.model import Finding, MemlensError, Span, fault
 from memlens_core.storage.store import Dismissal, now
 from memlens_core.text.secrets import mask
 
@@ -183,13 +182,5 @@ def _distinct(findings: Iterable[Finding]) -> Iterator[Finding]:
 
 
 def _masked(finding: Finding, secrets: frozenset[str]) -> Finding:
-    message = _hidden(finding.message, secrets)
+    message = finding.message.rewritten(lambda text: _mask(text, secrets))
     return finding if message == finding.message else replace(finding, message=message)
-
-
-def _hidden(value: Any, secrets: frozenset[str]) -> Any:
-    if isinstance(value, Message):
-        return Message(value.code, **{k: _hidden(v, secrets) for k, v in value.params.items()})
-    if isinstance(value, list | tuple):
-        return type(value)(_hidden(item, secrets) for item in value)
-    return _mask(value, secrets) if isinstance(value, str) else value
