@@ -102,3 +102,32 @@ def test_a_cancelled_run_keeps_what_it_has(bench_of, server):
     cancel.set()
     assert list(steps) == [] and len(server.requests) == 1
     assert 0 < bench.audit.plan().tokens < plan.tokens
+
+
+def test_the_judge_demotes_a_pair_until_a_line_changes(cli, write, server):
+    root, server.reply = write(CLASH), '{"findings": []}'
+    assert conflicts(cli("check", "-w", root, "--json")) and not server.requests
+    result = cli("check", "-w", root, "--judge", "--json")
+    assert conflicts(result) == [] and server.url in result.err
+    assert "小明喜歡牛肉" in server.received and "麻糬" not in server.received
+    [demoted] = conflicts(cli("check", "-w", root, "--all", "--judge", "--json"))
+    assert "fake finds no conflict" in demoted["message"] and len(server.requests) == 1
+    write({"USER.md": "- 小明不喜歡牛肉！\n"})
+    assert conflicts(cli("check", "-w", root, "--json"))
+
+
+@pytest.mark.parametrize("args", [("audit", "--yes"), ("check", "--judge")])
+def test_a_confirmed_pair_keeps_its_id(cli, write, server, args):
+    root, server.reply = write(CLASH), reply("喜歡牛肉", "USER.md", "不喜歡牛肉")
+    [offline] = conflicts(cli("check", "-w", root, "--json"))
+    cli(*args, "-w", root)
+    [confirmed] = conflicts(cli("check", "-w", root, "--all", "--json"))
+    assert confirmed["id"] == offline["id"] and "Things changed." in confirmed["message"]
+
+
+@pytest.mark.parametrize("text", ["I cannot say.", reply("討厭牛肉", "USER.md", "不喜歡牛肉")])
+def test_a_failing_judge_leaves_the_offline_result(cli, write, server, text):
+    root, server.reply = write(CLASH), text
+    offline = conflicts(cli("check", "-w", root, "--json"))
+    result = cli("check", "-w", root, "--judge", "--json")
+    assert conflicts(result) == offline and "offline result stands" in result.err
