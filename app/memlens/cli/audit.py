@@ -64,7 +64,7 @@ def audit_command(
     if as_json:
         counts = {"sent": len(steps), "failed": len(failed), "unsent": unread - len(failed)}
         rejected = sum(step.rejected for step in steps)
-        emit(reports.check(found, bench.vectors.ready) | counts | {"rejected": rejected})
+        emit(reports.check(found, bench.semantic.ready) | counts | {"rejected": rejected})
     elif found or not unread:
         show(say("audit.found" if found else "audit.none_found", count=len(found)), bold=True)
     if unread:

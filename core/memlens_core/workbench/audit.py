@@ -7,17 +7,19 @@ import threading
 from collections.abc import Iterator, Sequence
 
 from memlens_core.audit import AuditPlan, Packet, Question, Ruling, Step
-from memlens_core.model import Finding, Span
+from memlens_core.model import Finding, Message, Span
 from memlens_core.repair.splice import Edit
+from memlens_core.settings import Agent
 from memlens_core.workbench.parts import Group, healing
 
 
 class Audit(Group):
     @property
-    def recipient(self) -> tuple[str, str]:
+    def recipient(self) -> tuple[str, str | Message]:
         """The model's name, and to whom the text goes. Raises MemlensError if none is chosen."""
         model = self._parts.auditor.model
-        return model.name, model.destination
+        is_agent = isinstance(self._parts.settings.chat, Agent)
+        return model.name, Message("audit.its_provider") if is_agent else model.destination
 
     @healing
     def plan(self, reader: str | None = None, largest: int | None = None) -> AuditPlan:

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from memlens_core import MemlensError, Workbench
+from memlens_core import MemlensError
+from open_workbench import OpenWorkbench
 
 NOTE = "memory/2026-05-01.md"
 FILES = {
@@ -135,7 +136,7 @@ def test_a_finding_follows_its_lines_and_outlives_the_index(bench_of):
     [before] = bench.audit.findings()
     edit(bench, "MEMORY.md", "# Family\n", "# Family\n- The cat is Miso.\n")
     bench.index.db.discard()
-    bench = Workbench(bench.root)
+    bench = OpenWorkbench(bench.root)
     assert places(bench) == [["MEMORY.md:3", f"{NOTE}:1"]]
     [after] = bench.audit.findings()
     assert after in bench.check() and (after.id, after.severity) == (before.id, "warning")
