@@ -7,8 +7,9 @@ number was counted in, so its edit is made to that text and then rebased, or ref
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
+from operator import is_
 from typing import Any, TypeVar
 
 from memlens_core.model import MemlensError, Span
@@ -81,9 +82,9 @@ def anchored(result: T, data_of: Callable[[str], bytes | None]) -> T:
             return getattr(kind, "_make", kind)(map(walk, value))
         if kind is dict:
             return {key: walk(item) for key, item in value.items()}
-        held = ((name, getattr(value, name)) for name in _field_names(kind))
-        changes = {name: new for name, old in held if (new := walk(old)) is not old}
-        return replace(value, **changes) if changes else value
+        old = {name: getattr(value, name) for name in _field_names(kind)}
+        new = {name: walk(item) for name, item in old.items()}
+        return value if all(map(is_, old.values(), new.values())) else kind(**new)
 
     rebuilt_result: T = walk(result)
     return rebuilt_result

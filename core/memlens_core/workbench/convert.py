@@ -52,7 +52,9 @@ def _searchable(source: Path, semantic: Mode) -> Iterator[Parts]:
         return
     (document,), _ = read_source(source, parse, ignore_progress)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "memlens.toml").write_text('include = ["*"]\nexclude = ["memlens.toml"]\n')
+        Path(folder, "memlens.toml").write_text(
+            'include = ["*"]\nexclude = ["memlens.toml"]\n', "utf-8"
+        )
         Path(folder, source.name).write_bytes(document.text.encode())
         parts = Parts(Path(folder).resolve(), semantic)
         try:
