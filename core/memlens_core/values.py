@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from memlens_core.convert import Conversion
     from memlens_core.diagnosis.judge import Hearing, Outcome
     from memlens_core.history.ages import Age
+    from memlens_core.history.lines import Line as PastLine
+    from memlens_core.history.merging import PastChange
     from memlens_core.hosts import Answer, Drift, Recalled, Status
     from memlens_core.index import SyncReport
     from memlens_core.index.vectors import Mode

@@ -27,6 +27,8 @@ COMMANDS = {
     "fix": "edit",
     "undo": "edit",
     "log": "edit",
+    "history": "history",
+    "restore": "history",
     "reattach": "edit",
     "test": "tests",
     "state": "world",

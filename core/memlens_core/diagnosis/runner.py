@@ -15,10 +15,12 @@ from memlens_core.diagnosis import (
     expired,
     junk,
     loading,
+    lost,
     opposed,
     orphan,
     planted,
     references,
+    returned,
     secret,
     symbols,
     unreadable,
@@ -58,6 +60,8 @@ CHECKS = (
         lambda context: context.kept(_conflicts).find(),
     ),
     loading.CHECK,
+    lost.CHECK,
+    returned.CHECK,
 )
 
 _HARM = {kind: harm for check in CHECKS for kind, harm in check.harm.items()}

@@ -103,7 +103,7 @@ class Ages:
         staged = self._cache(path).with_suffix(f".{os.getpid()}-{threading.get_ident()}")
         with suppress(MemlensError, OSError):
             create_private(staged)
-            staged.write_text(json.dumps(blame))
+            staged.write_text(json.dumps(blame), "ascii")
             staged.replace(self._cache(path))
         return blame
 

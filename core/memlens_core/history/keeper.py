@@ -19,6 +19,8 @@ LIMIT = 50 * 2**20
 
 def keep_versions(index: Index, store: Store) -> None:
     """Call it after a sync. If the store cannot be written now, a later call catches up."""
+    if not index.workspace.settings.history:
+        return
     with store.if_available():
         look = store.versions.last_look()
         if look is None or look.token != index.version:
@@ -76,21 +78,28 @@ def _when(index: Index, path: str, before: str | None, after: str | None, since:
 def _date_lines(versions: Versions, changes: list[Version], seen: Mapping[str, Seen]) -> None:
     if not changes:
         return
-    from memlens_core.history.lines import FileVersions, compare
+    from memlens_core.history.lines import FileVersions, compare, texts
+    from memlens_core.text.diff import pairs
 
     kept = versions.contents(key for change in changes for key in (change.before, change.after))
     known = {c.path: c for c in changes if c.before is None or c.before in kept}
-    news = compare(
+    files = [
         FileVersions(path, kept.get(change.before or ""), kept.get(change.after or ""))
         for path, change in known.items()
-    )
+    ]
     old = {path: line_dates(seen.get(path)) for path in known}
-    new: dict[str, dict[int, str]] = {path: {} for path in known}
+    new: dict[str, dict[int, str]] = {}
+    for path, before, after in files:
+        same = pairs(texts(before) or (), texts(after) or ()) if old[path] else {}
+        new[path] = {
+            now + 1: old[path][was + 1] for now, was in same.items() if was + 1 in old[path]
+        }
+    news = compare(files)
     for line in news.added:
         new[line.path][line.line] = known[line.path].at[:10]
-    for was, line in news.same:
-        if date := old[was.path].get(was.line):
+    for earlier, line in news.carried:
+        if date := old[earlier.path].get(earlier.line):
             new[line.path][line.line] = date
     for path, dates in new.items():
-        if dates and (after := known[path].after):
-            versions.seen.put(Seen(path, after, json.dumps(dates)))
+        if dates and (digest := known[path].after):
+            versions.seen.put(Seen(path, digest, json.dumps(dates)))

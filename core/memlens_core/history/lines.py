@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from memlens_core.model import MemlensError, Span
-from memlens_core.sources.decoding import detect
+from memlens_core.sources.decoding import decode
 from memlens_core.text import split_lines
-from memlens_core.text.diff import pairs
+from memlens_core.text.diff import blocks, pairs
 
 _MARKER = re.compile(
     r"[\s>]*(?:(?P<opens>(?:[-*+•]|\d{1,9}[.)])\s|(?P<alone>#{1,6}\s|\||```|~~~)))?"
@@ -41,8 +41,8 @@ class FileVersions(NamedTuple):
 class News:
     added: list[Line]
     removed: list[Line]
-    same: list[tuple[Line, Line]]
-    """Each line that stayed, as it was and as it is."""
+    carried: list[tuple[Line, Line]]
+    """The lines that stayed in another file or another form, as they were and as they are."""
 
 
 class _Unit(NamedTuple):
@@ -55,8 +55,7 @@ class _Unit(NamedTuple):
 def texts(data: bytes | None) -> list[str] | None:
     """The lines of a version, or None if it is not text."""
     try:
-        encoding = detect(data or b"")
-        return split_lines(encoding.decode((data or b"").removeprefix(encoding.bom)))
+        return split_lines(decode(data or b""))
     except (MemlensError, UnicodeError):
         return None
 
@@ -76,12 +75,32 @@ def _shape(text: str) -> tuple[str, bool, bool]:
     return bare, bool(marker["opens"]), bool(marker["alone"]) or not bare
 
 
-def _units(path: str, lines: Sequence[str]) -> list[_Unit]:
+def _touched(old: Sequence[str], new: Sequence[str]) -> tuple[set[int], set[int]]:
+    """The indexes of the lines that differ, with the rest of any unit that they may be part of."""
+    sides: tuple[set[int], set[int]] = set(), set()
+    for a, b, c, d in blocks(old, new):
+        sides[0].update(range(a, b))
+        sides[1].update(range(c, d))
+        for step, left, right in (-1, a - 1, c - 1), (1, b, d):
+            while 0 <= left < len(old) and 0 <= right < len(new) and old[left] == new[right]:
+                _, opens, closes = _shape(old[left])
+                if closes or left in sides[0] or (opens and step > 0):
+                    break
+                sides[0].add(left)
+                sides[1].add(right)
+                if opens:
+                    break
+                left, right = left + step, right + step
+    return sides
+
+
+def _units(path: str, lines: Sequence[str], indexes: Collection[int]) -> list[_Unit]:
     units: list[_Unit] = []
     closed = True
-    for number, text in enumerate(lines, 1):
+    for index in sorted(indexes):
+        number, text = index + 1, lines[index]
         bare, opens, closes = _shape(text)
-        if bare and (opens or closed):
+        if bare and (opens or closed or index - 1 not in indexes):
             units.append(_Unit(bare, [Line(path, number, text)]))
         elif bare:
             units[-1].lines.append(Line(path, number, text))
@@ -98,22 +117,30 @@ def compare(files: Iterable[FileVersions]) -> News:
     for path, before, after in files:
         old, new = texts(before), texts(after)
         if old is not None and new is not None:
-            left, come = _unpaired(_units(path, old), _units(path, new), same)
+            was, now = _touched(old, new)
+            left, come = _unpaired(_units(path, old, was), _units(path, new, now), same)
             gone += left
             fresh += come
     gone, fresh = _unpaired(gone, fresh, same)  # from one file to another
     gone, fresh = _unpaired(_each_line(gone), _each_line(fresh), same)  # of a changed paragraph
-    return News([unit.lines[0] for unit in fresh], [unit.lines[0] for unit in gone], same)
+    carried = [(a, b) for a, b in same if a.path != b.path or a.text != b.text]
+    return News([unit.lines[0] for unit in fresh], [unit.lines[0] for unit in gone], carried)
 
 
 def _each_line(units: Iterable[_Unit]) -> list[_Unit]:
-    return [_Unit(key(line.text), [line]) for unit in units for line in unit.lines]
+    return [
+        part
+        for unit in units
+        for part in ([_Unit(key(n.text), [n]) for n in unit.lines] if unit.lines[1:] else [unit])
+    ]
 
 
 def _unpaired(
-    old: Sequence[_Unit], new: Sequence[_Unit], same: list[tuple[Line, Line]]
+    old: list[_Unit], new: list[_Unit], same: list[tuple[Line, Line]]
 ) -> tuple[list[_Unit], list[_Unit]]:
     """The units of each side that the other lacks. The lines of the rest are added to `same`."""
+    if not old or not new:
+        return old, new
     paired = pairs([unit.key for unit in old], [unit.key for unit in new])
     for now, was in paired.items():
         lines = old[was].lines

@@ -61,9 +61,8 @@ class Database:
             db.commit()
 
     @contextmanager
-    def without_waiting(self) -> Iterator[None]:
-        """Within the block, a locked store fails at once."""
-        patience, self._thread.patience = self._thread.patience, 0.05
+    def patience(self, seconds: float) -> Iterator[None]:
+        patience, self._thread.patience = self._thread.patience, seconds
         try:
             yield
         finally:

@@ -20,10 +20,16 @@ class EditedFile(NamedTuple):
     after: bytes | None
 
 
+class _Undo(NamedTuple):
+    change: int
+    at: str
+
+
 class Edits:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._entries = Table(db, "changes", EditRow)
+        self._undos = Table(db, "undos", _Undo, since=2)
 
     def entries(self, **equal: object) -> list[EditRow]:
         """Newest first: all, or those with this `id` or `state`."""
@@ -32,6 +38,9 @@ class Edits:
     def interrupted(self) -> list[EditRow]:
         rows = self._db.read("SELECT id, at, state FROM changes WHERE state LIKE '%ing'")
         return list(map(EditRow._make, rows))
+
+    def undone_at(self) -> dict[int, str]:
+        return dict(self._undos.rows())
 
     def files(self, entry_id: int) -> list[EditedFile]:
         sql = 'SELECT path, "before", "after" FROM change_files WHERE change = ? ORDER BY rowid'
@@ -53,6 +62,8 @@ class Edits:
     def set_state(self, entry_id: int, state: State) -> None:
         with self._db.transaction() as db:
             db.execute("UPDATE changes SET state = ? WHERE id = ?", (state, entry_id))
+            if state == "undone":
+                self._undos.put(_Undo(entry_id, now()))
 
     def remove(self, entry_id: int) -> None:
         with self._db.transaction() as db:
@@ -62,4 +73,5 @@ class Edits:
     def clear(self) -> int:
         with self._db.transaction() as db:
             db.execute("DELETE FROM change_files")
+            self._undos.delete()
             return self._entries.delete()

@@ -33,6 +33,7 @@ _SECOND: _Tables = {
         {"change": int, "path": str, "at": str, "before": str, "after": str},
         ("change", "path"),
     ),
+    "undos": ({"change": int, "at": str}, "change"),
     "audit_reads": ({"model": str, "key": str}, ("model", "key")),
     "audit_findings": (
         {"id": int, "at": str, "model": str, "kind": str, "cited": str, "reason": str, "fix": str},

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import importlib
-import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from memlens_core.model import MemlensError
 from memlens_core.settings import create_private, own_folder
@@ -72,22 +71,20 @@ class Store:
         self.audit_reads = Table(db, "audit_reads", AuditRead, since=2)
         self._preferences = Table(db, "preferences", _Preference)
 
-    def rows(self, sql: str, *params: object) -> list[Any]:
-        return self._db.read(sql, *params)
-
-    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
-        return self._db.transaction()
-
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """What the tables read and write within it is one step, exclusive among processes."""
         with self._db.transaction():
             yield
 
+    def patience(self, seconds: float) -> AbstractContextManager[None]:
+        """Within the block, a store that stays locked for so long fails."""
+        return self._db.patience(seconds)
+
     @contextmanager
     def if_available(self) -> Iterator[None]:
         """Leave the block at once, quietly, if the store is locked, damaged or read-only."""
-        with suppress(MemlensError), self._db.without_waiting():
+        with suppress(MemlensError), self.patience(0.05):
             yield
 
     def warm_up(self) -> None:

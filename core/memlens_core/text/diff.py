@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
+from itertools import chain, count
 
 from rapidfuzz.distance import Indel
 
@@ -11,8 +12,8 @@ Block = tuple[int, int, int, int]
 
 def blocks(old: Sequence[object], new: Sequence[object]) -> list[Block]:
     """The runs of lines that differ."""
-    numbers: dict[object, int] = {}
-    left, right = ([numbers.setdefault(line, len(numbers)) for line in side] for side in (old, new))
+    numbers = dict(zip(chain(old, new), count()))
+    left, right = (list(map(numbers.__getitem__, side)) for side in (old, new))
     found: list[Block] = []
     for tag, a, b, c, d in Indel.opcodes(left, right).as_list():
         if tag != "equal":

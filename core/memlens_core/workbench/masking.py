@@ -29,6 +29,11 @@ class Masking:
             self._unread.update(data for f in change.files for data in (f.before, f.after) if data)
         return change
 
+    def know(self, secrets: frozenset[str]) -> None:
+        """Those of old versions, which the index does not hold."""
+        with self._lock:
+            self._known |= secrets
+
     def secrets(self) -> frozenset[str]:
         indexed: frozenset[str] = frozenset()
         with contextlib.suppress(MemlensError):  # the refusal that says why is masked too

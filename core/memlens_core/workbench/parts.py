@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from memlens_core.audit import Auditor
     from memlens_core.diagnosis import Diagnosis
     from memlens_core.history.ages import Ages
+    from memlens_core.history.timeline import Timeline
     from memlens_core.repair.journal import Journal
     from memlens_core.workbench.masking import Masking
     from memlens_core.workbench.shown import Shown
@@ -80,6 +81,12 @@ class Parts:
         from memlens_core.workbench.shown import Shown
 
         return Shown(self.index)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        from memlens_core.history.timeline import Timeline
+
+        return Timeline(self.index, self.store)
 
     @cached_property
     def masking(self) -> Masking:

@@ -1,0 +1,134 @@
+"""One history out of three. The journal, git and a kept version can all tell of the same edit."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from memlens_core.history.lines import Line, key
+from memlens_core.history.revision import Revision, Source
+
+_TRUST: tuple[Source, ...] = "memlens", "git", "seen", "uncommitted"
+"""Who knows best when and by whom a line was changed."""
+
+
+@dataclass(frozen=True, slots=True)
+class PastChange:
+    """What a revision did, less what a source that knows better has told."""
+
+    revision: Revision = field(repr=False)
+    added: tuple[Line, ...]
+    removed: tuple[Line, ...]
+    """Numbered as the file was before the change."""
+    moved: tuple[tuple[Line, Line], ...] = ()
+    """From one file to another."""
+
+    @property
+    def id(self) -> str:
+        return self.revision.id
+
+    @property
+    def at(self) -> str:
+        return self.revision.at
+
+    @property
+    def source(self) -> Source:
+        return self.revision.source
+
+    @property
+    def by(self) -> str:
+        """`memlens`, the author of a commit, or `outside`: the agent, an editor or a sync."""
+        return self.revision.author or ("memlens" if self.source == "memlens" else "outside")
+
+
+class _Event(NamedTuple):
+    revision: Revision
+    line: Line
+    comes: bool
+
+
+def merged(revisions: Sequence[Revision]) -> list[PastChange]:
+    """Newest first. A change may be left with no lines."""
+    told = dict(_told_twice(revisions))
+    # Within a second, only the order in which memlens saw the changes can tell them apart.
+    seen_as = {
+        first.revision: again.revision.order
+        for again, first in told.items()
+        if again.revision.source == "seen"
+    }
+
+    def place(revision: Revision) -> tuple[float, float, bool, int]:
+        own = {"seen": revision.order, "uncommitted": math.inf}.get(revision.source, 0)
+        return (
+            revision.time,
+            seen_as.get(revision, own),
+            revision.source != "memlens",
+            revision.order,
+        )
+
+    def left(revision: Revision, lines: Iterable[Line], comes: bool) -> tuple[Line, ...]:
+        return tuple(line for line in lines if (revision, line, comes) not in told)
+
+    return [
+        PastChange(
+            revision,
+            left(revision, revision.news.added, True),
+            left(revision, revision.news.removed, False),
+            tuple(pair for pair in _moves(revision) if (revision, pair[1], True) not in told),
+        )
+        for revision in sorted(revisions, key=place, reverse=True)
+    ]
+
+
+def _moves(revision: Revision) -> list[tuple[Line, Line]]:
+    return [(was, now) for was, now in revision.news.carried if was.path != now.path]
+
+
+def _told_twice(revisions: Sequence[Revision]) -> Iterator[tuple[_Event, _Event]]:
+    """Each event that repeats another, with that other."""
+    if len({_witness(revision) for revision in revisions}) < 2:
+        return
+    stories: defaultdict[tuple[str, str], list[_Event]] = defaultdict(list)
+    for revision in sorted(revisions, key=lambda r: (_TRUST.index(r.source), -r.time, r.order)):
+        moves = _moves(revision)
+        for line in (*revision.news.removed, *(was for was, _ in moves)):
+            stories[line.path, key(line.text)].append(_Event(revision, line, False))
+        for line in (*revision.news.added, *(now for _, now in moves)):
+            stories[line.path, key(line.text)].append(_Event(revision, line, True))
+    for events in stories.values():
+        if len(events) > 1:
+            yield from _repeats(events)
+
+
+def _repeats(events: list[_Event]) -> Iterator[tuple[_Event, _Event]]:
+    """Two witnesses mean the same event unless the line went the other way in between."""
+    waiting: defaultdict[tuple[str, bool], list[_Event]] = defaultdict(list)
+    for event in events:
+        waiting[_witness(event.revision), event.comes].append(event)
+    turns = {way: {e.revision for e in events if e.comes != way} for way in (False, True)}
+    for event in events:
+        own = _witness(event.revision), event.comes
+        if event not in waiting[own]:
+            continue
+        waiting[own].remove(event)
+        for (witness, comes), others in waiting.items():
+            if others and comes == event.comes and witness != own[0]:
+                time = event.revision.time
+                nearest = min(others, key=lambda other: abs(other.revision.time - time))
+                start, end = sorted((event.revision, nearest.revision), key=lambda r: r.time)
+                if not any(_precedes(start, t) and _precedes(t, end) for t in turns[comes]):
+                    others.remove(nearest)
+                    yield nearest, event
+
+
+def _precedes(one: Revision, other: Revision) -> bool:
+    if one.time == other.time and one.source == other.source:
+        return one.order < other.order
+    return one.time < other.time
+
+
+def _witness(revision: Revision) -> str:
+    return "git" if revision.source == "uncommitted" else revision.source

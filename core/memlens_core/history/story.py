@@ -1,0 +1,102 @@
+"""The parts of the past that concern one file, some words, or one line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from memlens_core.history.lines import Line, key, texts
+from memlens_core.history.merging import PastChange
+from memlens_core.history.outline import outline
+from memlens_core.history.timeline import Past
+from memlens_core.model import MemlensError, Span
+from memlens_core.text import fold, plain, terms
+
+_REWORDED = 55
+"""How alike, in percent, a removed line must be to be taken for an added one's earlier form."""
+
+
+def narrowed(changes: Iterable[PastChange], wanted: Callable[[Line], bool]) -> Iterator[PastChange]:
+    for change in changes:
+        added, removed = (tuple(filter(wanted, side)) for side in (change.added, change.removed))
+        moved = tuple(pair for pair in change.moved if any(map(wanted, pair)))
+        if added or removed or moved:
+            yield replace(change, added=added, removed=removed, moved=moved)
+
+
+def holding(words: str) -> Callable[[Line], bool]:
+    """Whether a line has each word, in any case, width, script or inflection."""
+    needed = [(fold(word), set(terms(word)) if word.isalpha() else set()) for word in words.split()]
+    spaced = [(word, stems if word.isascii() else set()) for word, stems in needed]
+
+    def holds(line: Line) -> bool:
+        text = fold(f"{line.text} {plain(line.text)}")
+        return all(word in text or (stems and stems <= set(terms(text))) for word, stems in spaced)
+
+    return holds
+
+
+def story(past: Past, path: str, number: int, data: bytes) -> Iterator[PastChange]:
+    """What happened to a line of the file as it is, back through earlier wordings and files."""
+    lines = texts(data) or []
+    if not 1 <= number <= len(lines):
+        raise MemlensError("edit.no_such_line", at=Span.at(path, number), count=len(lines))
+    line = Line(path, number, lines[number - 1])
+    if not key(line.text):
+        raise MemlensError("history.blank_line", at=line.span)
+    under = _under(lines, line) if sum(key(text) == key(line.text) for text in lines) > 1 else None
+    changes = past.changes(line.path.__eq__)
+    while changes:
+        change = changes.pop(0)
+        added = _find(change, change.added, line, under, after=True)
+        removed = _find(change, change.removed, line, under, after=False)
+        carried = {now: was for was, now in change.revision.news.carried}
+        if added:
+            earlier = _earlier_form(added, change)
+            yield replace(change, added=(added,), removed=(earlier,) if earlier else (), moved=())
+            line = earlier or line
+        elif removed:
+            yield replace(change, added=(), removed=(removed,), moved=())
+        elif now := _find(change, carried, line, under, after=True):
+            if (carried[now], now) in change.moved:
+                yield replace(change, added=(), removed=(), moved=((carried[now], now),))
+                changes = past.changes(carried[now].path.__eq__)
+                changes = changes[[c.revision for c in changes].index(change.revision) + 1 :]
+                line, under = carried[now], None
+            elif carried[now].path == line.path:
+                line = carried[now]
+
+
+def _under(lines: Sequence[str], line: Line) -> tuple[str, ...]:
+    """What tells a line from its twins in the same file."""
+    node = outline(lines, chapters=True).get(line.line - 1)
+    return node.identity[-2:-1] if node else ()
+
+
+def _find(
+    change: PastChange, among: Iterable[Line], line: Line, under: object, *, after: bool
+) -> Line | None:
+    for other in among:
+        if other.path == line.path and key(other.text) == key(line.text):
+            file = change.revision.file(other.path)
+            data = file.after if after else file.before
+            if under is None or _under(texts(data) or (), other) == under:
+                return other
+    return None
+
+
+def _earlier_form(added: Line, change: PastChange) -> Line | None:
+    old, new = (
+        [n for n in side if n.path == added.path] for side in (change.removed, change.added)
+    )
+
+    def likeness(one: Line, other: Line) -> tuple[float, int]:
+        return fuzz.ratio(key(one.text), key(other.text)), -abs(one.line - other.line)
+
+    best = max(old, key=lambda line: likeness(line, added), default=None)
+    if best is None or max(new, key=lambda line: likeness(line, best)) != added:
+        return None
+    in_its_place = len(old) == len(new) == 1 and best.line == added.line
+    return best if in_its_place or likeness(best, added)[0] >= _REWORDED else None
