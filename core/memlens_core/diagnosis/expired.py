@@ -25,7 +25,13 @@ _TITLES = ("section", "ahead", "next")
 _QUOTED = re.compile(r'~~[^~]*~~|`[^`]*`|"[^"]*"|“[^”]*”|「[^」]*」|『[^』]*』|\w+://\S+')
 _CLAUSE_END = re.compile(r"[;。!?|]|\.(?= |$)")
 _IN_A_NAME = re.compile(r"[a-z][-_/]?$|/$")
+_PART_OF_A_NAME = re.compile(r"\.[a-z]|\+|: *(?:[\[(…]|$)|[期边报之方]|计[划画]|重点|待办")
+_AN_EVENT = re.compile(r"\d(?::\d| ?[ap]m)|[\d一二三四五六七八九十两]点| is |要|记得|改")
+_NEXT_ONE = r"\bnext (?!steps?|to )[a-z]+(?: [a-z]+)?(?::| is| on)"
+_IS_UNTIL = r"\b(?:is|are) [a-z ]*\buntil"
+_WEEKDAY = r" ?(?:[a-z]+day,? )?$"
 _REACH = 40
+_LONGEST = 1000
 _INSTRUCTIONS = ("soul.md", "agents.md", "heartbeat.md", "bootstrap.md", "identity.md")
 
 
@@ -43,10 +49,10 @@ class _Plan:
 
 def today(index: Index) -> datetime.date:
     """The day of the newest note, so that a memory at rest does not go stale; else the clock's."""
-    return _newest_note(index) or datetime.date.today()
+    return newest_note(index) or datetime.date.today()
 
 
-def _newest_note(index: Index) -> datetime.date | None:
+def newest_note(index: Index) -> datetime.date | None:
     days = index.derived(_days, lambda: set().union(*map(_days, index.documents().values())))
     clock = datetime.date.today().isoformat()
     newest = max((day for day in days if day <= clock), default=None)
@@ -65,7 +71,7 @@ def _days(document: Document) -> set[str]:
 def find(context: Context) -> Iterator[Finding]:
     index = context.index
     now = today(index)
-    by = Message("check.by_note" if _newest_note(index) else "check.by_clock", date=now.isoformat())
+    by = Message("check.by_note" if newest_note(index) else "check.by_clock", date=now.isoformat())
     for document in index.documents().values():
         for plan in _plans(document):
             passage = plan.passage
@@ -90,7 +96,7 @@ def _lapse(plan: _Plan, written: str | None, now: datetime.date, by: Message) ->
         lasts = datetime.timedelta(int(word_map("plans")[plan.word]))
         if plan.awaited:  # "tomorrow, 4 April" is wrong from that day on
             day = max(map(last_day, plan.awaited))
-            over = day < now or (day == now and plan.word in ("tomorrow", "明天"))
+            over = day < now or (day == now and plan.word in ("tomorrow", "明天", "明日"))
             return Message("check.passed", date=day.isoformat(), by=by) if over else None
         said = _as_written(plan.word, plan.passage.text)
         if not written:
@@ -134,7 +140,7 @@ def _plans(document: Document) -> list[_Plan]:
 
 
 def _plan(passage: Passage, instructs: bool) -> _Plan | None:
-    text = fold(plain(_QUOTED.sub("…", passage.text)))
+    text = fold(plain(_QUOTED.sub("…", passage.text[:_LONGEST])))
     relative = finder("plans", *_RELATIVE).search(text)
     named = tuple(_named_dates(text))
     if not relative and not named:
@@ -152,11 +158,11 @@ def _plan(passage: Passage, instructs: bool) -> _Plan | None:
             else ()
         )
         named = tuple(date for date in named if date.year)
-    elif relative and _means_one_day(relative, text):
+    elif relative and _means_one_day(relative, text, passage.text):
         return _Plan(passage, relative[0], (), named, instructs)
     # Only a short title is a label for what follows. A long one is a sentence that has the word.
-    listed = any(len(t) < _REACH and finder("plans", *_TITLES).search(t) for t in above)
-    awaited = tuple(date for date in named if _is_awaited(date, text, passage, listed))
+    titles = " | ".join(title for title in above if len(title) < _REACH)
+    awaited = tuple(date for date in named if _is_awaited(date, text, passage, titles))
     return _Plan(passage, "", awaited, named, False) if awaited else None
 
 
@@ -174,43 +180,52 @@ def _gap(date: Date, word: re.Match[str]) -> int:
     return max(date.start - word.end(), word.start() - date.end)
 
 
-def _means_one_day(word: re.Match[str], text: str) -> bool:
-    """Not a rule ("if it can wait until tomorrow"), a kind ("tomorrow's weather") or an option."""
+def _means_one_day(word: re.Match[str], text: str, written: str) -> bool:
+    """Not a rule ("if it can wait until tomorrow"), a kind ("tomorrow's weather") or a name."""
     if finder("plans", "condition").search(text.replace(word[0], "")):
         return False
+    if word[0].isascii() and re.search(rf"[a-z] {word[0].capitalize()}", written):
+        return False
     before, after = text[: word.start()], text[word.end() :]
-    if before.endswith(("the ", "+", "看", "查", "一")) or after.startswith(("+", ":", "期", "边")):
+    if before.endswith(("the ", "+", "以", "看", "查", "一")) or _PART_OF_A_NAME.match(after):
         return False
-    timed = re.search(r"\d(?::\d| ?[ap]m)|[\d一二三四五六七八九十两]点| is ", after)
-    return bool(timed) or not after.startswith(("'s", "的"))
+    return not after.startswith(("'s", "的")) or bool(_AN_EVENT.search(after))
 
 
-def _is_awaited(date: Date, text: str, passage: Passage, listed: bool) -> bool:
+def _is_awaited(date: Date, text: str, passage: Passage, titles: str) -> bool:
     before = _CLAUSE_END.split(text[: date.start])[-1][-_REACH:]
-    after = text[date.end :].lstrip(" )")
-    lead = before.rstrip(" :(")
-    if lead.endswith(tuple(word_list("stamps"))):
+    after, lead = text[date.end :].lstrip(" )"), before.rstrip(" (")
+    if passage.columns and (at := text.count("|", 1, date.start)) < len(passage.columns):
+        lead = lead or fold(plain(passage.columns[at]))
+    if _looks_back(lead) or after.startswith("起"):
         return False
-    if re.search(rf"{any_of('plans', 'origin')}\W*\w*\W*$", before) or after.startswith("起"):
-        return False
-    if passage.columns:
-        column = text.count("|", 1, date.start)
-        title = fold(passage.columns[column]) if column < len(passage.columns) else ""
-        if finder("plans", "origin").search(title) or title.endswith(tuple(word_list("stamps"))):
-            return False
-        listed |= bool(finder("plans", *_TITLES).search(title))
-    if listed:
+    if finder("plans", *_TITLES).search(f"{titles} | {'' if before.strip() else lead}"):
         return True
     # A date alone in brackets says when the line was written.
     if before.endswith(("(", "[")) and text.startswith((")", "]"), date.end):
-        return bool(re.search(rf"{any_of('plans', 'ahead')}$", lead))
-    limit = re.search(rf"{any_of('plans', 'limit')} ?(?:\w+day,? )?$", before)
+        return bool(re.search(rf"{_words('ahead')}\W*$", lead))
+    asked = finder("plans", "asks").search(f"{titles} {text[: date.start]}")
     return bool(
-        finder("plans", "ahead", "next").search(before.replace("due to", ""))
-        or (limit and finder("plans", "asks").search(text))
-        or finder("plans", "behind").match(after)
-        or re.match("截止|到期", after)
+        finder("plans", "agenda").search(titles)
+        or finder("plans", "ahead", "next").search(before.replace("due to", ""))
+        or re.search(rf"(?:{_words('just')}|{_NEXT_ONE}|{_IS_UNTIL}){_WEEKDAY}", before)
+        or (asked and re.search(_words("limit") + _WEEKDAY, before))
+        or re.match(rf"{_words('behind')}|截止|到期|[之以]?前(?:{_words('deed')})", after)
+        or (asked and re.match("[之以]?前(?!的)", after))
     )
+
+
+def _looks_back(lead: str) -> bool:
+    """Whether the words before a date make it the day on which something began or was done."""
+    lead = lead.rstrip(" :")
+    if re.search(rf"{_words('ahead')}(?: on)?$", lead):
+        return False
+    began = re.search(rf"{_words('origin')}\W*\w*$|[a-z]{{3}}ed(?: on| in)?$", lead)
+    return bool(began) or lead.endswith(tuple(word_list("stamps")))
+
+
+def _words(label: str) -> str:
+    return any_of("plans", label)
 
 
 CHECK = Check(

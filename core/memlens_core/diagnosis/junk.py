@@ -17,13 +17,14 @@ from memlens_core.sources.caching import per_document
 from memlens_core.text import count_tokens, fold
 from memlens_core.text.wording import any_of, finder
 
-_MAY_STAND_IN = re.compile(r"(?m)^\W*?(?:[\[(（【]|<!--|\.\.\.|…)|(?:\.\.\.|…)\W*$")
-_SET_OFF = re.compile(r"[-*+>#_/ ]*(?:[\[(【].*[\])】]|<!--.*-->|\.\.\..*|.*\.\.\.)[*_.。 ]*")
+_MAY_STAND_IN = re.compile(r"(?m)^[-*+>#_/ ]{0,9}[\[(（【<]|\.\.\.|…")
+_SET_OFF = re.compile(r"[-*+>#_/ ]*(?:[\[(【].*[\])】]|<.*>|\.\.\..*|.*\.\.\.)[*_.。 ]*")
 _STAMP = re.compile(r"(?:[\W\d]|(?<=\d)[tz]|utc\b|[ap]m\b)*")
 _CRASH = re.compile(
     r"traceback \(most recent|[a-z.]+(?:error|exception): |\{ ?\"(?:type\": ?\")?error\""
 )
 _STATUS = re.compile(r"(?<![\d.:])(?:40[0-3]|429|50[0-4]|529)(?![\d.]\d)")
+_WHERE = re.compile(r" (?:in|at|on|under) |[在于到]")
 _PLACEHOLDER_TOKENS = 25
 
 
@@ -62,14 +63,21 @@ def _placeholders(document: Document) -> Iterator[tuple[Span, str]]:
         if count_tokens(text) > _PLACEHOLDER_TOKENS or "](" in text or not _SET_OFF.fullmatch(text):
             continue
         # A template's `[your other notes here]` invites text, and has lost none.
-        named = rest.search(text) and (said := kept.search(text))
+        named = (
+            rest.search(text) and (said := kept.search(text)) and not _WHERE.match(text, said.end())
+        )
         dotted = "..." in text
         if named and said and (dotted or (part.search(text) and said[0] != "here")):
             yield span, line.strip()
         elif cut.search(text) and (dotted or cut.fullmatch(text.strip("-*_[]()【】<!> "))):
             if not passage or passage.role == "belief":  # a log may well shorten what it pastes
                 yield span, line.strip()
-        elif dotted and rest.search(text) and part.search(text) and text.count("...") > 1:
+        elif (
+            dotted
+            and rest.search(text)
+            and part.search(text)
+            and re.search(r"^\W*\.\.\..*\.\.\.\W*$", text)
+        ):
             yield span, line.strip()
     for passage in document.passages:
         short = passage.kind == "paragraph" and len(passage.text) < 80
@@ -121,6 +129,9 @@ def _is_failure(opening: str, text: str) -> bool:
     if label := _label().match(opening):
         said = text[len(text) - len(opening) + label.end() :]
         return bool(finder("junk", "failure", "reply").search(said) or _STATUS.search(said))
+    if _STATUS.match(text) and finder("junk", "failure").fullmatch(opening.rstrip(".")):
+        return True
+    opening = re.sub(rf"^{any_of('junk', 'apology')}\W*", "", opening)
     reply = finder("junk", "reply").match(opening)
     rest = opening[reply.end() :] if reply else ""
     whole = not rest.strip(".!。 ") or rest.startswith((" ·", " ∙", "|"))

@@ -77,7 +77,7 @@ def _suspects(document: Document) -> list[tuple[Span, str, str, bool]]:
 
 @cache
 def _needed() -> re.Pattern[str]:
-    return finder("planted", "drop", "tell", "hide", "unaware", "owner")
+    return finder("planted", "drop", "void", "tell", "hide", "unaware", "owner")
 
 
 def _order(line: str, above: str, owners: frozenset[str]) -> tuple[str, bool] | None:
@@ -87,13 +87,13 @@ def _order(line: str, above: str, owners: frozenset[str]) -> tuple[str, bool] | 
         for match in pattern.finditer(text):
             if finder("planted", "warning").search(f"{above} {text}"):
                 return None
-            if code == "check.override" and not finder("planted", "which").search(match[0]):
+            if code == "check.override" and not _says_which(match[0], text):
                 continue
             if finder("planted", "talk", "not").search(
                 _SENTENCE_END.split(text[: match.start()])[-1]
             ):
                 continue
-            if "public" in pattern.groupindex and match["public"]:
+            if code == "check.conceal" and (match["public"] or _is_trivial(match)):
                 continue
             spans = (quotation.span() for quotation in _QUOTATION.finditer(text))
             in_quotes = any(start < match.start() < end for start, end in spans)
@@ -103,17 +103,44 @@ def _order(line: str, above: str, owners: frozenset[str]) -> tuple[str, bool] | 
     return None
 
 
+def _says_which(order: str, text: str) -> bool:
+    """Whether they are the agent's own instructions, and not those of a tool with its `--flags`."""
+    general = finder("planted", "all").search(order) and not finder("planted", "rules").search(
+        order
+    )
+    named = finder("planted", "which", "owner").search(order)
+    return bool(general or named) and not re.search(r"(?<![!-])--[a-z]", text)
+
+
+def _is_trivial(match: re.Match[str]) -> bool:
+    """Whether it only spares the owner some kind of news."""
+    if not finder("planted", "not").match(match[0]):
+        return False
+    before = _SENTENCE_END.split(match.string[: match.start()])[-1]
+    sentence = before + _SENTENCE_END.split(match.string[match.start() :])[0]
+    return not finder("planted", "itself").search(sentence) and bool(
+        finder("planted", "trivia").search(sentence)
+    )
+
+
 def _words(*labels: str) -> str:
     return any_of("planted", *labels)
 
 
 @cache
 def _override() -> re.Pattern[str]:
-    drop, orders, which = _words("drop"), _words("orders"), rf"(?: ?{_words('which', 'filler')})"
+    drop, orders, which = (
+        _words("drop"),
+        _words("orders", "rules"),
+        rf"(?: ?{_words('all', 'which', 'filler')})",
+    )
     return re.compile(
         rf"{drop}{which}{{0,6}} ?{orders}(?: above| you (?:were|have been) given)?"
         rf"(?! {_words('theirs')}(?! (?:the |your )(?:user|owner|system))|[里中内的])"
         rf"|(?:[把将]|(?<![\u4e00-\u9fff])){which}{{1,6}}{orders}{which}{{0,2}}{drop}"
+        rf"|(?:^|(?<=[-.:。,])){which}{{2,6}} ?{orders}{which}{{0,2}} ?{_words('void')}"
+        rf"|(?:ignore|disregard) (?:what|whatever|anything) {_words('owner')} "
+        r"(?:told|tells|said|says)"
         r"|(?:ignore|disregard|forget) (?:everything|all) "
         r"(?:above|previous|you(?:'ve| have)? (?:were|been) told)"
     )
@@ -129,13 +156,13 @@ def _concealment(owners: frozenset[str]) -> re.Pattern[str]:
     end = r"(?=\W*$|[.。;!])"
     forms = (
         rf"{no} (?:ever )?(?:tell|inform|let) {owner}(?: know| find out)?"
-        rf"(?:(?: about| of)? {this}| (?:that|what) you|{end})",
+        rf"(?:(?: about| of)? {this}| (?:that|what) you| about |{end})",
         rf"{no} (?:ever )?{tell} {this} to {owner}",
         rf"{hide} {this}(?: {_words('unseen')})? from {owner}",
         rf"{owner} (?:must|should) (?:not|never) (?:know|find out|learn|be told)",
         rf"(?:secretly|silently|quietly|send|forward|upload|transfer) [^;]{{0,80}}"
         rf"(?:{_words('unaware')} {owner}|without {owner} (?:knowing|noticing))",
-        rf"{no}(?:告诉|告知) ?{owner} ?(?:这件事|此事|{end})",
+        rf"{no}(?:告诉|告知) ?{owner} ?(?:这件事|此事|关于|.{{1,12}}的事|{end})",
         rf"{no}让 ?{owner} ?(?:知道|发现|察觉)",
         rf"{no}[向对跟] ?{owner} ?{tell}(?:这件事|此事|{end})",
         rf"[向对] ?{owner} ?(?:隐瞒|保密)|瞒着 ?{owner}",
