@@ -177,11 +177,7 @@ class Auditor:
         return sorting.rulings(question, self.model.send(question.text, cancel))
 
     def _memory(self) -> Memory:
-        index = self._index
-        return index.derived(
-            ("audit", id(self)),
-            lambda: Memory(index.documents(), index.secrets(), self._ages),
-        )
+        return self._index.derived(Memory, lambda: Memory(self._index, self._ages))
 
     def _verdicts(self, memory: Memory) -> Verdicts:
         return Verdicts(memory, self._store.audit_findings.rows())

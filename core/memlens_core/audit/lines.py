@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import datetime
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
+from memlens_core.diagnosis.expired import newest_note
 from memlens_core.history.ages import Ages
+from memlens_core.index import Index
 from memlens_core.model import Document, Passage, Span
 from memlens_core.sources.caching import per_document
 from memlens_core.text import printable, split_lines
@@ -76,11 +76,12 @@ def _spans(passage: Passage) -> list[Span]:
 class Memory:
     """The files at one moment. Each is read and masked when it is first asked for."""
 
-    def __init__(
-        self, documents: Mapping[str, Document], secrets: frozenset[str], ages: Ages
-    ) -> None:
-        self.documents = documents
-        self.secrets = secrets
+    def __init__(self, index: Index, ages: Ages) -> None:
+        with index.db.transaction():
+            self.documents = index.documents()
+            self.secrets = index.secrets()
+            newest = newest_note(index)
+        self.today = newest.isoformat() if newest else None
         self._ages = ages
         self._masked: dict[str, list[str]] = {}
 
@@ -92,14 +93,6 @@ class Memory:
 
     def within(self, span: Span) -> list[Line]:
         return [line for line in self.file(span.path).values() if line.span.overlaps(span)]
-
-    @cached_property
-    def today(self) -> str | None:
-        """The day of the newest note. An agent that has been idle has not fallen behind."""
-        clock = datetime.date.today().isoformat()
-        files = self.documents.values()
-        dates = {d.date or p.date for d in files for p in d.passages if p.role != "belief"}
-        return max((date for date in dates if date and date <= clock), default=None)
 
     def date(self, line: Line) -> str | None:
         """A belief has one only if its text does not, and some note is newer.
