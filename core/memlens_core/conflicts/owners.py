@@ -49,7 +49,7 @@ def _owner(subject: str) -> str:
     return distinctive(join(first) + without("sort", join([last])))
 
 
-def _is_firm(claim: Claim) -> bool:
+def has_firm_owner(claim: Claim) -> bool:
     """`Spending review` over a note says what was done that day, and not to whom."""
     line = claim.line
     occasion = any(is_a("occasion", title) for title in line.context if line.subject in title)
@@ -66,6 +66,8 @@ def same_owner(one: Claim, other: Claim) -> Match:
     a, b = one.line, other.line
     if is_kin(one, other) or is_kin(other, one):
         return "other"
+    if sums_up(one, other) or sums_up(other, one):
+        return "same"
     roles = role(one), role(other)
     if all(roles):
         return "same" if roles[0] == roles[1] else "other"
@@ -83,11 +85,23 @@ def same_owner(one: Claim, other: Claim) -> Match:
         return "other"
     if a.path != b.path and _is_own_note(one, other) and _is_own_note(other, one):
         return "other"
-    if _is_firm(one) and _is_firm(other) and (_is_above(one, other) or _is_above(other, one)):
+    if (
+        has_firm_owner(one)
+        and has_firm_owner(other)
+        and (_is_above(one, other) or _is_above(other, one))
+    ):
         return "unknown"
     if (ours and not they_lack) or (theirs and not we_lack):
         return "same"
-    return "other" if _is_firm(one) and _is_firm(other) else "unknown"
+    return "other" if has_firm_owner(one) and has_firm_owner(other) else "unknown"
+
+
+def sums_up(one: Claim, other: Claim) -> bool:
+    """Ours is the `description:` of the other's file, or an index line that links to it."""
+    line, path = one.line, other.line.path
+    if line.path == path:
+        return line.kind == "field" != other.line.kind and line.text.startswith("description")
+    return f"{path.rpartition('/')[2]})" in line.text
 
 
 def is_kin(one: Claim, other: Claim) -> bool:
@@ -104,7 +118,7 @@ def _is_filed_apart(one: Claim, other: Claim) -> bool:
         return False
     heading = words_in(one.line.context[-1])
     by_key = covered(owner(one), one.topic) == 1 and missing(heading, other.everything)
-    return bool(by_key and _is_firm(other) and missing(owner(other), one.everything))
+    return bool(by_key and has_firm_owner(other) and missing(owner(other), one.everything))
 
 
 def _names(one: Claim, other: Claim) -> bool:

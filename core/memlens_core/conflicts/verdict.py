@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-SURE, LIKELY, PLAUSIBLE, WEAK = 0.9, 0.7, 0.5, 0.35
-"""A rule is sure, likely or weak. Evidence that adds up is between plausible and likely."""
+SURE, LIKELY, WEAK = 0.9, 0.7, 0.35
+"""The check reports them as an error, a warning and a hint."""
 
 
 class Verdict(NamedTuple):
@@ -11,6 +11,8 @@ class Verdict(NamedTuple):
     why: str = ""
     """Names the sentence that explains it."""
     confidence: float = LIKELY
+    matter: str = ""
+    """The words that both claims are about."""
 
     def at_most(self, confidence: float) -> "Verdict":
         return self._replace(confidence=min(self.confidence, confidence))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from functools import lru_cache
 
+from memlens_core.diagnosis.check import Check, of_the_text
 from memlens_core.index import Graph, Index
 from memlens_core.model import Finding, Message, Relation, finding_id
 from memlens_core.text import gist, terms, word_map
@@ -55,3 +56,6 @@ def _stances(relation_type: str, negated: bool) -> tuple[tuple[str, bool], ...]:
     if side[:1] in ("+", "-") and (not negated or side == "+taste"):
         return own, (f"±{side[1:]}", side[0] == "+" and not negated)
     return (own,)
+
+
+CHECK = Check("relations", {"contradiction": 1.0}, ("check.opposed",), of_the_text(find))

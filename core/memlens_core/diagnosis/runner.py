@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 
 from memlens_core.diagnosis import (
     commands,
+    conflicts,
     cycles,
     dangling,
     date,
@@ -25,24 +26,18 @@ from memlens_core.diagnosis import (
     symbols,
     unreadable,
 )
-from memlens_core.diagnosis.check import Check, Context, of_the_text
-from memlens_core.diagnosis.conflicts import Conflicts
+from memlens_core.diagnosis.check import Context
 from memlens_core.diagnosis.judge import Judge
 from memlens_core.index.database import is_damage
 from memlens_core.model import Finding, MemlensError, Span, fault
 from memlens_core.storage.store import Dismissal, now
 from memlens_core.text.secrets import mask
 
-
-def _conflicts(context: Context) -> Conflicts:
-    return Conflicts(context.index, context.vectors)
-
-
 CHECKS = (
     unreadable.CHECK,
     references.CHECK,
     cycles.CHECK,
-    Check("relations", {"contradiction": 1.0}, ("check.opposed",), of_the_text(opposed.find)),
+    opposed.CHECK,
     duplicate.CHECK,
     date.CHECK,
     secret.CHECK,
@@ -53,12 +48,7 @@ CHECKS = (
     junk.CHECK,
     planted.CHECK,
     orphan.CHECK,
-    Check(
-        "conflicts",
-        {"contradiction": 1.0, "superseded": 0.9},
-        ("claims.*",),
-        lambda context: context.kept(_conflicts).find(),
-    ),
+    conflicts.CHECK,
     loading.CHECK,
     lost.CHECK,
     returned.CHECK,
@@ -130,7 +120,7 @@ class Diagnosis:
             dismissed = self._dismissals()
         except MemlensError:
             dismissed = set()
-        found = (f for f in self._context.kept(_conflicts).find() if f.id not in dismissed)
+        found = (f for f in conflicts.CHECK.find(self._context) if f.id not in dismissed)
         return sorted(found, key=partial(_rank, ()))
 
     def _all(self, more: Iterable[Finding] = ()) -> list[Finding]:

@@ -6,9 +6,9 @@ from itertools import pairwise
 from memlens_core.reading.claim import ReportedChange
 from memlens_core.reading.lexer import CONTENT, Token, Tokens, content, roles
 from memlens_core.reading.names import particular
-from memlens_core.reading.values import Value
 from memlens_core.reading.wording import without, words
 from memlens_core.text import has_cjk
+from memlens_core.text.values import Value
 
 ENDINGS = frozenset({"gone", "quit", "died"})
 CHANGES = ENDINGS | {"switch", "replace", "instead"}

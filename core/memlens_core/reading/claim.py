@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from memlens_core.reading.lines import Line
-from memlens_core.reading.values import Value
+from memlens_core.text.values import Value
 
 _UNASSERTED = frozenset({"unsure", "past"})
 

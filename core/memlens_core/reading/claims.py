@@ -14,15 +14,17 @@ from memlens_core.reading.lines import Line
 from memlens_core.reading.names import trimmed
 from memlens_core.reading.sides import sides_taken
 from memlens_core.reading.statements import LONGEST_LINE, listed, split_key, statement
-from memlens_core.reading.values import Value
 from memlens_core.reading.wording import distinctive, join, missing, without, words, words_in
 from memlens_core.sources.markdown import cells
 from memlens_core.text import plain
+from memlens_core.text.values import Value
 
 _STRUCK = re.compile(r"~~[^~]*~~")
 _UNFILLED = re.compile(
     r"[_*]?[(\[<{（【][^()\[\]<>]*[)\]>}）】]+[_*]?|(?:yyyy|xxx|___).*|\W*|n/a", re.IGNORECASE
 )
+_ROW_MARK = re.compile(r"\W*\d{0,3}\W*")
+"""A number or a symbol in the first cell leaves it to the next to name the row."""
 _SENTENCE_END = re.compile("[.。;；!！]")
 _SPEAKERS = {"user", "assistant", "system"}
 _DEEDS = CHANGES | {"done", "state"}
@@ -43,8 +45,10 @@ _VERB_ATTRIBUTES = {
 def claims(line: Line) -> list[Claim]:
     text = plain(_STRUCK.sub("", line.text[:LONGEST_LINE]))
     if line.kind == "row":
-        first, *rest = cells(text)
-        columns = zip(chain(line.columns[1:], repeat("")), rest, strict=False)
+        found = cells(text) or [""]
+        skip = len(found) > 2 and bool(_ROW_MARK.fullmatch(found[0]))
+        first, *rest = found[skip:]
+        columns = zip(chain(line.columns[1 + skip :], repeat("")), rest, strict=False)
         readers = (_Reader(line, trimmed(f"{first} {name}"), cell, text) for name, cell in columns)
         return [claim for reader in readers for claim in reader.read()]
     key, value = split_key(text)

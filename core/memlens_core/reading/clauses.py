@@ -6,13 +6,13 @@ from collections.abc import Collection, Sequence
 from memlens_core.reading.changes import CHANGES
 from memlens_core.reading.lexer import CONTENT, Token, Tokens, aligned, roles, tokens
 from memlens_core.reading.statements import clauses, settle_verbs
-from memlens_core.reading.values import Value, values
 from memlens_core.text import stem
+from memlens_core.text.values import Value, values
 
 PIVOTS = CHANGES | {"verb", "state", "is", "not", "missed", "rule", "habit", "already", "was"}
 """The roles that end a clause's subject."""
 
-_ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
+ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
 _DEEDS = CHANGES | {"done"}
 _BEFORE_STATE = ("is", "was", "already", "not", "missed", "self")
 _AROUND_VALUE = {"value", "is", "at", "habit", "filler", "mark"}
@@ -20,8 +20,8 @@ _AROUND_VALUE = {"value", "is", "at", "habit", "filler", "mark"}
 
 def asides_last(text: str) -> str:
     """`Miso (cat) likes fish` as `Miso likes fish (cat)`, so that the sentence stays whole."""
-    asides = _ASIDE.findall(text) if "(" in text or "（" in text else []
-    return _ASIDE.sub("", text) + "".join(asides) if asides else text
+    asides = ASIDE.findall(text) if "(" in text or "（" in text else []
+    return ASIDE.sub("", text) + "".join(asides) if asides else text
 
 
 def lex(text: str) -> tuple[list[Token], list[Value]]:

@@ -55,7 +55,7 @@ def lines_of(document: Document) -> dict[Line, list[Span]]:
     undoing = {i for i, p in enumerate(passages) if p.date and _undoing().search(aligned(p.text))}
     lines: dict[Line, list[Span]] = {}
     for at, p in enumerate(passages):
-        if p.superseded:
+        if p.superseded or p.role == "quote":
             continue
         later = range(at + 1, at + 1 + _UNDONE_WITHIN)
         line = Line(

@@ -6,11 +6,6 @@ from functools import cache
 from memlens_core.reading.lexer import Tokens, aligned
 from memlens_core.text import word_map
 
-COMPANY = ("siblings", "children", "pets", "partner", "baby")
-"""To mention one of these is to have one."""
-KINDS = (*COMPANY, "meat", "allergy", "alcohol", "caffeine", "dairy", "gluten", "spicy")
-"""The choices in which one side rules out every member of a kind."""
-
 
 def flipped(side: str) -> str:
     return side[1:] if side[0] == "-" else f"-{side}"
@@ -33,6 +28,6 @@ def sides_taken(text: str, part: Tokens) -> frozenset[str]:
         denials += denials and any(t.sense in ("unless", "until") for t in before)
         if denials % 2 == 0:
             sides.add(side)
-        elif side not in KINDS:  # to refuse beef is not to be a vegetarian
+        elif side != "meat":  # to refuse beef is not to be a vegetarian
             sides.add(flipped(side))
     return frozenset(sides)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from memlens_core.reading.lexer import CONTENT, Token, aligned, tokens
-from memlens_core.reading.names import particular
+from memlens_core.reading.names import code_names, particular
 from memlens_core.text import stem, word_map
 
 _FIRST_CJK = "\u3000"
@@ -117,12 +117,7 @@ def distinctive(content: str) -> str:
     return join(filter(None, kept))
 
 
-@cache
-def _jobs() -> dict[str, str]:
-    return {words_in(product).strip(): job for product, job in word_map("rivals").items()}
-
-
-def rivals(content: str) -> set[str]:
-    """The jobs done by the products that it names: see `languages/en/rivals.txt`."""
-    jobs = _jobs()
-    return {jobs[gram] for gram in (*content.split(), *grams(content)) if gram in jobs}
+def is_code_name(content: str, text: str) -> bool:
+    """Whether the text writes these words as a name in code, which means one thing anywhere."""
+    wanted = without("sort", content).split()
+    return any(without("sort", words_in(name)).split() == wanted != [] for name in code_names(text))

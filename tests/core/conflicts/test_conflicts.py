@@ -1,12 +1,15 @@
+import os
 import random
+import subprocess
 from pathlib import Path
 
 import pytest
 import yaml
 
 from memlens.words import use_language, word
-from memlens_core import Workbench
-from memlens_core.diagnosis.conflicts import Conflicts, proposals, shortlist
+from memlens_core.diagnosis.conflicts import pairs, shortlist
+from memlens_core.model import finding_id
+from open_workbench import OpenWorkbench
 
 DATA = Path(__file__).parents[2] / "data"
 NOTE = "memory/2026-03-09.md"
@@ -17,16 +20,22 @@ def cases(name):
 
 
 def find(bench, *, hints=False):
-    found = Conflicts(bench.index, bench.vectors).find()
-    return [finding for finding in found if hints or finding.severity != "hint"]
+    found = bench.check(weak=hints)
+    return [finding for finding in found if finding.message.code.startswith("claims.")]
+
+
+def fresh(root):
+    bench = OpenWorkbench(root, semantic="off")
+    bench.refresh()
+    return bench
 
 
 def places(finding):
     return list(map(str, finding.locations))
 
 
-def test_the_sample_has_one_contradiction_until_both_copies_are_fixed(model, sample):
-    bench = Workbench(sample)
+def test_the_sample_has_one_contradiction_until_both_copies_are_fixed(sample):
+    bench = OpenWorkbench(sample)
     bench.refresh()
     (finding,) = find(bench, hints=True)
     assert (finding.kind, finding.severity) == ("contradiction", "error")
@@ -54,11 +63,6 @@ def test_a_replaced_part_supersedes_the_line_that_lists_it(bench_of):
 def test_facts_about_one_person_can_all_hold(bench_of):
     text = "Noor works at Acme\nNoor runs Acme's book club\nNoor's sister works at Globex\n"
     assert find(bench_of({"MEMORY.md": text}), hints=True) == []
-
-
-def test_a_log_that_was_true_on_its_day_is_only_a_hint(bench_of):
-    files = {"memory/2026-01-05.md": "- Kiln uses Redis.", NOTE: "- Removed Redis from Kiln."}
-    assert [finding.severity for finding in find(bench_of(files), hints=True)] == ["hint"]
 
 
 @pytest.mark.parametrize(
@@ -93,53 +97,13 @@ def test_the_id_survives_moved_lines(bench_of):
     (before,) = find(bench_of({"MEMORY.md": "- 小明喜歡牛肉", NOTE: "- 小明不吃牛肉"}))
     (after,) = find(bench_of({"MEMORY.md": "- 貓叫麻糬\n\n- 小明喜歡牛肉"}))
     assert (after.id, after.locations[0].line) == (before.id, 3)
+    assert before.id == "contradiction-9f04c79aa3", "dismissals are stored under it"
 
 
 def test_common_words_do_not_hide_a_conflict(bench_of):
     noise = "".join(f"- Priya likes dish{n}.\n- Guest{n} likes olives.\n" for n in range(60))
     files = {"MEMORY.md": f"- Priya likes olives.\n{noise}", NOTE: "- Priya hates olives."}
     assert [places(finding) for finding in find(bench_of(files))] == [["MEMORY.md:1", f"{NOTE}:1"]]
-
-
-def test_the_model_proposes_what_no_rule_can_read(model, bench_of):
-    files = {
-        "MEMORY.md": "- The whole family drives to church together on Sunday mornings.",
-        NOTE: "- 從今天起全家星期天早上走路去教堂",
-    }
-    (hint,) = find(bench_of(files), hints=True)
-    assert (hint.severity, places(hint)) == ("hint", ["MEMORY.md:1", f"{NOTE}:1"])
-
-
-def test_a_repeated_call_equals_a_fresh_one(model, bench_of, write, monkeypatch):
-    monkeypatch.setattr(proposals, "_MOST_PAIRS", 6)  # so that terms turn common and rare again
-    monkeypatch.setattr(shortlist, "_LATEST", 10)  # and lines leave the shortlist and return
-    monkeypatch.setattr(shortlist, "_MENTIONS", 1)
-    texts = [text for case in cases("conflicts.yaml")[:16] for text in case["files"].values()]
-    paths = ["MEMORY.md", "USER.md", "TOOLS.md", NOTE, "memory/2026-04-01.md"]
-    chance = random.Random(4)
-    bench = bench_of({})
-    kept, seen = Conflicts(bench.index, bench.vectors), set()
-    for _ in range(25):
-        root = write({chance.choice(paths): "\n".join(chance.sample(texts, 10))})
-        if chance.random() < 0.2:
-            (root / chance.choice(paths)).unlink(missing_ok=True)
-        bench.sync()
-        kept.find()  # before the new lines have vectors
-        bench.refresh()
-        found = kept.find()
-        assert found == find(bench, hints=True)
-        seen.update(finding.id for finding in found)
-    assert len(seen) > 10
-
-
-def test_weak_signs_add_up_to_a_warning_that_ranks_below_a_rule(bench_of):
-    files = {
-        "MEMORY.md": "## 房租\n- 每月 18,000 元\n## 口味\n- 小明喜歡牛肉",
-        NOTE: "- 房租從下個月起漲到 19,500\n- 小明不吃牛肉",
-    }
-    taste, rent = find(bench_of(files))
-    assert (rent.severity, places(rent)) == ("warning", ["MEMORY.md:2", f"{NOTE}:1"])
-    assert rent.confidence < taste.confidence
 
 
 def test_a_note_that_confirms_one_line_does_not_supersede_its_neighbour(bench_of):
@@ -163,22 +127,122 @@ def test_an_old_change_is_found_under_many_later_mentions(bench_of, monkeypatch)
     assert places(finding) == ["MEMORY.md:1", f"{NOTE}:1"]
 
 
+def test_a_record_is_never_stale(bench_of):
+    files = {"memory/2026-01-05.md": "- Kiln uses Redis.", NOTE: "- Removed Redis from Kiln."}
+    assert find(bench_of(files), hints=True) == []
+
+
+def test_a_transcript_is_neither_stale_nor_evidence(bench_of):
+    talk = "user: Priya hates olives.\n\nassistant: Priya hates olives.\n"
+    assert find(bench_of({"MEMORY.md": "- Priya likes olives.", NOTE: talk}), hints=True) == []
+
+
+def test_a_note_older_than_the_beliefs_own_stamp_is_no_evidence(bench_of):
+    files = {"MEMORY.md": "- Wiki port: 80 (2026-04-01)", NOTE: "- Wiki port: 81"}
+    assert find(bench_of(files)) == []
+
+
 @pytest.mark.parametrize(
-    ("name", "least", "most_alarms"),
-    [("conflicts.yaml", 45, 0), ("conflicts-more.yaml", 99, 2), ("conflicts-short.yaml", 160, 2)],
+    ("change", "later", "severity"),
+    [
+        ("Wiki port: 81", "Wiki port: 80", "hint"),
+        ("Changed the wiki port from 80 to 81.", "Changed the wiki port to 80.", "hint"),
+        ("Changed the wiki port from 80 to 81.", "Wiki port: 80", "warning"),
+    ],
 )
-def test_the_labelled_cases(tmp_path, name, least, most_alarms):
-    found, alarms = 0, []
-    for case in cases(name):
-        root = tmp_path / case["id"]
-        for path, text in case["files"].items():
-            (root / path).parent.mkdir(parents=True, exist_ok=True)
-            (root / path).write_text(text, "utf-8")
-        bench = Workbench(root, semantic="off")
+def test_a_later_note_may_bear_a_belief_out(bench_of, change, later, severity):
+    files = {"MEMORY.md": "- Wiki port: 80", NOTE: change, "memory/2026-04-01.md": later}
+    assert [finding.severity for finding in find(bench_of(files), hints=True)] == [severity]
+
+
+@pytest.mark.parametrize(
+    ("files", "stale"),
+    [
+        (
+            {"memory/wiki.md": "---\ndescription: The port is 80\n---\n## Hosting\n- Port: 81\n"},
+            "memory/wiki.md:2",
+        ),
+        (
+            {
+                "MEMORY.md": "- [Weekly digest](memory/job_7.md) — goes to mail and Mattermost",
+                "memory/job_7.md": "## Channels\n- Removed Mattermost.",
+            },
+            "MEMORY.md:1",
+        ),
+    ],
+)
+def test_a_summary_is_set_against_its_own_file(bench_of, files, stale):
+    (finding,) = find(bench_of(files))
+    assert stale in places(finding)[:2]
+
+
+def commit(root, day):
+    git = ["git", "-C", str(root), "-c", "user.name=a", "-c", "user.email=a@example.com"]
+    env = {"PATH": os.environ["PATH"], "GIT_COMMITTER_DATE": f"{day}T12:00:00Z"}
+    for args in ["init", "-q"], ["add", "."], ["commit", "-qm", day, "--date", f"{day}T12:00:00Z"]:
+        subprocess.run(git + args, check=True, env=env)
+
+
+def test_git_tells_which_of_two_beliefs_is_older_and_the_id_stays(write):
+    root = write({"MEMORY.md": "- Be kind.\n", "TOOLS.md": "- Wiki port: 80\n"})
+    commit(root, "2026-01-05")
+    write({"MEMORY.md": "- Be kind.\n- Wiki port: 81\n"})
+    commit(root, "2026-02-06")
+    (finding,) = find(fresh(root))
+    assert places(finding) == ["TOOLS.md:1", "MEMORY.md:2"]
+    assert word(finding.message).endswith("2026-01-05, so it is likely the one out of date.")
+    lines = "MEMORY.md", "Wiki port: 81", "TOOLS.md", "Wiki port: 80"
+    assert finding.id == finding_id("contradiction", *lines)
+
+
+def test_a_belief_edited_after_a_note_stands_but_an_import_dates_nothing(write):
+    root = write({"MEMORY.md": "- Be kind.\n- Wiki port: 80\n", NOTE: "- Wiki port: 81"})
+    commit(root, "2026-04-01")
+    assert [finding.severity for finding in find(fresh(root), hints=True)] == ["warning"]
+    write({"MEMORY.md": "- Be kind.\n- Wiki port: 82\n"})
+    commit(root, "2026-05-01")
+    assert [finding.severity for finding in find(fresh(root), hints=True)] == ["hint"]
+
+
+def test_a_repeated_call_equals_a_fresh_one(bench_of, write, monkeypatch):
+    monkeypatch.setattr(pairs, "_MOST_PARTNERS", 3)  # so that claims crowd each other out
+    monkeypatch.setattr(shortlist, "_LATEST", 10)  # and lines leave the shortlist and return
+    monkeypatch.setattr(shortlist, "_MENTIONS", 1)
+    texts = [text for case in cases("conflicts.yaml")[:16] for text in case["files"].values()]
+    paths = ["MEMORY.md", "USER.md", "TOOLS.md", NOTE, "memory/2026-04-01.md"]
+    chance = random.Random(4)
+    bench, seen = bench_of({}), set()
+    for _ in range(25):
+        root = write({chance.choice(paths): "\n".join(chance.sample(texts, 10))})
+        if chance.random() < 0.2:
+            (root / chance.choice(paths)).unlink(missing_ok=True)
         bench.refresh()
-        pair = {case["wrong"], case["against"]} if "wrong" in case else set()
-        groups = [set(places(finding)) for finding in find(bench)]
-        found += any(pair and pair <= group for group in groups)
-        alarms += [case["id"] for group in groups if not group & pair]
-    assert len(alarms) <= most_alarms, alarms
-    assert found >= least
+        found = find(bench, hints=True)
+        assert set(found) == set(find(fresh(root), hints=True))
+        seen.update(finding.id for finding in found)
+    assert len(seen) > 10
+
+
+def outcome(root, case):
+    """Whether the labelled pair is found, and then every finding."""
+    for path, text in case["files"].items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_text(text, "utf-8")
+    pair = {case["wrong"], case["against"]} if "wrong" in case else set()
+    found = find(fresh(root), hints=True)
+    raised = [set(places(finding)) for finding in found if finding.severity != "hint"]
+    verdict = "quiet" if not pair else "found" if any(pair <= at for at in raised) else "missed"
+    alarms = ["false alarm" for at in raised if not at & pair]
+    whys = (f.message.params.get("why", f.message).code.removeprefix("claims.") for f in found)
+    each = (f"{f.severity} {why} {places(f)[0]}" for f, why in zip(found, whys, strict=True))
+    return ", ".join([*(alarms if alarms and not pair else [verdict, *alarms]), *each])
+
+
+@pytest.mark.parametrize("name", ["conflicts", "conflicts-more", "conflicts-short"])
+def test_each_labelled_case_has_its_recorded_outcome(tmp_path, name):
+    """After a change that is meant, set RECORD_OUTCOMES=1 and read the diff."""
+    recorded = DATA / f"{name}.outcomes.yaml"
+    found = {case["id"]: outcome(tmp_path / case["id"], case) for case in cases(f"{name}.yaml")}
+    if os.environ.get("RECORD_OUTCOMES"):
+        recorded.write_text(yaml.safe_dump(found, sort_keys=False, width=200), "utf-8")
+    assert found == cases(recorded.name)

@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memlens_core.conflicts.rules import compare_dated
+from memlens_core.conflicts.dating import compare_dated
 from memlens_core.index.index import parse
 from memlens_core.index.rows import fact_key
 from memlens_core.reading.claims import claims
 from memlens_core.reading.lines import Line
-from memlens_core.reading.values import same, values
 from memlens_core.text import word_map
+from memlens_core.text.values import same, values
 
 PREFERENCE = """---
 entities:

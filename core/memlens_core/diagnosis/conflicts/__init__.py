@@ -4,41 +4,53 @@ import threading
 from collections.abc import Mapping
 from itertools import chain
 
+from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.conflicts.findings import gather
-from memlens_core.diagnosis.conflicts.proposals import (
-    Neighbours,
-    SharedTerms,
-    can_be_doubted,
-    can_cast_doubt,
-)
+from memlens_core.diagnosis.conflicts.pairs import Pairs, can_be_doubted, can_cast_doubt
 from memlens_core.diagnosis.conflicts.shortlist import Shortlist
-from memlens_core.index import Index, Vectors
-from memlens_core.model import Document, Finding
+from memlens_core.history.ages import Ages
+from memlens_core.model import Document, Finding, Passage, Span
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.claims import claims
 from memlens_core.reading.lines import Line, lines_of
 
 
 class Conflicts:
-    """Keeps its work between calls: only the lines that changed are read and judged again."""
+    """Keeps its work between calls: only the lines that changed are read and compared again."""
 
-    def __init__(self, index: Index, vectors: Vectors) -> None:
-        self._index = index
+    def __init__(self, context: Context) -> None:
+        self._index = context.index
+        self._ages = Ages(context.index, context.store)
         self._documents: Mapping[str, Document] = {}
         self._claims: dict[Line, list[Claim]] = {}
         self._shortlist = Shortlist()
-        self._proposers = SharedTerms(), Neighbours(vectors)
+        self._pairs = Pairs()
         self._working = threading.Lock()
 
     def find(self) -> list[Finding]:
         """Weak suspicions too, as hints."""
         with self._working:
-            documents = self._index.documents()
-            gone, added = self._catch_up(documents)
-            for proposer in self._proposers:
-                proposer.update(gone, added)
-            judged = chain.from_iterable(proposer.judged() for proposer in self._proposers)
-            return gather(judged, lambda line: lines_of(documents[line.path])[line])
+            self._ages.refresh()
+            self._pairs.update(*self._catch_up(self._index.documents()))
+            return gather(self._pairs, self._places, self._precedes)
+
+    def _places(self, line: Line) -> list[Span]:
+        return lines_of(self._documents[line.path])[line]
+
+    def _precedes(self, one: Line, other: Line) -> str | None:
+        """The day of the one, if it is known to have been written before the other."""
+        ours, theirs = self._written(one), self._written(other)
+        if not (ours and theirs and ours < theirs):
+            return None
+        # Lines that are all of one age were imported or rewritten together, and may be far older.
+        lines = (line for line in lines_of(self._documents[other.path]) if not line.date)
+        return ours if other.date or any(self._written(x) != theirs for x in lines) else None
+
+    def _written(self, line: Line) -> str | None:
+        if line.date or line.logged:
+            return line.date
+        age = self._ages.of(Passage(self._places(line)[0], "bullet", line.text))
+        return age.date if age else None
 
     def _catch_up(self, documents: Mapping[str, Document]) -> tuple[list[Claim], list[Claim]]:
         """The claims that went and came since the last call."""
@@ -59,3 +71,11 @@ class Conflicts:
 
 def _matters(claim: Claim) -> bool:
     return claim.asserted and (can_cast_doubt(claim) or can_be_doubted(claim))
+
+
+CHECK = Check(
+    "conflicts",
+    {"contradiction": 1.0, "superseded": 0.9},
+    ("claims.*",),
+    lambda context: context.kept(Conflicts).find(),
+)

@@ -1,10 +1,11 @@
-"""Gather judged pairs into findings: one for each disagreement, however often it is written."""
+"""Gather compared pairs into findings: one for each disagreement, however often it is written."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from memlens_core.conflicts.rules import LIKELY, PLAUSIBLE, SURE, WEAK, Comparison, seniority
+from memlens_core.conflicts.dating import Comparison, seniority
+from memlens_core.conflicts.verdict import AGREES, LIKELY, SURE, WEAK
 from memlens_core.model import Finding, Message, Severity, Span, finding_id
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.lines import Line
@@ -15,75 +16,75 @@ from memlens_core.text.secrets import mask
 MOST_LOCATIONS = 6
 _QUOTED = 70
 
+Places = Callable[[Line], list[Span]]
+Precedes = Callable[[Line, Line], str | None]
+"""Gives the day of the first line, if it is known to be older than the second."""
 
-def gather(judged: Iterable[Comparison], places: Callable[[Line], list[Span]]) -> list[Finding]:
-    best: dict[frozenset[Line], Comparison] = {}
-    pairs = list(judged)
-    explained = {pair.new.line for pair in pairs if confirms(pair)}
-    for pair in _best_guesses(sorted(_unless_changed_back(pairs), key=_order), explained):
-        best.setdefault(frozenset((pair.old.line, pair.new.line)), pair)
+
+def gather(compared: Iterable[Comparison], places: Places, precedes: Precedes) -> list[Finding]:
     groups: list[list[Comparison]] = []
-    group_of: dict[Claim, list[Comparison]] = {}
-    for pair in best.values():
-        firm = pair.verdict.confidence >= PLAUSIBLE
-        group = group_of.get(pair.old) or (group_of.get(pair.new) if firm else None)
+    group_of: dict[Line, list[Comparison]] = {}
+    for pair in sorted(_clashes(list(compared), precedes), key=_order):
+        firm = pair.verdict.confidence >= LIKELY
+        ours, theirs = pair.old.line, pair.new.line
+        group = group_of.get(ours) or (group_of.get(theirs) if firm else None)
         if group is None:
             groups.append(group := [])
-        elif not firm and group[0].verdict.confidence >= PLAUSIBLE:
+        elif not firm and group[0].verdict.confidence >= LIKELY:
             continue  # a weak suspicion adds nothing to a finding
         group.append(pair)
-        group_of.setdefault(pair.old, group)
-        group_of.setdefault(pair.new, group)
-    return [_finding(group, places) for group in groups]
+        group_of.setdefault(ours, group)
+        group_of.setdefault(theirs, group)
+    return [_finding(group, places, precedes) for group in groups]
 
 
 def _order(pair: Comparison) -> tuple[object, ...]:
     return -pair.verdict.confidence, seniority(pair.old), seniority(pair.new), pair.verdict
 
 
-def confirms(pair: Comparison) -> bool:
-    """A dated change arrives at what the older line says."""
-    changed = pair.new.change or "state" in pair.new.cues
-    return pair.verdict.stance == "agrees" and bool(changed and pair.new.line.date)
+def _clashes(compared: list[Comparison], precedes: Precedes) -> Iterator[Comparison]:
+    """One is only a hint if the belief was written or borne out after the line against it."""
+    support: defaultdict[Claim, list[Claim]] = defaultdict(list)
+    for old, new, verdict in compared:
+        if verdict == AGREES:
+            support[old].append(new)
+    for old, new, verdict in compared:
+        if verdict == AGREES:
+            continue
+        if (day := new.line.date) and verdict.confidence >= LIKELY and verdict.why != "taste":
+            # Briefs repeat stale facts, so only another change can take back a reported one.
+            later = (c for c in support[old] if not new.change or c.change or "state" in c.cues)
+            borne_out = any((claim.line.date or "") > day for claim in later)
+            if borne_out or (new.line.logged and precedes(new.line, old.line)):
+                verdict = verdict.at_most(WEAK)
+        yield Comparison(old, new, verdict)
 
 
-def _unless_changed_back(judged: list[Comparison]) -> Iterator[Comparison]:
-    """The disagreements. One that a still later change has undone is only a hint."""
-    restored: defaultdict[Claim, str] = defaultdict(str)
-    for pair in filter(confirms, judged):
-        restored[pair.old] = max(restored[pair.old], pair.new.line.date or "")
-    for pair in judged:
-        if pair.verdict.stance != "agrees":
-            undone = pair.new.line.date and restored[pair.old] > pair.new.line.date
-            yield pair._replace(verdict=pair.verdict.at_most(WEAK)) if undone else pair
-
-
-def _best_guesses(ranked: list[Comparison], explained: set[Line]) -> Iterator[Comparison]:
-    """A note that fits some line better, for or against, only hints at the rest."""
-    for pair in ranked:
-        second = pair.verdict.confidence < LIKELY and pair.new.line in explained
-        yield pair._replace(verdict=pair.verdict.at_most(WEAK)) if second else pair
-        explained.add(pair.new.line)
-
-
-def _finding(group: list[Comparison], places: Callable[[Line], list[Span]]) -> Finding:
+def _finding(group: list[Comparison], places: Places, precedes: Precedes) -> Finding:
     old, new, verdict = group[0]
-    lines = dict.fromkeys(claim.line for pair in group for claim in (pair.old, pair.new))
-    leading = places(old.line)[0], places(new.line)[0]
-    spans = dict.fromkeys((*leading, *(span for line in lines for span in places(line))))
-    severity: Severity = "warning" if verdict.confidence >= PLAUSIBLE else "hint"
-    if verdict.stance == "contradiction" and verdict.confidence >= SURE:
+    a, b = old.line, new.line
+    identity = finding_id(verdict.stance, a.path, a.text, b.path, b.text)
+    severity: Severity = "warning" if verdict.confidence >= LIKELY else "hint"
+    if verdict.confidence >= SURE:
         severity = "error"
+    # Which side is stale is open only in a contradiction, and a hint is not worth asking git.
+    day = None
+    if verdict.stance == "contradiction" and severity != "hint" and not a.logged:
+        day = precedes(a, b)
+        if not day and not b.logged and (day := precedes(b, a)):
+            old, new = new, old
     why = Message(
         f"claims.{verdict.why}", old=_quote(old.line, old.text), new=_quote(new.line, new.text)
     )
+    if severity == "hint":
+        why = Message("claims.suspected", why=why)
+    elif day:
+        why = Message("claims.older", why=why, date=day)
+    lines = dict.fromkeys(claim.line for pair in group for claim in (pair.old, pair.new))
+    leading = places(old.line)[0], places(new.line)[0]
+    spans = tuple(dict.fromkeys((*leading, *(span for line in lines for span in places(line)))))
     return Finding(
-        finding_id(verdict.stance, old.line.path, old.line.text, new.line.path, new.line.text),
-        verdict.stance,
-        severity,
-        Message("claims.suspected", why=why) if severity == "hint" else why,
-        tuple(spans)[:MOST_LOCATIONS],
-        verdict.confidence,
+        identity, verdict.stance, severity, why, spans[:MOST_LOCATIONS], verdict.confidence
     )
 
 
