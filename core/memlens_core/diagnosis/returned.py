@@ -106,7 +106,9 @@ class _Returned:
             return
         edited = {file.path for edit in edits for file in edit.files}
         since = min(edit.time for edit in edits)
-        recent = Past([revision for revision in past.revisions if revision.time >= since])
+        # Not git: what it first records after an edit may have been written before it.
+        watched = (r for r in past.revisions if r.source in ("memlens", "seen"))
+        recent = Past([revision for revision in watched if revision.time >= since])
         fresh: set[tuple[str, str]] = set()
         meant: set[str] = set()
         for change in recent.changes(lambda path: path in edited or not is_log(path)):

@@ -27,7 +27,9 @@ def keep_versions(index: Index, store: Store) -> None:
             # In this order, so that no other process has seen anything newer than this view.
             with store.transaction(), index.db.transaction():
                 _keep(index, store.versions)
-                store.versions.trim(LIMIT, is_log)
+                freed = store.versions.trim(LIMIT, is_log)
+            if freed > LIMIT / 2:  # less is soon filled again
+                store.compact()
 
 
 def line_dates(seen: Seen | None) -> dict[int, str]:

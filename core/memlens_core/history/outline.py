@@ -50,6 +50,12 @@ class Node:
     def is_fence(self) -> bool:
         return bool(_FENCE.match(self.text))
 
+    @property
+    def is_framed(self) -> bool:
+        """It is inside a table, a fence or front matter."""
+        holder = self.parent
+        return bool(holder and holder.rank > LABEL and any(n.frames for n in holder.children))
+
     def lineage(self) -> Iterator[Node]:
         """Itself, then all that it stands under."""
         node: Node | None = self

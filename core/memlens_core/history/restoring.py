@@ -111,7 +111,7 @@ def _text(
             lines += _blanks_before(old, node.index)
         lines.append(node.text)
     last, following = nodes[-1], now.get(gap)
-    if following and not (last.is_item and following.is_item) and not following.frames:
+    if following and not (last.is_item and following.is_item) and not following.is_framed:
         spaced = last.index + 1 < len(old) and not old[last.index + 1].strip()
         if spaced or (gap and gap - 1 not in now) or (following.rank < LABEL and "" in lines):
             lines.append("")

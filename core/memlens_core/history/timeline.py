@@ -90,9 +90,14 @@ class Timeline:
         except MemlensError as error:
             past.gaps.append(Message("history.no_store", cause=error.message))
         self._logs = {f: self._logs.get(f) or commits.read_log(f, is_memory) for f in folders}
+        found: dict[str, Revision] = {}
         for folder, log in self._logs.items():
-            past.revisions.extend((*log.revisions, *commits.uncommitted(folder, log, self._index)))
+            for revision in *log.revisions, *commits.uncommitted(folder, log, self._index):
+                other = found.get(revision.id)  # two roots may lie in one repository
+                both = other and replace(other, files=(*other.files, *revision.files))
+                found[revision.id] = both or revision
             past.gaps.extend(log.gaps)
+        past.revisions.extend(found.values())
         return past
 
     def _from_store(self, is_memory: Callable[[str], bool]) -> Iterator[Revision]:

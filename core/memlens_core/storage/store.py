@@ -113,8 +113,11 @@ class Store:
             self.audit_findings.delete()
             self.audit_reads.delete()
             count = self.edits.clear()
-        self._db.read("VACUUM")
+        self.compact()
         return count
+
+    def compact(self) -> None:
+        self._db.read("VACUUM")
 
     def adopt(self, old_workspace: Path) -> None:
         """Take over the store that this workspace had before it was moved."""

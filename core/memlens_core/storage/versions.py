@@ -79,8 +79,8 @@ class Versions:
                 found[key] = self._db.unpack(data) or b""
         return found
 
-    def trim(self, limit: int, matters_less: Callable[[str], bool]) -> None:
-        """Forget until the contents fit in `limit` bytes.
+    def trim(self, limit: int, matters_less: Callable[[str], bool]) -> int:
+        """Forget until the contents fit in `limit` bytes, and give the bytes freed.
 
         The past of the paths that matter less goes first, oldest first, then their present; then
         the same for the others.
@@ -88,11 +88,11 @@ class Versions:
         with self._db.transaction() as db:
             used = db.execute("PRAGMA page_count").fetchone()[0]
             if used * db.execute("PRAGMA page_size").fetchone()[0] <= limit:
-                return
+                return 0
             sizes = dict(db.execute("SELECT digest, length(data) FROM contents"))
             total = sum(sizes.values())
             if total <= limit:
-                return
+                return 0
             holders: list[Version | Seen] = [*self.changes.rows(), *self.seen.rows()]
             uses = Counter(key for holder in holders for key in _held(holder))
             total = sum(sizes.get(key, 0) for key in uses)
@@ -106,6 +106,7 @@ class Versions:
                     total -= 0 if uses[key] else sizes.get(key, 0)
             unused = [(key,) for key in sizes if not uses[key]]
             db.executemany("DELETE FROM contents WHERE digest = ?", unused)
+            return sum(sizes.values()) - total
 
     def clear(self) -> None:
         with self._db.transaction() as db:

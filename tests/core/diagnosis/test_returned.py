@@ -1,5 +1,7 @@
 import pytest
 
+from repository import commit
+
 KEY = "- The spare key is under the blue pot."
 
 
@@ -73,6 +75,11 @@ def test_the_note_that_still_says_it_is_the_likely_source(returned):
 def test_a_copy_that_never_left_and_a_new_record_have_not_returned(returned):
     later = {"USER.md": "- tea", "memory/2026-03-02.md": KEY}
     assert returned(KEY, "", later, beside={"USER.md": f"{KEY}\n"}) == []
+
+
+def test_nor_has_a_copy_that_git_had_yet_to_hear_of(returned, write):
+    commit(write({"MEMORY.md": "", "USER.md": ""}), "2020-01-01")
+    assert returned(KEY, "", {"USER.md": "- tea"}, beside={"USER.md": f"{KEY}\n"}) == []
 
 
 @pytest.mark.parametrize(

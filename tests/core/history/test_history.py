@@ -198,6 +198,17 @@ def test_versions_stay_within_their_size_and_beliefs_outlast_a_log(told, write, 
     assert told({}, "MEMORY.md") == [("seen", ["- tea"], ["- figs"])]
 
 
+def test_a_workspace_larger_than_the_limit_keeps_its_beliefs(told, write, monkeypatch):
+    monkeypatch.setattr(keeper, "LIMIT", 100_000)
+    noise = random.Random(1)
+    notes = {
+        f"memory/2026-03-{n:02}.md": noise.randbytes(20_000).hex("\n", 99) for n in range(1, 29)
+    }
+    told(notes | {"MEMORY.md": "- tea\n"})
+    assert OpenWorkbench(write({})).store.path.stat().st_size < 250_000
+    assert told({"MEMORY.md": "", "memory/2026-03-01.md": "- rain\n"}) == [("seen", ["- tea"], [])]
+
+
 def test_git_runs_nothing_that_the_repository_configures(told, write, tmp_path):
     root = write({"MEMORY.md": "- tea\n", ".gitattributes": "* diff=x filter=x\n"})
     commit(root, "2020-01-01")

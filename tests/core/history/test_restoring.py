@@ -65,6 +65,7 @@ def test_what_was_cut_goes_back_as_it_was(old, cut):
             "| nas | 81 |",
             "## Ports\n\n| what | port |\n|---|---|\n| nas | 81 |\n",
         ),
+        ("|a|\n|-|\n|b|\n\nend\n", "|a|\n|-|\n|c|\n", "|b|", "|a|\n|-|\n|b|\n|c|\n"),
         (CODE, "## Run\n", "relay up", "## Run\n\n```sh\n\nrelay up\n```\n"),
         (
             "## Bo\n### Food\n- tea\n",
