@@ -27,6 +27,7 @@ NAMED = {"space": " "} | dict.fromkeys(
         "ctrl+l",
         "ctrl+p",
         "ctrl+q",
+        "ctrl+r",
         "ctrl+u",
     ]
 )

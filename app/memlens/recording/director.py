@@ -15,6 +15,7 @@ from textual.widgets import Input, TextArea
 from memlens.recording.frames import screen_text
 from memlens.recording.script import Step
 from memlens.tui.app import WorkbenchApp
+from memlens.tui.audit import AuditBar
 from memlens.tui.keys import actions_of
 from memlens.tui.screens.editor import Editor
 from memlens.tui.screens.main import MainScreen
@@ -54,6 +55,9 @@ class Director:
             if step.action:
                 await getattr(self, f"_{step.action}")(step)
             await settled(self._pilot)
+            while self._app.main.query_one(AuditBar).running:
+                await self._pilot.pause(0.1)
+                await settled(self._pilot)
             self._check(step)
         except MemlensError as error:
             raise MemlensError("record.step", number=step.number, cause=error.message) from error

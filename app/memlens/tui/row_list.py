@@ -28,6 +28,8 @@ _TONES = ("dim", "match", "bad", "good", "warn", "accent", "title", "cursor", "m
 class RowList(ScrollView, can_focus=True):
     COMPONENT_CLASSES: ClassVar[set[str]] = {f"row--{tone}" for tone in _TONES}
     ALLOW_SELECT = False
+    steered = False
+    """Whether its cursor is moved from a text box, and so shows without the focus."""
     # Textual would lay the whole screen out again at each change, and so at each keystroke.
     virtual_size = Reactive(Size(0, 0))
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -157,7 +159,7 @@ class RowList(ScrollView, can_focus=True):
             return Strip.blank(width, self._style("", ""))
         index = bisect_right(self._tops, y + top) - 1
         offset, lines = y + top - self._tops[index], self._lines_of(index)
-        current = index == self._cursor and self.has_focus and not self._resting
+        current = index == self._cursor and (self.has_focus or self.steered) and not self._resting
         ground = "cursor" if current else "marked" if self._is_marked(self._rows[index][0]) else ""
         line = lines[offset] if offset < len(lines) else Text()
         text, at = line.plain, 0

@@ -8,6 +8,7 @@ reaches a screen that is half built or already closed.
 from __future__ import annotations
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable
 from typing import Any, ParamSpec, TypeVar
 
@@ -18,7 +19,7 @@ from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from memlens.tui.engine import problem_of
-from memlens.tui.typeahead import Keystroke, Typeahead
+from memlens.tui.typeahead import Keystroke, Typeahead, now
 from memlens.words import word
 from memlens_core.values import Message
 
@@ -94,6 +95,15 @@ class View(Screen[T]):
     """Every screen and dialog of memlens."""
 
     app: getters.app[Shell[Any]] = getters.app(Shell)
+    _drawn_at = math.inf
+
+    def note_drawn(self) -> None:
+        """Call it on showing something that a key may agree to."""
+        self._drawn_at = math.inf
+        self.call_after_refresh(lambda: setattr(self, "_drawn_at", now()))
+
+    def was_seen_before(self, key: Keystroke) -> bool:
+        return self._drawn_at < key.time
 
     def ready_for(self, key: Keystroke) -> bool:
         """If not, the key waits, and so do those behind it."""

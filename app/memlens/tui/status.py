@@ -19,6 +19,7 @@ class Status:
     semantic: bool = False
     session: str | None = None
     checked: Checked | None = None
+    failed: bool = False
     running: dict[str, Progressed] = field(default_factory=dict)
 
 
@@ -50,7 +51,8 @@ class StatusBar(Widget):
     def _verdicts(self) -> Content:
         checked = self.status.checked
         if checked is None:
-            return Content.styled(f" {say('ui.checking')} ", "$text-muted")
+            state = say("ui.unchecked" if self.status.failed else "ui.checking")
+            return Content.styled(f" {state} ", "$text-muted")
         counts = Counter(finding.severity for finding in checked.findings)
         parts = []
         if checked.tests:
@@ -69,7 +71,10 @@ class StatusBar(Widget):
         await self.screen.run_action("triage")
 
 
+def gauge(share: float) -> str:
+    return ("━" * int(share * 10)).ljust(10, "┄")
+
+
 def _bar(progress: Progressed) -> str:
     share = progress.done / progress.total
-    bar = ("━" * int(share * 10)).ljust(10, "┄")
-    return f"{say(f'cli.stage_{progress.stage}')} {bar} {share:.0%}"
+    return f"{say(f'cli.stage_{progress.stage}')} {gauge(share)} {share:.0%}"

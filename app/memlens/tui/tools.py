@@ -1,39 +1,26 @@
-"""Tasks that live in the palette: the judge, a CtxFST draft, the agent's own view."""
+"""Tasks that live in the palette: dismissed findings, a CtxFST draft, the agent's own view."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
 from memlens.tui.engine import Answered
+from memlens.tui.groups import pick_group
 from memlens.tui.panes.agent import agent_rows
 from memlens.tui.panes.hits import notice
 from memlens.tui.screens.base import Page
-from memlens.tui.screens.dialogs import Confirm, Pick, Report
+from memlens.tui.screens.dialogs import Pick, Report
 from memlens.words import say, word
 from memlens_core import MemlensError
 
 
-async def judge(screen: Page) -> None:
-    engine, findings = screen.engine, screen.bench.findings
-    hearing = await screen.app.in_thread(findings.hearing)
-    if not hearing.pairs:
-        screen.tell(say("check.nothing_to_judge", cached=hearing.cached))
-        return
-    to = hearing.endpoint
-    question = say("check.will_send", count=len(hearing.pairs), model=to.model, url=to.url)
-    rows = [notice(line) for text in hearing.pairs.values() for line in f"{text}\n".split("\n")]
-    if not await screen.app.push_screen_wait(Confirm(question, say("ui.send"), rows)):
-        return
-    try:
-        outcome = await screen.app.in_thread(
-            findings.judge, hearing, lambda _, done, total: engine.progress("judge", done, total)
-        )
-    finally:
-        engine.progress("judge", 2, 2)
-    engine.check.request()
-    screen.tell(say("check.judged", count=outcome.judged))
-    if outcome.problem:
-        raise MemlensError("check.unjudged", count=outcome.unjudged, cause=outcome.problem)
+async def restore_dismissed(screen: Page) -> None:
+    findings = screen.bench.findings
+    dismissed = await screen.app.in_thread(findings.dismissed)
+    if not dismissed:
+        screen.tell(say("ui.none_dismissed"))
+    elif group := await pick_group(screen.app, say("ui.which_to_restore"), dismissed, dismissed):
+        await screen.app.in_thread(findings.restore, *(finding.id for finding in group))
 
 
 async def draft(screen: Page, answer: Answered | None) -> None:

@@ -273,17 +273,6 @@ async def test_with_no_endpoint_no_answer_is_invented(write):
         assert "Its answer" not in user.sees
 
 
-async def test_the_judge_says_what_it_will_send_first(write, configure):
-    with FakeOpenAI("nonsense") as server:
-        configure(server.config())
-        async with using(write(BEEF)) as user:
-            await user.command("Send suspected")
-            assert (server.url in user.sees, server.requests) == (True, [])
-            await user.press("y")
-            assert "小明喜歡牛肉" in server.received
-            assert "1 error" in user.sees
-
-
 async def test_verifying_with_the_agent(write, configure):
     root = write(BEEF)
     agent = FakeOpenClaw(root).index()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -13,7 +14,7 @@ from memlens.tui.repairs import Repairs
 from memlens.tui.screens.dialogs import help_dialog
 from memlens.tui.shell import View
 from memlens_core import Workbench
-from memlens_core.values import Span
+from memlens_core.values import Finding, Span
 
 COMMON_KEYS: list[BindingType] = [key("f1,question_mark", "help")]
 
@@ -39,6 +40,9 @@ class Page(View[Span | None]):
         super().__init__()
         self.backend = backend
         self.bench, self.engine, self.repairs = backend.bench, backend.engine, backend.repairs
+
+    def take_findings(self, findings: Sequence[Finding]) -> None:
+        """A check has ended while this page was open."""
 
     def action_back(self) -> None:
         self.dismiss(None)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, TypeVar
 
@@ -22,7 +21,7 @@ from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.tui.shell import View
 from memlens.tui.text import styled
-from memlens.tui.typeahead import Keystroke, now
+from memlens.tui.typeahead import Keystroke
 from memlens.words import say, word
 from memlens_core.values import Explanation, printable
 
@@ -59,6 +58,7 @@ class Confirm(Modal[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,n", "dismiss(False)"),
         Binding("y", "dismiss(True)"),
+        Binding("up", "read"),
         Binding("left", "app.focus_previous"),
         Binding("right", "app.focus_next"),
     ]
@@ -66,7 +66,6 @@ class Confirm(Modal[bool]):
     def __init__(self, question: str, yes: str, rows: Sequence[Row] = (), risky: bool = False):
         super().__init__()
         self._question, self._yes, self._rows, self._risky = question, yes, rows, risky
-        self._drawn_at = math.inf
 
     def compose(self) -> ComposeResult:
         with Dialog("", say("ui.hint_confirm")):
@@ -82,15 +81,15 @@ class Confirm(Modal[bool]):
         for details in self.query(RowList):
             details.show(self._rows)
         self.query_one("#no" if self._risky else "#yes").focus()
-        self.call_after_refresh(self._note_drawn)
-
-    def _note_drawn(self) -> None:
-        self._drawn_at = now()
+        self.note_drawn()
 
     def accepts(self, key: Keystroke) -> bool:
         """A key that was typed before the question could be read can only say no."""
         declines = isinstance(key, events.Key) and key.key in ("escape", "n", "ctrl+q")
-        return declines or key.time > self._drawn_at
+        return declines or self.was_seen_before(key)
+
+    def action_read(self) -> None:
+        self.query(RowList).focus()
 
     @on(Button.Pressed)
     def _answer(self, event: Button.Pressed) -> None:
@@ -106,16 +105,22 @@ class Pick(Modal[str | None]):
         Binding("up", "move(-1)"),
     ]
 
-    def __init__(self, title: str, choices: Iterable[str], *, new: bool = False) -> None:
+    def __init__(
+        self, title: str, choices: Iterable[str], *, new: bool = False, note: str = ""
+    ) -> None:
         super().__init__()
         self._heading, self._choices, self._new = title, list(choices), new
+        self._note = note
 
     def compose(self) -> ComposeResult:
         with Dialog(self._heading, say("ui.hint_pick")):
+            if self._note:
+                yield Static(Text(self._note), classes="question")
             yield LineBox(compact=True, placeholder=say("ui.pick_new" if self._new else "ui.pick"))
             yield RowList("choices")
 
     def on_mount(self) -> None:
+        self.query_one(RowList).steered = True
         self._narrow()
 
     @on(Input.Changed)

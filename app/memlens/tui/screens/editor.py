@@ -19,6 +19,7 @@ from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.source import source_rows
+from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.dialogs import Confirm, Dialog, Modal
 from memlens.words import say, word
@@ -111,9 +112,9 @@ class Editor(Modal[Replay | None]):
             if not (question := _CONVERSIONS.get(error.message.code)):
                 raise
             about = {"path": draft.span.path, **error.message.params}
-            offer = Confirm(say(question, **about), say("ui.convert"))
-        agreed = await self.app.push_screen_wait(offer)
-        return await self.app.in_thread(propose, True) if agreed else None
+        change = await self.app.in_thread(propose, True)
+        offer = Confirm(say(question, **about), say("ui.convert"), _reading_rows(change))
+        return change if await self.app.push_screen_wait(offer) else None
 
     async def _refused(self, error: MemlensError) -> None:
         if error.message.code != "edit.changed":
@@ -134,6 +135,14 @@ class Editor(Modal[Replay | None]):
     async def _leave(self) -> None:
         if not self.unsaved or await self.app.push_screen_wait(discard_dialog()):
             self.dismiss(None)
+
+
+def _reading_rows(change: Change) -> list[Row]:
+    """Each line that a conversion rewrites, so that a wrong guess at the encoding is seen."""
+    hunks = (hunk for file in change.files for hunk in file.hunks(reread=True))
+    lines = (line for hunk in hunks for line in enumerate(hunk.new, hunk.span.line))
+    rows = [Row(f"{number:>4} {text}", gutter=4, hang=5, value=number) for number, text in lines]
+    return [notice(say("ui.reads_as")), *rows]
 
 
 def discard_dialog() -> Confirm:

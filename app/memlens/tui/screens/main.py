@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -15,6 +15,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
 from memlens.tui import engine, tools
+from memlens.tui.audit import AuditBar, agreed_plan
 from memlens.tui.boxes import LineBox
 from memlens.tui.keys import KeyBar, key
 from memlens.tui.offer import ModelOffer
@@ -23,12 +24,13 @@ from memlens.tui.panes.flags import Flags
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.dialogs import Pick, why_dialog
+from memlens.tui.screens.models import choose_model
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.status import Status, StatusBar
 from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say
 from memlens_core import MemlensError
-from memlens_core.values import QUERY_CHARACTERS, Finding, Replay, Span
+from memlens_core.values import QUERY_CHARACTERS, Anchor, Finding, Replay, Span
 
 
 class QueryBox(LineBox):
@@ -47,6 +49,7 @@ class MainScreen(Page):
         key("slash,escape", "search"),
         *COMMON_KEYS,
         key("ctrl+l,f2", "locate"),
+        key("ctrl+r,f5", "audit"),
         key("r", "replay"),
         key("p", "plan"),
         key("z", "zoom"),
@@ -60,7 +63,17 @@ class MainScreen(Page):
         *(Binding(str(n), f"pane('{name}')", show=False) for n, name in enumerate(TABBED, 1)),
         Binding("5", "pane('source')", show=False),
     ]
-    PALETTE_ONLY = ("open_file", "add_to_file", "budget", "weak", "judge", "draft", "theme")
+    PALETTE_ONLY = (
+        "open_file",
+        "add_to_file",
+        "budget",
+        "weak",
+        "restore_dismissed",
+        "judge",
+        "choose_model",
+        "draft",
+        "theme",
+    )
 
     def __init__(self, backend: Backend, place: str) -> None:
         super().__init__(backend)
@@ -78,6 +91,7 @@ class MainScreen(Page):
             yield QueryBox(
                 id="query", compact=True, select_on_focus=True, max_length=QUERY_CHARACTERS
             )
+        yield AuditBar(self.engine)
         yield Board(self.bench)
         yield KeyBar()
 
@@ -145,10 +159,13 @@ class MainScreen(Page):
 
     def on_checked(self, event: engine.Checked) -> None:
         self.status.checked = event
-        if not self.board.checked or event.findings != self.board.flags.findings:
+        if not self.board.checked or not _same(event.findings, self.board.flags.findings):
             self.board.flags, self.board.checked = Flags(event.findings), True
             self.board.show()
         self._show_status()
+        for screen in self.app.screen_stack:
+            if isinstance(screen, Page):
+                screen.take_findings(event.findings)
 
     def on_progressed(self, event: engine.Progressed) -> None:
         self.status.running[event.stage] = event
@@ -164,6 +181,8 @@ class MainScreen(Page):
         self._show_status()
 
     def on_failed(self, event: engine.Failed) -> None:
+        self.status.failed = True
+        self._show_status()
         self.complain(event.problem)
 
     def _show_status(self) -> None:
@@ -174,6 +193,8 @@ class MainScreen(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "fetch_model":
             return not self.bench.semantic.ready
+        if action in ("judge", "choose_model"):
+            return not any(bar.running for bar in self.query(AuditBar))
         if action == "decline_model":
             return any(offer.display for offer in self.query(ModelOffer))
         return True
@@ -234,6 +255,7 @@ class MainScreen(Page):
         here = flags.at([selection] if selection else [])
         first = pointed if pointed in here else next(iter(here), None)
         if flags.findings:
+            self.query_one(AuditBar).retire()
             self._flow(
                 lambda: self.app.push_screen_wait(TriageScreen(self.backend, flags.findings, first))
             )
@@ -245,8 +267,33 @@ class MainScreen(Page):
 
         self._flow(lambda: self.app.push_screen_wait(PlanScreen(self.backend)))
 
+    def action_audit(self, suspects: bool = False) -> None:
+        bar = self.query_one(AuditBar)
+
+        async def start() -> None:
+            if plan := await agreed_plan(self, suspects=suspects):
+                bar.start(plan, suspects=suspects)
+                self.query_one(Input).clear()  # with no query, the first pane lists the problems
+                self.action_pane("keyword")
+
+        if bar.running:
+            bar.stop()
+        else:
+            self.flow(start)
+
     def action_judge(self) -> None:
-        self._flow(lambda: tools.judge(self))
+        self.action_audit(suspects=True)
+
+    def action_choose_model(self) -> None:
+        async def choose() -> None:
+            if await choose_model(self.app, self.bench):
+                model, to = self.bench.audit.recipient
+                self.tell(say("ui.model_chosen", model=model, to=to))
+
+        self.flow(choose)
+
+    def action_restore_dismissed(self) -> None:
+        self._flow(lambda: tools.restore_dismissed(self))
 
     def action_draft(self) -> None:
         self._flow(lambda: tools.draft(self, self.board.answer))
@@ -330,3 +377,12 @@ class MainScreen(Page):
 
     async def action_leave(self) -> None:
         await self.app.action_quit()
+
+
+def _same(new: Sequence[Finding], old: Sequence[Finding]) -> bool:
+    """Anchors compare by place alone, but a finding must also show its file as it is now."""
+
+    def versions(findings: Sequence[Finding]) -> list[bytes | None]:
+        return [s.seen for finding in findings for s in finding.locations if isinstance(s, Anchor)]
+
+    return new == old and versions(new) == versions(old)

@@ -7,42 +7,48 @@ import re
 from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 from textual.widgets import Static
 
+from memlens.tui.groups import pick_group
 from memlens.tui.keys import KeyBar, key
+from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import CONFLICTS, SIGNS, Flags
 from memlens.tui.panes.hits import short
 from memlens.tui.panes.source import window_rows
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.replay import ReplayScreen
+from memlens.tui.sides import Side, sides_of, suggestion_for
 from memlens.tui.text import styled
+from memlens.tui.typeahead import Keystroke
 from memlens.words import say, word
-from memlens_core.values import Edit, Finding, Replay, Span
+from memlens_core.values import Anchor, Edit, Finding, Replay, Span
 
-_CONTEXT = 12
+_LEAST_CONTEXT = 12
 _MOST_LINES = 500
 _SECOND_CLAUSE = re.compile(r"(?:[，；。、]|[,;.] )\w")
-_SIDES = ("first", "second")
+_PANES = ("first", "second")
 
 
 class TriageScreen(Page):
     AUTO_FOCUS = "#first"
     help_topic = "triage"
     BINDINGS: ClassVar[list[BindingType]] = [
+        key("y", "accept"),
         key("n", "next"),
         key("p", "previous", show=False),
+        key("e", "edit"),
+        key("x", "dismiss_finding"),
         key("1", "keep_first"),
         key("2", "keep_second"),
-        key("e", "edit"),
+        key("d", "delete"),
         key("s", "supersede"),
-        key("x", "dismiss_finding"),
-        key("u", "restore_finding", show=False),
-        key("d", "delete", show=False),
+        key("g", "dismiss_group"),
+        key("u", "restore_finding"),
         key("escape,q", "back"),
         *COMMON_KEYS,
     ]
@@ -53,7 +59,10 @@ class TriageScreen(Page):
         super().__init__(backend)
         self._findings = list(findings)
         self._at = self._findings.index(first) if first else 0
-        self._dismissed: list[Finding] = []
+        self._sides: list[Side] = []
+        self._suggestion: Edit | None = None
+        self._dismissed: list[list[Finding]] = []
+        """What each dismissal took away, for `u` to bring back."""
 
     @property
     def _finding(self) -> Finding:
@@ -62,99 +71,149 @@ class TriageScreen(Page):
     def compose(self) -> ComposeResult:
         yield Static(id="verdict")
         yield Static(id="asked")
+        suggestion = RowList("suggestion", say("ui.suggestion"))
+        suggestion.can_focus = suggestion.display = False
+        yield suggestion
         with Container(classes="columns"):
-            yield from map(RowList, _SIDES)
+            yield from map(RowList, _PANES)
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self._show()
+        self.flow(self._show)
 
-    def _show(self) -> None:
+    def take_findings(self, findings: Sequence[Finding]) -> None:
+        """An audit adds to the list. The finding in view stays exactly as it is shown."""
+        if self._findings and self._sides:
+            shown, ids = self._finding, [finding.id for finding in findings]
+            self._at = ids.index(shown.id) if shown.id in ids else self._at
+            away = {shown.id, *(finding.id for group in self._dismissed for finding in group)}
+            self._findings = [finding for finding in findings if finding.id not in away]
+            self._at = min(self._at, len(self._findings))
+            self._findings.insert(self._at, shown)
+            self._show_banner()
+
+    async def _show(self) -> None:
         if not self._findings:
             self.tell(say("ui.no_problems"))
             self.dismiss(None)
             return
         self._at %= len(self._findings)
-        finding = self._finding
-        banner = self.query_one("#verdict", Static)
-        kind = f"{SIGNS[finding.severity]} {say(f'ui.kind_{finding.kind}')}"
-        banner.update(styled(f"{kind}  ·  {self._at + 1}/{len(self._findings)}"))
-        banner.set_classes("-bad" if finding.severity == "error" else "-warn")
+        finding, bench = self._finding, self.bench
+        self._sides, self._suggestion = await self.app.in_thread(
+            lambda: (sides_of(bench, finding), suggestion_for(bench, finding))
+        )
+        self._show_banner()
         others = list(map(short, finding.locations[2:8]))
         also = f"  {say('ui.also_at', places=others)}" if others else ""
         self.query_one("#asked", Static).update(styled(word(finding.message), also))
-        for number, name in enumerate(_SIDES):
+        self._show_suggestion()
+        for number, name in enumerate(_PANES):
             pane = self.query_one(f"#{name}", RowList)
-            pane.display = number < len(finding.locations)
+            pane.display = number < len(self._sides)
             if pane.display:
-                self._show_side(pane, number + 1, finding.locations[number])
+                self._show_side(pane, number + 1, self._sides[number])
         self.query_one("#first").focus()
         self.refresh_bindings()
+        self.note_drawn()
 
-    def _show_side(self, pane: RowList, number: int, span: Span) -> None:
-        start = max(span.line - 1 - _CONTEXT, 0)
-        stop = min(span.end_line + _CONTEXT, start + _MOST_LINES)
-        rows = window_rows(span, start, stop, Flags())
-        passage = self.bench.files.passage_at(span)
-        title = f"{number} · {span} · {(passage and passage.date) or say('ui.undated')}"
+    def _show_banner(self) -> None:
+        finding, banner = self._finding, self.query_one("#verdict", Static)
+        kind = f"{SIGNS[finding.severity]} {say(f'ui.kind_{finding.kind}')}"
+        banner.update(styled(f"{kind}  ·  {self._at + 1}/{len(self._findings)}"))
+        banner.set_classes("-bad" if finding.severity == "error" else "-warn")
+
+    def _show_suggestion(self) -> None:
+        pane, edit = self.query_one("#suggestion", RowList), self._suggestion
+        pane.display = edit is not None
+        if edit:
+            pane.show(changed_rows(Anchor.of(edit.span).source.split("\n"), edit.text.split("\n")))
+
+    def _show_side(self, pane: RowList, number: int, side: Side) -> None:
+        span, context = side.span, max(self.app.size.height // 2 - 6, _LEAST_CONTEXT)
+        start = max(span.line - 1 - context, 0)
+        stop = min(span.end_line + context, start + _MOST_LINES)
+        title = f"{number} · {short(span)} · {side.caption}"
         pane.set_title(title)
-        pane.show(rows)
+        pane.set_class(side.doubted, "-doubted")
+        pane.show(window_rows(span, start, stop, Flags()))
         pane.mark(span)
-        self.background(lambda: self._blame(pane, title, span))
 
-    async def _blame(self, pane: RowList, title: str, span: Span) -> None:
-        found = await self.app.in_thread(self.bench.files.blame, span)
-        if found and self._findings and span in self._finding.locations:
-            pane.set_title(title, say("ui.blame", author=found[0], date=found[1]))
+        async def blame() -> None:
+            found = await self.app.in_thread(self.bench.files.blame, span)
+            if found and side in self._sides:
+                pane.set_title(title, say("ui.blame", author=found[0], date=found[1]))
+
+        self.background(blame)
 
     def _pointed(self) -> Span:
         """The line under the cursor, or the whole side if the cursor is within it."""
-        pane = self.focused if isinstance(self.focused, RowList) else self.query_one(RowList)
-        side = self._finding.locations[_SIDES.index(pane.id or "first")]
-        return (
-            pane.row.span
-            if pane.row and pane.row.span and not pane.row.span.overlaps(side)
-            else side
-        )
+        pane = self.query_one("#second" if self._on_second else "#first", RowList)
+        side, under = self._sides[self._on_second].span, pane.row and pane.row.span
+        return under if isinstance(under, Span) and not under.overlaps(side) else side
+
+    @property
+    def _on_second(self) -> bool:
+        return self.focused is not None and self.focused.id == "second"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if not self._findings:
             return False
-        if action in ("keep_first", "keep_second"):
-            rivals = self._finding.kind in (*CONFLICTS, "duplicate")
-            return rivals and len(self._finding.locations) > 1
-        if action == "supersede":
-            return self._finding.kind in CONFLICTS
-        return bool(self._dismissed) if action == "restore_finding" else True
+        kind = self._finding.kind
+        rivals = kind in (*CONFLICTS, "duplicate") and len(self._sides) > 1
+        return {
+            "accept": self._suggestion is not None,
+            "keep_first": rivals,
+            "keep_second": rivals,
+            "supersede": kind in (*CONFLICTS, "expired"),
+            "dismiss_group": sum(finding.kind == kind for finding in self._findings) > 1,
+            "restore_finding": bool(self._dismissed),
+        }.get(action, True)
+
+    def accepts(self, key: Keystroke) -> bool:
+        """A suggestion is written with no further question, so it must have been seen."""
+        bound = isinstance(key, events.Key) and self.active_bindings.get(key.key)
+        return not (bound and bound.binding.action == "accept") or self.was_seen_before(key)
 
     def _repair(self, steps: Callable[[], Awaitable[Replay | None]]) -> None:
         async def repair() -> None:
             if replay := await steps():
                 await self.app.push_screen_wait(ReplayScreen(self.backend, [replay]))
+                ahead = [finding.id for finding in self._findings[self._at :]]
                 self._findings = await self.app.in_thread(self.engine.findings)
-                self._show()
+                places = {finding.id: at for at, finding in enumerate(self._findings)}
+                self._at = next((places[each] for each in ahead if each in places), 0)
+                await self._show()
 
         self.flow(repair)
 
-    def action_next(self) -> None:
-        self._at += 1
-        self._show()
+    def action_next(self, steps: int = 1) -> None:
+        async def move() -> None:
+            self._at += steps
+            await self._show()
+
+        self.flow(move)
 
     def action_previous(self) -> None:
-        self._at -= 1
-        self._show()
+        self.action_next(-1)
+
+    def action_accept(self) -> None:
+        if edit := self._suggestion:
+            self._repair(lambda: self.repairs.write([edit]))
 
     def action_keep_first(self) -> None:
-        self._drop(self._finding.locations[1])
+        self._drop(self._sides[1])
 
     def action_keep_second(self) -> None:
-        self._drop(self._finding.locations[0])
+        self._drop(self._sides[0])
 
-    def _drop(self, span: Span) -> None:
-        passage = self.bench.files.passage_at(span)
-        more = passage and self._finding.kind in CONFLICTS and _SECOND_CLAUSE.search(passage.text)
-        question = "ui.confirm_delete_more" if more else "ui.confirm_delete"
-        self._repair(lambda: self.repairs.delete(span, question))
+    def _drop(self, side: Side) -> None:
+        question = "ui.confirm_delete"
+        if self._finding.kind in CONFLICTS and side.passage:
+            if _SECOND_CLAUSE.search(side.passage.text):
+                question = "ui.confirm_delete_more"
+            elif side.is_history:
+                question = "ui.confirm_delete_record"
+        self._repair(lambda: self.repairs.delete(side.span, question))
 
     @on(RowList.Chosen)
     def action_edit(self) -> None:
@@ -165,29 +224,43 @@ class TriageScreen(Page):
 
     def action_supersede(self) -> None:
         def mark() -> Awaitable[Replay | None]:
-            draft = self.bench.edits.replacing(self._pointed())
-            edit: Edit = draft.superseded(datetime.date.today()).edit
+            edit = (
+                self.bench.edits.replacing(self._pointed()).superseded(datetime.date.today()).edit
+            )
             return self.repairs.confirmed([edit], say("ui.confirm_supersede"), say("ui.save"))
 
         self._repair(mark)
 
     def action_dismiss_finding(self) -> None:
-        async def dismiss() -> None:
-            finding = self._finding
-            await self.app.in_thread(self.bench.findings.dismiss, finding.id)
-            self.engine.check.request()
-            self._dismissed.append(self._findings.pop(self._at))
-            self.tell(say("ui.dismissed", id=finding.id))
-            self._show()
+        self.flow(lambda: self._set_aside([self._finding]))
 
-        self.flow(dismiss)
+    def action_dismiss_group(self) -> None:
+        async def choose() -> None:
+            title = say("ui.which_to_dismiss")
+            if group := await pick_group(self.app, title, self._findings, [self._finding]):
+                await self._set_aside(group)
+
+        self.flow(choose)
+
+    async def _set_aside(self, group: list[Finding]) -> None:
+        ids = [finding.id for finding in group]
+        await self.app.in_thread(self.bench.findings.dismiss, *ids)
+        self.engine.check.request()
+        self._dismissed.append(group)
+        self._at -= sum(finding.id in ids for finding in self._findings[: self._at])
+        self._findings = [finding for finding in self._findings if finding.id not in ids]
+        self.app.clear_notifications()
+        self.tell(say("ui.dismissed" if self._findings else "ui.dismissed_last", count=len(group)))
+        await self._show()
 
     def action_restore_finding(self) -> None:
         async def restore() -> None:
-            await self.app.in_thread(self.bench.findings.restore, self._dismissed[-1].id)
+            ids = [finding.id for finding in self._dismissed[-1]]
+            await self.app.in_thread(self.bench.findings.restore, *ids)
             self.engine.check.request()
-            self._findings.insert(self._at, self._dismissed.pop())
-            self._show()
+            self._findings[self._at : self._at] = self._dismissed.pop()
+            self.app.clear_notifications()
+            await self._show()
 
         self.flow(restore)
 

@@ -1,0 +1,136 @@
+"""From one key to a cleaned workspace."""
+
+import json
+import sys
+import threading
+
+import pytest
+
+from fake_openai import FakeOpenAI
+from memlens_core.settings import Agent, Endpoint, load_settings
+from workbench_driver import using
+
+NOTE = "memory/2026-05-01.md"
+FILES = {
+    "MEMORY.md": "# Home\n- Grandpa walks to the park every morning.\n- Password: Otter91cloud\n",
+    NOTE: "- The wheelchair is now the only way that he gets about.\n",
+}
+REPLY = json.dumps(
+    {
+        "findings": [
+            {
+                "stale": {"path": "MEMORY.md", "line": 2, "quote": "walks to the park"},
+                "evidence": [{"path": NOTE, "line": 1, "quote": "wheelchair"}],
+                "reason": "He no longer walks.",
+                "kind": "superseded",
+                "fix": "Grandpa uses a wheelchair.",
+            }
+        ]
+    }
+)
+NOTHING = '{"findings": []}'
+
+
+@pytest.fixture(autouse=True)
+def programs(tmp_path, monkeypatch):
+    """The only programs that are installed."""
+    (tmp_path / "bin").mkdir()
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    return tmp_path / "bin"
+
+
+async def test_from_one_key_to_a_cleaned_workspace(write, configure):
+    command = [sys.executable, "-c", f"import sys; sys.stdin.buffer.read(); print({REPLY!r})"]
+    configure(f"[chat]\ncommand = {json.dumps(command)}")
+    root = write(FILES)
+    async with using(root) as user:
+        await user.burst("park", "ctrl+r")
+        assert "1 packet of memory" in user.sees
+        await user.press("y")
+        await user.until(lambda: "finds 1 belief out of date" in user.sees)
+        while "Grandpa walks" not in str(user.app.main.board.pane("keyword").row.text):
+            await user.press("down")
+        await user.burst("t", "y")  # typed before the suggestion could be read
+        assert (root / "MEMORY.md").read_text() == FILES["MEMORY.md"]
+        assert all(text in user.sees for text in ("He no longer walks.", "likely out of date"))
+        assert "+ Grandpa uses a wheelchair." in user.pane("suggestion")
+
+        write({"MEMORY.md": "- Written meanwhile.\n" + FILES["MEMORY.md"]})
+        await user.press("y")
+        assert user.on == "ReplayScreen"
+        await user.press("escape")
+        assert "Grandpa walks" not in user.sees
+    fixed = FILES["MEMORY.md"].replace("walks to the park every morning", "uses a wheelchair")
+    assert (root / "MEMORY.md").read_text() == f"- Written meanwhile.\n{fixed}"
+
+
+async def test_a_server_is_named_and_remembered_and_nothing_goes_unasked(write):
+    with FakeOpenAI(NOTHING) as server:
+        async with using(write(FILES)) as user:
+            await user.burst("ctrl+r", "enter", "nonsense", "enter", "enter", "enter")
+            assert (user.on, "Give the server's address" in user.sees) == ("ServerForm", True)
+            await user.burst("down", "ctrl+u", server.url, "enter", "fake", "enter", "enter", "y")
+            assert (user.on, server.requests) == ("Confirm", [])
+            await user.burst("up", "right", "end")
+            assert "Password: ••••••" in user.sees
+            await user.press("y")
+            await user.until(lambda: "found no belief out of date" in user.sees)
+            await user.press("ctrl+r")
+            assert "Nothing to send" in user.told[-1]
+        assert ("wheelchair" in server.received, "Otter91" in server.received) == (True, False)
+        assert isinstance(chat := load_settings().chat, Endpoint)
+        assert chat.url == server.url
+
+
+async def test_an_installed_agent_is_offered_and_its_failure_is_not_a_clean_result(write, programs):
+    (programs / "claude").write_text("#!/bin/sh\necho Not logged in >&2\nexit 1\n")
+    (programs / "claude").chmod(0o755)
+    async with using(write(FILES)) as user:
+        await user.press("ctrl+r")
+        assert "▸ Claude Code" in user.sees
+        await user.press("enter", "y")
+        await user.until(lambda: "^r resume" in user.sees)
+        assert ("Not logged in" in user.sees, "no belief" in user.sees) == (True, False)
+    assert load_settings().chat == Agent("claude-code")
+
+
+async def test_findings_arrive_in_triage_and_a_stopped_audit_resumes(write, configure):
+    turn = threading.Semaphore(0)
+    topics = {
+        f"topic-{n}.md": "".join(f"- Shelf {n}-{k} holds crate {k * 7}.\n" for k in range(150))
+        for n in range(3)
+    }
+
+    def reply(body):
+        turn.acquire()
+        return REPLY if "Grandpa walks" in json.dumps(body) else NOTHING
+
+    with FakeOpenAI(reply) as server:
+        configure(server.config(timeout=120) + "packet_tokens = 4000\n")
+        async with using(write(FILES | topics)) as user:
+            total = len(user.app.bench.audit.plan().packets)
+            await user.press("ctrl+r", "y", "t")
+            assert "1/1" in user.sees
+            turn.release()
+            await user.until(lambda: "/2" in user.sees.split("\n")[1])
+            await user.until(lambda: len(server.requests) == 2)
+            await user.press("escape")
+            assert f"packet 2 of {total}" in user.sees
+            await user.press("ctrl+r")
+            await user.until(lambda: "^r resume" in user.sees)
+            turn.release(99)
+            await user.press("ctrl+r", "y")
+            await user.until(lambda: "finds 1 belief" in user.sees)
+        assert server.received.count("Grandpa walks") == 1
+
+
+async def test_the_judge_sends_only_the_suspects(write, configure):
+    root = write({"MEMORY.md": "- 小明喜歡牛肉。\n- 鍋爐在地下室。\n", NOTE: "- 小明不吃牛肉。\n"})
+    with FakeOpenAI(NOTHING) as server:
+        configure(server.config())
+        async with using(root) as user:
+            await user.command("Send suspected")
+            assert server.requests == []
+            await user.press("y")
+            await user.until(lambda: "confirmed none" in user.sees)
+        assert ("小明喜歡牛肉" in server.received, "鍋爐" in server.received) == (True, False)

@@ -1,0 +1,67 @@
+"""Triage: names, dates and dismissals."""
+
+import subprocess
+
+import pytest
+
+from memlens.words import LANGUAGES, catalogue
+from memlens_core.diagnosis.runner import CHECKS
+from workbench_driver import using
+
+LINKS = {
+    "MEMORY.md": "- See [[north]]\n- See [[south]]\n- Friday 2026-05-16\n",
+    "USER.md": "- See [[west]]\n",
+}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_kind_has_a_name(language):
+    kinds = {f"kind_{kind}" for check in CHECKS for kind in check.harm}
+    assert kinds - catalogue(language, "ui").keys() == set()
+
+
+async def test_a_group_is_dismissed_and_restored_at_once(write):
+    async with using(write(LINKS)) as user:
+
+        def kinds():
+            return sorted(finding.kind for finding in user.app.bench.check())
+
+        everything = kinds()
+        await user.burst("enter", "t")
+        while "[[north]]" not in user.pane("first").split("▸")[1].split("\n")[0]:
+            await user.press("n")
+        await user.press("g")
+        assert ("dangling: 2 in MEMORY.md" in user.sees, "all 3" in user.sees) == (True, True)
+        await user.press("enter")
+        assert kinds() == ["dangling", "date"]
+        await user.press("u")
+        assert kinds() == everything
+        await user.burst("g", "all", "enter", "x")
+        assert (user.on, kinds()) == ("MainScreen", [])
+        await user.burst("ctrl+p", "Bring back", "enter", "dangling: all", "enter")
+        assert kinds() == ["dangling"] * 3
+
+
+async def test_the_older_side_is_marked_and_a_record_is_not_deleted_lightly(write):
+    files = {
+        "MEMORY.md": "- The standup is on Tuesday.\n",
+        "memory/2026-03-09.md": "- The standup moved to Thursday.\n",
+    }
+    async with using(write(files)) as user:
+        await user.burst("enter", "t")
+        assert "MEMORY.md:1 · undated · likely out of date" in user.sees
+        assert "2026-03-09.md:1 · 2026-03-09 ─" in user.sees
+        await user.press("1")
+        assert "record of its day" in user.sees
+
+
+@pytest.mark.parametrize(("written", "doubted"), [("2026-01-05", True), ("2026-06-01", False)])
+async def test_git_dates_a_belief_and_only_an_older_belief_is_doubted(write, written, doubted):
+    root = write({"MEMORY.md": "- 小明喜歡牛肉。\n", "memory/2026-03-09.md": "- 小明不吃牛肉。\n"})
+    git = ["git", "-C", root, "-c", "user.name=Agent", "-c", "user.email=agent@example.com"]
+    for command in ["init"], ["add", "."], ["commit", "-m", "Notes", f"--date={written}T12:00"]:
+        subprocess.run([*git, *command], check=True, capture_output=True)
+    async with using(root) as user:
+        await user.burst("enter", "t")
+        assert f"MEMORY.md:1 · saved {written}" in user.sees
+        assert ("· likely out of date" in user.sees) == doubted
