@@ -216,7 +216,7 @@ async def test_triage(write):
         subprocess.run([*git, *command], check=True)
     async with using(root) as user:
         await user.press("enter", "t")
-        assert all(text in user.sees for text in ("undated", "· 2026-03-09", "git: Agent"))
+        assert all(text in user.sees for text in ("· saved 20", "· 2026-03-09", "git: Agent"))
         await user.press("s", "y", "escape")
         marker = f"<!-- observed: {datetime.date.today()} | status: superseded -->"
         assert (root / "MEMORY.md").read_text() == f"- 小明喜歡牛肉。 {marker}\n"
