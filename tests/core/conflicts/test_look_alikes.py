@@ -26,7 +26,9 @@ chunks:
 
 
 def copies(bench, path, line, text):
-    return bench.apply(bench.propose([Edit(Span.at(path, line), "replace", text)]), "").copies
+    return bench.replays.apply(
+        bench.propose([Edit(Span.at(path, line), "replace", text)]), ""
+    ).copies
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,10 @@ from fnmatch import filter as matching
 import pytest
 
 from memlens.words import LANGUAGES, catalogue
-from memlens_core import MemlensError, Workbench
+from memlens_core import MemlensError
 from memlens_core.diagnosis.runner import CHECKS
 from memlens_core.model import Finding, Message, Span
+from open_workbench import OpenWorkbench
 
 MESSY = {
     "MEMORY.md": "- See [[nowhere]]\n- Friday 2026-05-16\n- Read PLAN.md\n",
@@ -69,7 +70,7 @@ def test_a_dismissal_survives_moved_lines_and_a_new_index(bench_of, write):
     for finding_id in ids:
         bench.findings.dismiss(finding_id)
     bench.index.db.discard()
-    bench = Workbench(write({"MEMORY.md": "# New\n\n" + MESSY["MEMORY.md"]}))
+    bench = OpenWorkbench(write({"MEMORY.md": "# New\n\n" + MESSY["MEMORY.md"]}))
     bench.refresh()
     assert bench.check() == []
     assert [finding.id for finding in bench.findings.dismissed()] == ids

@@ -2,7 +2,6 @@
 
 import errno
 import itertools
-import multiprocessing
 import os
 import resource
 import shutil
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from faults import FORK, in_child, killed_at, opened
 from memlens_core import MemlensError, limits
 from memlens_core.model import Span
 from memlens_core.repair.splice import Edit
@@ -22,45 +22,10 @@ from open_workbench import OpenWorkbench
 OLD = {"a.md": "- a\n- old\n", "b.md": "- old\n- b\n"}
 NEW = {name: text.replace("old", "new") for name, text in OLD.items()}
 EDITS = [Edit(Span.at("a.md", 2), "replace", "- new"), Edit(Span.at("b.md", 1), "replace", "- new")]
-FORK = multiprocessing.get_context("fork")
 
 
 def contents(root):
     return {file.name: file.read_text() for file in root.iterdir()}
-
-
-def opened(root):
-    bench = OpenWorkbench(root)
-    bench.refresh()
-    return bench
-
-
-def in_child(work):
-    child = FORK.Process(target=work)
-    child.start()
-    child.join()
-    return child.exitcode
-
-
-def killed_at(step, files, prepare):
-    """Run what `prepare` gives, with a real SIGKILL at the step-th line run in these files."""
-
-    def work():
-        action, counter = prepare(), itertools.count(1)
-
-        def trace(frame, event, _):
-            if not frame.f_code.co_filename.endswith(files):
-                return None
-            if event == "line" and next(counter) == step:
-                os.kill(os.getpid(), signal.SIGKILL)
-            return trace
-
-        sys.settrace(trace)
-        action()
-
-    code = in_child(work)
-    assert code in (0, -signal.SIGKILL)
-    return code != 0
 
 
 @pytest.mark.parametrize("undoing", [False, True], ids=["edit", "undo"])
