@@ -25,7 +25,7 @@ from memlens_core.model import (
     ignore_progress,
 )
 from memlens_core.settings import own_folder
-from memlens_core.sources.decoding import read_bytes
+from memlens_core.sources.decoding import STRAY, decode, read_bytes
 from memlens_core.sources.workspace import Workspace
 
 T = TypeVar("T")
@@ -135,6 +135,13 @@ class Index:
     def data(self, path: str) -> bytes | None:
         """The file's bytes as they were indexed."""
         return next(iter(self.db.column("SELECT data FROM contents WHERE path = ?", path)), None)
+
+    def text(self, path: str) -> str:
+        """Its document's text, without the cost of parsing it. Empty if there is none."""
+        try:
+            return STRAY.sub("\ufffd", decode(self.data(path) or b""))
+        except MemlensError:
+            return ""
 
     def document(self, path: str) -> Document | None:
         with self.db.transaction():

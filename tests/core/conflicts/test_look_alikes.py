@@ -59,6 +59,6 @@ def test_body_context_and_field_are_copies_of_each_other(bench_of, line, text, o
 
 def test_locate_does_not_blame_a_line_about_someone_else(bench_of):
     note = "- 小明的爸爸喜歡牛肉\n- 小華喜歡牛肉，小明喜歡魚\n"
-    suspects = bench_of({"a.md": PREFERENCE, "b.md": note}).locate("小明其實不吃牛肉")
+    suspects = bench_of({"a.md": PREFERENCE, "b.md": note}).recall.locate("小明其實不吃牛肉")
     blamed = {str(suspect.hit.span) for suspect in suspects if suspect.stance == "disagrees"}
     assert {"a.md:9", "a.md:16"} <= blamed <= {"a.md:9", "a.md:13", "a.md:16"}

@@ -44,19 +44,16 @@ def context(index: Index, root: Path, agent: Agent | None) -> Context:
         return Context((), 0, total)
     files: list[LoadedFile] = []
     for name in _MARCH if march else _TODAY:
-        if march and name == "MEMORY.md" and not index.document(name):
+        if march and name == "MEMORY.md" and index.data(name) is None:
             name = "memory.md"
         # A file that is a link to another memory file is indexed under the other's name.
-        document = index.document(name) or index.document(
-            Roots(root).name_of(real(root / name)) or name
-        )
-        if document and document.text.strip():
+        path = name if index.data(name) else Roots(root).name_of(real(root / name)) or name
+        if (text := index.text(path)).strip():
             limit = min(each, room) if room >= _LEAST_ROOM else 0
             if name == "USER.md" and not march:
                 limit = min(limit, _USER_LIMIT)
-            marked = (index.data(document.path) or b"").startswith(codecs.BOM_UTF8)
-            text = "\ufeff" * marked + document.text
-            file, size = _load(document.path, name, text, limit, march)
+            marked = (index.data(path) or b"").startswith(codecs.BOM_UTF8)
+            file, size = _load(path, name, "\ufeff" * marked + text, limit, march)
             files.append(file)
             room = max(room - size, 0)
         elif name in _EXPECTED and not is_file(root / name):
