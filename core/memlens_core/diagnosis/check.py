@@ -43,6 +43,8 @@ class Check:
     messages: tuple[str, ...]
     """The codes of its findings. `read.*` stands for all that start so."""
     find: Find
+    only_in_memory: bool = False
+    """Whether its faults do harm only where the agent reads. In a stray file they are hints."""
 
 
 def of_the_text(find: Callable[[Index], Iterable[Finding]]) -> Find:

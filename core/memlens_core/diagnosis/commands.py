@@ -41,7 +41,7 @@ def find(context: Context) -> Iterator[Finding]:
                 yield Finding(
                     finding_id("dangling", tool, name),
                     "dangling",
-                    "warning" if project.is_subject else "hint",
+                    "warning" if project.is_meant(spans) else "hint",
                     Message(code, name=name),
                     tuple(dict.fromkeys(spans)),
                 )

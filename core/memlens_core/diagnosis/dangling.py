@@ -14,7 +14,7 @@ from pathlib import Path
 
 from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.project import Project
-from memlens_core.model import Document, Finding, Message, finding_id
+from memlens_core.model import Document, Finding, Message, Span, finding_id
 from memlens_core.reading.links import CODE_FILE, Link, links
 from memlens_core.sources.caching import per_document
 from memlens_core.text import fold
@@ -62,7 +62,11 @@ class _Dangling:
         parents = [place.rpartition("/")[0] for place in pointer.places]
         note = _is_note(link)
         among_memory = note and not folders.isdisjoint(parents)
-        gone = self._gone(link) if live and pointer.of_project and link.form != "wiki" else None
+        gone = (
+            self._gone(link, [p.link.span for p in pointers])
+            if live and pointer.of_project and link.form != "wiki"
+            else None
+        )
         if link.form == "path" and not gone:
             among_memory &= "/" in link.target
             here = any(map(self._exists, parents)) if "/" in link.target else self._has_like(link)
@@ -83,7 +87,7 @@ class _Dangling:
         project = self._project
         return project.is_subject and bool(project.ending(posixpath.splitext(link.path)[1]))
 
-    def _gone(self, link: Link) -> Message | None:
+    def _gone(self, link: Link, mentions: list[Span]) -> Message | None:
         """What became of a file of the project's, if there is evidence that it should be here."""
         project, path, message = self._project, link.path, None
         if path.startswith(".."):
@@ -94,7 +98,7 @@ class _Dangling:
             message = Message("check.file_renamed", target=path, new=new)
         elif old:
             message = Message("check.file_deleted", target=path)
-        elif link.firm and project.is_subject and re.fullmatch(CODE_FILE, path):
+        elif link.firm and re.fullmatch(CODE_FILE, path) and project.is_meant(mentions):
             message = (
                 Message("check.file_missing", target=path) if project.would_hold(path) else None
             )
@@ -169,4 +173,5 @@ CHECK = Check(
     {"dangling": 0.5},
     ("check.dead_link", "check.dead_wiki", "check.dead_path", "check.file_*"),
     lambda context: context.kept(_Dangling).find(),
+    only_in_memory=True,
 )

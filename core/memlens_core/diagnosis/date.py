@@ -100,4 +100,5 @@ CHECK = Check(
     {"date": 0.6},
     ("check.wrong_weekday", "check.wrong_weekday_inferred"),
     of_the_text(find),
+    only_in_memory=True,
 )

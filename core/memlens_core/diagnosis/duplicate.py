@@ -181,4 +181,5 @@ CHECK = Check(
     {"duplicate": 0.3},
     ("check.repeated_block", "check.repeated_line", "check.near_copy", "check.shared_section"),
     of_the_text(find),
+    only_in_memory=True,
 )

@@ -229,5 +229,9 @@ def _words(label: str) -> str:
 
 
 CHECK = Check(
-    "expired", {"expired": 0.75}, ("check.passed", "check.outlived", "check.unanchored"), find
+    "expired",
+    {"expired": 0.75},
+    ("check.passed", "check.outlived", "check.unanchored"),
+    find,
+    only_in_memory=True,
 )

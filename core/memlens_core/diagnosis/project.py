@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -11,18 +12,25 @@ from pathlib import Path
 
 from memlens_core.diagnosis.check import Context
 from memlens_core.history import git
-from memlens_core.model import Document
+from memlens_core.model import Document, Span
+from memlens_core.text import fold
 
 _MOST_WALKED = 60_000
 _MOST_READ = 2_000_000
 _FRESH_SECONDS = 10
 _MEMORY_FOLDERS = (".claude/memory", "memory-bank")
+_ANOTHER = re.compile(
+    r"(?<!this )(?<!the )(?<!mono)repo(?:s|sitories)?(?![a-z]| root)"
+    r"|(?:other|sibling|separate|upstream) (?:project|repository)"
+    r"|(?:另一个|别的|其他)(?:专案|项目|仓库)"
+)
 _FETCHED = {".git", "node_modules", "venv", ".venv", "site-packages", "__pycache__", ".cache"}
 _BUILT = {"dist", "build", "out", "target", "obj", "gen", "generated", "vendor", "tmp", "coverage"}
 
 
 class Project:
     def __init__(self, context: Context) -> None:
+        self._index = context.index
         workspace = context.index.workspace.root
         self.root = context.host.project or _around(workspace)
         self.is_subject = context.host.name != "openclaw"
@@ -41,6 +49,19 @@ class Project:
             ("@memory/", "@project/")
         )
         return document.format != "skill" and not foreign
+
+    def is_meant(self, spans: Iterable[Span]) -> bool:
+        """False if a line that names it, or a title of its file, tells of another project."""
+        for span in spans:
+            if document := self._index.documents().get(span.path):
+                told = (
+                    p.text
+                    for p in document.passages
+                    if p.kind in ("heading", "field") or p.span.overlaps(span)
+                )
+                if _ANOTHER.search(fold(" ".join([span.path, *told]))):
+                    return False
+        return self.is_subject
 
     def matching(self, path: str) -> list[str]:
         """The files and folders that end so, since notes often leave out the start of a path."""

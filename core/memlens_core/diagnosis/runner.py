@@ -26,7 +26,7 @@ from memlens_core.diagnosis import (
     symbols,
     unreadable,
 )
-from memlens_core.diagnosis.check import Context
+from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.judge import Judge
 from memlens_core.index.database import is_damage
 from memlens_core.model import Finding, MemlensError, Span, fault
@@ -126,7 +126,7 @@ class Diagnosis:
     def _all(self, more: Iterable[Finding] = ()) -> list[Finding]:
         context, found = self._context, list(more)
         for check in CHECKS:
-            found += _run(check.name, partial(check.find, context))
+            found += _run(check.name, partial(_findings, check, context))
         found = _run("audit", lambda: self._review(self._judged(found)), otherwise=found)
         secrets, loaded = context.index.secrets(), self._loaded()
         last = self._last
@@ -142,6 +142,13 @@ class Diagnosis:
         except MemlensError:  # the host's check says why
             files = ()
         return {_WORKSPACE.path, *(file.path for file in files)}
+
+
+def _findings(check: Check, context: Context) -> Iterator[Finding]:
+    for finding in check.find(context):
+        paths = (span.path for span in finding.locations)
+        stray = check.only_in_memory and all(map(context.host.is_stray, paths))
+        yield replace(finding, severity="hint") if stray else finding
 
 
 def _run(

@@ -100,6 +100,10 @@ class Host:
         """In the host's order. `used` is a file's whole size, so it can exceed `limit`."""
         return ()
 
+    def is_stray(self, path: str) -> bool:
+        """Whether a file only lies beside the memory, neither loaded nor searched."""
+        return False
+
     def total(self, index: Index) -> tuple[int, int] | None:
         """The characters loaded in all and their limit, if the host has one."""
         return None

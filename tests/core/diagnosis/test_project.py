@@ -54,6 +54,7 @@ def test_what_the_project_does_not_have(found, line, code):
         "Removed `run_legacy()` in `src/app.py`, and `make check`",
         "## Completed\n- `src/old.py`",
         "`src/old.py` 已刪除",
+        "## The billing repo\n- `src/invoice.py` runs with `npm run bill`",
     ],
 )
 def test_no_warning_without_evidence(found, write, line):

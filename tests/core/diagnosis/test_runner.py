@@ -107,3 +107,10 @@ def test_secrets_are_masked_in_anyones_finding(bench_of, monkeypatch):
     monkeypatch.setattr(type(bench.host), "findings", lambda *_: [leaky])
     assert kinds(bench.check()) == ["secret", "drift"]
     assert not re.search("hunter22|4821", repr(bench.check()))
+
+
+def test_in_a_draft_that_lies_beside_the_memory_a_passed_date_is_a_hint(bench_of):
+    files = dict.fromkeys(("MEMORY.md", "draft.md", "memory/plans.md"), "- Due 2001-01-01\n")
+    findings = bench_of(files | {"SOUL.md": "Be brief."}).check(weak=True)
+    assert [f.locations[0].path for f in findings if f.severity == "hint"] == ["draft.md"]
+    assert len(findings) == 3

@@ -14,6 +14,8 @@ from memlens_core.model import LoadedFile
 
 _TODAY = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", "MEMORY.md")
 _MARCH = (*_TODAY[:2], "TOOLS.md", *_TODAY[2:4], "HEARTBEAT.md", *_TODAY[4:])
+STANDING = frozenset(name.lower() for name in _MARCH)
+"""The files that any version loads."""
 _EXPECTED = _TODAY[:3]
 """A notice takes the place of one of these that is missing."""
 _USER_LIMIT = 4000

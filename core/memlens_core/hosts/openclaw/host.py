@@ -62,6 +62,12 @@ class OpenClaw(Host):
     def always_loaded(self, index: Index) -> tuple[LoadedFile, ...]:
         return self._context(index).files
 
+    def is_stray(self, path: str) -> bool:
+        from memlens_core.hosts.openclaw.context import STANDING
+
+        beside = "/" not in path and path.lower() not in STANDING
+        return beside and not (self._agent and self._scope.covers(path))
+
     def total(self, index: Index) -> tuple[int, int]:
         context = self._context(index)
         return context.used, context.limit
