@@ -4,9 +4,14 @@ import contextlib
 import hashlib
 import os
 import shutil
+import time
 from pathlib import Path
 
 from memlens_core.model import MemlensError
+
+# Windows cannot replace a file while anyone reads it, as the agent or a virus scanner may.
+_IN_USE = 5, 32
+_PAUSES = 0.02, 0.1, 0.3, 0.6
 
 
 def staging_file(file: Path) -> Path:
@@ -26,6 +31,17 @@ def require_writable(path: str, file: Path) -> None:
 
 def swap(path: str, file: Path, before: bytes | None, after: bytes | None) -> None:
     """None stands for no file. Refused if more than an append has happened to `before`."""
+    for pause in (*_PAUSES, None):
+        try:
+            _swap(path, file, before, after)
+            break
+        except OSError as error:
+            if pause is None or getattr(error, "winerror", None) not in _IN_USE:
+                raise MemlensError("edit.write_failed", path=path, cause=error.strerror) from error
+            time.sleep(pause)
+
+
+def _swap(path: str, file: Path, before: bytes | None, after: bytes | None) -> None:
     staged = staging_file(file)
     try:
         if after is not None:
@@ -42,8 +58,6 @@ def swap(path: str, file: Path, before: bytes | None, after: bytes | None) -> No
             # An append can still land on the old inode between that look and the rename.
             _append(file, old.read() if old else b"")
         _sync_folder(file.parent)
-    except OSError as error:
-        raise MemlensError("edit.write_failed", path=path, cause=error.strerror) from error
     finally:
         with contextlib.suppress(OSError):
             staged.unlink()
