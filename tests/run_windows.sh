@@ -52,7 +52,8 @@ print(models_folder())')
 
 [ $# -gt 0 ] || set -- tests/core tests/app/cli
 # The tests may assume UTF-8, but memlens must name the encoding of each file that it opens.
-set -- -X utf8 -X warn_default_encoding -m pytest -q -o cache_dir="$(windows_path "$kept/cache")" \
+set -- -X utf8 -X warn_default_encoding -m pytest -q -p windows \
+    -o cache_dir="$(windows_path "$kept/cache")" \
     -o filterwarnings='ignore::EncodingWarning
 error::EncodingWarning:memlens.*' "$@"
 # Windows Python cannot use a Linux file as a standard stream, but it can use a pipe.

@@ -19,6 +19,7 @@ from memlens_core.sources.decoding import STRAY, Encoding, detect
 from memlens_core.sources.fields import field_passages
 from memlens_core.sources.markdown import read_passages
 from memlens_core.sources.roles import with_roles
+from memlens_core.sources.verbatim import unwrapped
 from memlens_core.text import split_lines
 from memlens_core.text.dates import first_date
 
@@ -43,7 +44,7 @@ def read_document(path: str, data: bytes) -> Document:
             at = Span.at(path, index + 1)
             faults.append(fault(at, "error", "read.long_line", limit=limits.LINE_CHARACTERS))
             lines[index] = ""
-    return _parse(path, text, lines, faults)
+    return _parse(path, text, unwrapped(lines), faults)
 
 
 def _encoding_faults(path: str, pieces: list[str], encoding: Encoding) -> list[Finding]:

@@ -17,6 +17,20 @@ def is_fence(line: str) -> bool:
     return ("```" in line or "~~~" in line) and _FENCE.match(line) is not None
 
 
+def unwrapped(lines: list[str]) -> list[str]:
+    """A model may hand back a whole note inside a `markdown` fence, and it is saved so."""
+    if not lines or lines[0].strip().lstrip("`") not in ("markdown", "md"):
+        return lines
+    marks = [(at, fence) for at, line in enumerate(lines) if (fence := _FENCE.match(line))]
+    if len(marks) < 2 or marks[0][0] or len(marks) % 2:
+        return lines
+    (_, opening), (second, inner), (last, _) = marks[0], marks[1], marks[-1]
+    closed_early = second < last and not inner[4] and _closes(inner, opening)
+    if closed_early or any(map(str.strip, lines[last + 1 :])):
+        return lines
+    return ["", *lines[1:last], "", *lines[last + 1 :]]
+
+
 def fences(lines: list[str], start: int, stop: int) -> dict[int, int]:
     """From each opening fence's index to its closing one's. An unclosed fence is ignored."""
     pairs: dict[int, int] = {}

@@ -102,7 +102,7 @@ def test_the_download_goes_to_the_mirror_and_its_failure_is_one_line(write, tmp_
 def test_a_model_folder(configure, bench_of, tmp_path):
     from huggingface_hub import hf_hub_download
 
-    configure(f'model = "{tmp_path}"')
+    configure(f"model = '{tmp_path}'")
     assert bench_of({"a.md": DIET}).vectors.reason.code == "semantic.incomplete"
     files = [
         hf_hub_download(DEFAULT_MODEL, n)

@@ -77,6 +77,7 @@ DELIBERATE = {
     "as it does under a run of lines": ("a: w1\nb: w2\n---\n", ["paragraph", "paragraph"]),
     "a title needs no blank line above": ("- w1.\nw2\n---\n", ["bullet", "heading"]),
     "a heading ends a list": ("- w1\n\n  ## w2\n", ["bullet", "heading"]),
+    "a note in a fence is a note": ("```markdown\n- w1\n```sh\nw2\n```\n```", ["bullet", "code"]),
     "Chinese needs no space after ##": ("##飲食w\n", ["heading"]),
     "bullets as people type them": ("• w1\n\n1、w2\n", ["bullet", "bullet"]),
     "a year is no list number": ("2026. w1\n", ["paragraph"]),
@@ -136,6 +137,11 @@ def test_a_label_speaks_for_its_list(line, label):
 def test_a_bold_statement_is_no_label_and_ends_the_one_above(text):
     *_, statement, after = passages(f"**Allowed:**\n- tea\n{text}")
     assert (statement.kind, statement.context, after.context) == ("paragraph", (), ())
+
+
+def test_a_note_that_opens_with_an_example_is_not_unwrapped():
+    text = "```md\n- w1\n```\n- w2\n```\nw3\n```\n"
+    assert ours(text) == oracle(text)
 
 
 def test_empty_and_escaped_cells_keep_their_columns():
