@@ -13,11 +13,11 @@ from memlens_core.history import commits
 from memlens_core.history.merging import PastChange, merged
 from memlens_core.history.revision import Revision, own_edits, seen_changes
 from memlens_core.index import Index
-from memlens_core.index.rows import secret_values
 from memlens_core.model import MemlensError, Message
 from memlens_core.sources.decoding import decode
 from memlens_core.sources.workspace import glob_matcher
 from memlens_core.storage.store import Store
+from memlens_core.text.secrets import secret_values
 
 _SECTION = re.compile(r"\n(?=#{1,2} )")
 _SHORTEST_COMMIT = 7

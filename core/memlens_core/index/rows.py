@@ -87,15 +87,9 @@ def insert(db: sqlite3.Connection, document: Document, known_words: set[str]) ->
     _add(db, "relations", list(map(_relation_row, document.relations)))
     _add(db, "chunks", chunks)
     _add(db, "chunk_entities", links)
+    from memlens_core.text.secrets import secret_values  # a search parses nothing
+
     _add(db, "secrets", [(path, value) for value in secret_values(document.text)])
-
-
-def secret_values(*texts: str) -> set[str]:
-    """Those long enough to be hidden wherever they occur."""
-    from memlens_core.text.secrets import find_secrets
-
-    values = (text[found.start : found.end] for text in texts for found in find_secrets(text))
-    return {value for value in values if len(value) > 3}
 
 
 def _entity_row(e: Entity) -> tuple[object, ...]:

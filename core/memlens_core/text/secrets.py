@@ -85,7 +85,9 @@ def _spellings(known: frozenset[str]) -> list[tuple[str, str]]:
         forms = [re.escape(value)]
         if value.isascii() and len("".join(parts)) >= 6:
             forms.append("[ _-]?".join(parts))
-        pattern = f"(?<![a-z0-9])(?:{'|'.join(forms)})(?![a-z0-9])"
+        pattern = "|".join(forms)
+        if not is_coined(value, 8):  # it may be part of an ordinary word or number
+            pattern = f"(?<![a-z0-9])(?:{pattern})(?![a-z0-9])"
         found.append((max(parts, key=len, default=""), pattern))
     return found
 
@@ -106,6 +108,12 @@ def find_secrets(text: str) -> list[Secret]:
             secret = Secret(last.start, max(last.end, secret.end), min(last.label, secret.label))
         found.append(secret)
     return found
+
+
+def secret_values(*texts: str) -> set[str]:
+    """Those long enough to be hidden wherever they occur."""
+    values = (text[found.start : found.end] for text in texts for found in find_secrets(text))
+    return {value for value in values if len(value) > 3}
 
 
 def _by_label(text: str) -> Iterator[Secret]:

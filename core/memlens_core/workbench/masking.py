@@ -49,8 +49,8 @@ class Masking:
 
 
 def _secrets_in(data: bytes) -> Iterable[str]:
-    from memlens_core.index.rows import secret_values
     from memlens_core.repair.splice import Lines
+    from memlens_core.text.secrets import secret_values
 
     try:
         return secret_values("\n".join(Lines.of(data).texts()))

@@ -99,6 +99,7 @@ def test_the_secret_alone_is_masked(form, secret):
         "The password is only used when they",
         "The password for the router is printed.",
         "Passwords: never",
+        "Token: `D:/data/app2/token_main.json`",
         "- **Session Key**: agent:main:cron:0a1b2c3d-aaaa-4bbb-8ccc-0a1b2c3d4e5f",
         "Refresh the token programmatically",
         "Use Keeper2 as the password manager",
@@ -110,6 +111,7 @@ def test_look_alikes_are_left(text):
 
 def test_a_known_secret_is_masked_without_its_label():
     assert mask("try 4821, not 148210", ["4821"]) == f"try {MASK}, not 148210"
+    assert mask("mysql -pOtter91cloud", ["Otter91cloud"]) == f"mysql -p{MASK}"
     assert mask("…c3D4 and then a1B2c…", [RANDOM]) == f"…{MASK} and then {MASK}…"
 
 

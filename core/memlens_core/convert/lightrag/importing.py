@@ -15,9 +15,9 @@ from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import Block, Page, filled
 from memlens_core.convert.render import render_all
 from memlens_core.convert.schema import Names, digest, stem, typed
-from memlens_core.index.rows import secret_values
 from memlens_core.model import MemlensError, Message, Progress, ignore_progress
 from memlens_core.text import printable
+from memlens_core.text.secrets import secret_values
 
 _PAGE_CHUNKS = 100
 _NOT_IN_FILE_NAME = re.compile(r'[\s<>:"|?*\ufffd]+')
