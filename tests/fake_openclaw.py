@@ -40,7 +40,8 @@ def build_index(database, workspace, schema="today", extra=()):
         for file in found:
             if file.is_file() and not file.is_symlink():
                 text = file.read_bytes().decode("utf-8", "replace")
-                _insert(db, schema, os.path.relpath(file, workspace), "memory", text)
+                name = os.path.relpath(file, workspace).replace(os.sep, "/")
+                _insert(db, schema, name, "memory", text)
 
 
 def _insert(db, schema, path, source, text):

@@ -1,11 +1,16 @@
 """Real git repositories, made whatever the user's own git configuration says."""
 
 import os
+import shutil
 import subprocess
+
+import pytest
 
 
 def git(root, *args):
     environment = os.environ | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    if not shutil.which("git"):
+        pytest.skip("needs git")
     done = subprocess.run(
         ["git", "-C", root, *args], check=True, capture_output=True, text=True, env=environment
     )

@@ -20,7 +20,7 @@ def at_home(files):
 
 
 def found():
-    return {label: str(path.relative_to(Path.home())) for label, path in agent_workspaces()}
+    return {label: path.relative_to(Path.home()).as_posix() for label, path in agent_workspaces()}
 
 
 def facts(count):
@@ -131,8 +131,8 @@ def test_status_says_where_it_looked_when_there_is_nothing(cli, monkeypatch):
     monkeypatch.chdir(Path.home())
     result = cli("host", "status")
     assert result.code == 0
-    assert f"{Path.home()}/.openclaw (not found)" in result.out
-    assert f"{Path.home()}/.claude (not found)" in result.out
+    assert f"{Path.home() / '.openclaw'} (not found)" in result.out
+    assert f"{Path.home() / '.claude'} (not found)" in result.out
 
 
 def test_extra_paths_become_narrow_roots(write, bench_of):

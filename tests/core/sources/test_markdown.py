@@ -78,6 +78,7 @@ DELIBERATE = {
     "a title needs no blank line above": ("- w1.\nw2\n---\n", ["bullet", "heading"]),
     "a heading ends a list": ("- w1\n\n  ## w2\n", ["bullet", "heading"]),
     "a note in a fence is a note": ("```markdown\n- w1\n```sh\nw2\n```\n```", ["bullet", "code"]),
+    "code right below a bullet is its own": ("- w1\n```\nw2\n```", ["bullet", "code"]),
     "Chinese needs no space after ##": ("##飲食w\n", ["heading"]),
     "bullets as people type them": ("• w1\n\n1、w2\n", ["bullet", "bullet"]),
     "a year is no list number": ("2026. w1\n", ["paragraph"]),
@@ -140,7 +141,7 @@ def test_a_bold_statement_is_no_label_and_ends_the_one_above(text):
 
 
 def test_a_note_that_opens_with_an_example_is_not_unwrapped():
-    text = "```md\n- w1\n```\n- w2\n```\nw3\n```\n"
+    text = "```md\n- w1\n```\n- w2\n\n```\nw3\n```\n"
     assert ours(text) == oracle(text)
 
 
