@@ -30,6 +30,7 @@ _AN_EVENT = re.compile(r"\d(?::\d| ?[ap]m)|[\d一二三四五六七八九十两]
 _NEXT_ONE = r"\bnext (?!steps?|to )[a-z]+(?: [a-z]+)?(?::| is| on)"
 _IS_UNTIL = r"\b(?:is|are) [a-z ]*\buntil"
 _WEEKDAY = r" ?(?:[a-z]+day,? )?$"
+_BESIDE = len(" afternoon (")
 _REACH = 40
 _LONGEST = 1000
 _INSTRUCTIONS = ("soul.md", "agents.md", "heartbeat.md", "bootstrap.md", "identity.md")
@@ -148,7 +149,7 @@ def _plan(passage: Passage, instructs: bool) -> _Plan | None:
     above = [fold(plain(title)) for title in passage.context[-2:]]
     if any(map(finder("plans", "over", "example").search, [text, *above[-1:]])):
         return None
-    if relative and (beside := tuple(d for d in named if d.day and _gap(d, relative) <= 3)):
+    if relative and (beside := tuple(d for d in named if d.day and _gap(d, relative) <= _BESIDE)):
         return _Plan(passage, relative[0], beside, named, False)
     if any(map(finder("plans", "recurs").search, [text, *above])):
         # What recurs names no day in particular, unless it gives the next one in full.

@@ -13,6 +13,7 @@ NOTE = {"memory/2024-06-20.md": "- Curtains arrive tomorrow.\n"}
         "- Petra flies to Oslo next week",
         "- Call the roofer tomorrow (noted 2024-06-19)",
         "- Piano tuner: 2024-06-20 (tomorrow)",
+        "## Daily report\n- First one: tomorrow morning (2024-03-05)",
         "- Grant deadline: 2024-06-19",
         "- Dentist appointment on 2024-03-09 at 10:00",
         "- Next dentist visit: 2024-03-09",
