@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from memlens.words import word
 from memlens_core import Workbench
-from memlens_core.values import EntityMatch, Finding, Hit, LoadedFile, Prompt, Span
+from memlens_core.values import EntityMatch, Finding, Hit, LoadedFile, Passage, Prompt, Span
 
 if TYPE_CHECKING:
-    from memlens_core.values import Explanation, Replay
+    from memlens_core.values import Copy, Explanation, Replay
 
 Json = dict[str, Any]
 _HIT_LISTS = ("keyword", "fuzzy", "vector", "entity", "graph", "fused")
@@ -20,12 +20,17 @@ def location(span: Span) -> Json:
     return {"path": span.path, "line": span.line, "end_line": span.end_line}
 
 
-def hit(found: Hit, loaded: Sequence[LoadedFile] = ()) -> Json:
+def date_of(bench: Workbench, passage: Passage) -> str | None:
+    age = bench.history.age(passage)
+    return age.date if age else None
+
+
+def hit(bench: Workbench, found: Hit, loaded: Sequence[LoadedFile]) -> Json:
     return location(found.span) | {
         "text": found.passage.text,
         "score": round(found.score, 4),
         "role": found.passage.role,
-        "date": found.passage.date,
+        "date": date_of(bench, found.passage),
         "chunk_id": found.passage.chunk_id,
         "copies": list(map(location, found.copies)),
         "channels": {channel: round(score, 4) for channel, score in found.channels.items()},
@@ -53,7 +58,7 @@ def search(bench: Workbench, query: str) -> Json:
         "matched_entities": [_entity(bench, match) for match in pack.matched_entities],
         "expanded_entities": [_entity(bench, match) for match in pack.expanded_entities],
     } | {
-        f"{name}_chunks": [hit(found, loaded) for found in getattr(pack, f"{name}_chunks")]
+        f"{name}_chunks": [hit(bench, found, loaded) for found in getattr(pack, f"{name}_chunks")]
         for name in _HIT_LISTS
     }
 
@@ -94,7 +99,7 @@ def prompt(assembled: Prompt, semantic: bool) -> Json:
 def locate(bench: Workbench, statement: str) -> Json:
     loaded = bench.agent.always_loaded()
     suspects = [
-        hit(suspect.hit, loaded) | {"stance": suspect.stance, "reason": word(suspect.reason)}
+        hit(bench, suspect.hit, loaded) | {"stance": suspect.stance, "reason": word(suspect.reason)}
         for suspect in bench.recall.locate(statement)
     ]
     return {"query": statement, "semantic": bench.semantic.ready, "suspects": suspects}
@@ -134,6 +139,11 @@ def check(findings: Sequence[Finding], semantic: bool) -> Json:
     return {"semantic": semantic, "findings": list(map(finding, findings))}
 
 
+def _copy(copy: Copy, replay: Replay) -> Json:
+    ticked = copy.is_ticked(replay.because)
+    return location(copy.span) | {"role": copy.passage.role, "ticked": ticked}
+
+
 def fix(replay: Replay, *, written: bool) -> Json:
     prompts = {"before": replay.before.prompt.whole, "after": replay.after.prompt.whole}
     return {
@@ -141,6 +151,8 @@ def fix(replay: Replay, *, written: bool) -> Json:
         "written": written,
         "diff": replay.change.diff,
         "warnings": list(map(finding, replay.change.warnings)),
-        "copies": [location(copy.span) for copy in replay.copies],
+        "because": replay.because,
+        "copies": [_copy(copy, replay) for copy in replay.copies],
+        "remains": [location(c.span) for c in replay.remains] if replay.before.pack.query else None,
         "replay": prompts if replay.before.pack.query else None,
     }

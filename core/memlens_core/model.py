@@ -18,6 +18,8 @@ Format = Literal["markdown", "ctxfst", "skill"]
 Role = Literal["belief", "record", "quote"]
 """What the agent holds true now, what was true on its day, and what somebody said."""
 Severity = Literal["error", "warning", "hint"]
+SUPPORTING = "Supporting Chunks"
+"""The label of the prompt's section that holds the recalled lines themselves."""
 Channel = Literal["keyword", "fuzzy", "vector", "entity", "graph"]
 
 
@@ -246,6 +248,8 @@ class ContextPack:
     entity_chunks: tuple[Hit, ...] = ()
     graph_chunks: tuple[Hit, ...] = ()
     fused_chunks: tuple[Hit, ...] = ()
+    belief_chunks: tuple[Hit, ...] = ()
+    """The best of the beliefs, however many notes rank above them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from memlens_core.audit import AuditPlan, Packet, Question, Ruling, Step
+    from memlens_core.conflicts.retraction import Because
     from memlens_core.convert import Conversion
     from memlens_core.diagnosis.judge import Hearing, Outcome
     from memlens_core.history.ages import Age
@@ -39,12 +40,14 @@ if TYPE_CHECKING:
         Span,
         Suspect,
     )
+    from memlens_core.prompt.bearing import Bearing, Lead
     from memlens_core.proof import RecallTest, Report, Result
     from memlens_core.repair.anchor import Anchor
     from memlens_core.repair.change import Change, Hunk
+    from memlens_core.repair.copies import Copy
     from memlens_core.repair.draft import Draft
     from memlens_core.repair.journal import Entry
-    from memlens_core.repair.replay import Copy, Replay, ReplayOptions, Snapshot, combined
+    from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot
     from memlens_core.repair.splice import Edit
     from memlens_core.retrieval.fuzzy import GOOD as GOOD_LIKENESS
     from memlens_core.retrieval.why import Explanation
@@ -58,7 +61,7 @@ if TYPE_CHECKING:
         printable,
         split_lines,
     )
-    from memlens_core.text.dates import first_date
+    from memlens_core.text.dates import first_date, is_day
     from memlens_core.text.diff import blocks
     from memlens_core.text.secrets import mask as mask_evident
     from memlens_core.world import (

@@ -1,6 +1,5 @@
 """fix, undo, log and reattach."""
 
-import difflib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -15,10 +14,12 @@ from memlens.cli.common import (
     unread_workbench,
     workspace_option,
 )
-from memlens.cli.output import emit, show, show_at
+from memlens.cli.output import emit, excerpt, show, show_at
 from memlens.words import say, word
 from memlens_core import MemlensError
-from memlens_core.values import Edit, Mode, Replay
+from memlens_core.values import Because, Edit, Mode, Replay
+
+_QUOTED = 200
 
 
 @click.command("fix")
@@ -27,6 +28,12 @@ from memlens_core.values import Edit, Mode, Replay
 @click.option("--insert-after", metavar="TEXT", help="Add a line after it (line 0: at the top).")
 @click.option("--delete", is_flag=True, help="Delete the line.")
 @click.option("--move-to", metavar="FILE", help="Move it to the end of that file.")
+@click.option(
+    "--because",
+    type=click.Choice(["wrong", "changed"]),
+    help="wrong: it was never true, so notes are fixed too. Default: by the kind of fact.",
+)
+@click.option("--copies", is_flag=True, help="Fix the ticked copies in the same change.")
 @click.option("--expect", metavar="OLD", help="Refuse unless the line contains this.")
 @click.option("--replay", "query", metavar="QUERY", help="Show the prompt before and after.")
 @click.option("--dry-run", is_flag=True, help="Write nothing.")
@@ -41,6 +48,8 @@ def fix_command(
     insert_after: str | None,
     delete: bool,
     move_to: str | None,
+    because: Because | None,
+    copies: bool,
     expect: str | None,
     query: str | None,
     dry_run: bool,
@@ -63,9 +72,11 @@ def fix_command(
         edits = [Edit(lines, "delete" if delete else "insert_after", insert_after or "", expect)]
     change = bench.edits.propose(edits, utf8=utf8, force=force)
     if dry_run:
-        replay = bench.replays.preview(change, query or "")
+        replay = bench.replays.preview(change, query or "", because=because, copies=copies)
     else:
-        replay = bench.replays.apply(change, query or "", force=force)
+        replay = bench.replays.apply(
+            change, query or "", because=because, copies=copies, force=force
+        )
     if as_json:
         emit(reports.fix(replay, written=not dry_run))
     else:
@@ -133,11 +144,25 @@ def _show_replay(replay: Replay) -> None:
     for warning in replay.change.warnings:
         show(f"{warning.locations[0]}: {word(warning.message)}", fg="yellow", err=True)
     if replay.before.pack.query:
-        before, after = (side.prompt.whole.split("\n") for side in (replay.before, replay.after))
-        changes = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
-        show(say("cli.prompt_changed" if changes else "cli.prompt_same"), bold=True)
-        _show_diff(line for line in changes if not line.startswith("@@"))
-    if replay.copies:
-        show(say("cli.survives", count=len(replay.copies)), bold=True)
+        parts = replay.differences
+        show(say("cli.prompt_changed" if parts else "cli.prompt_same"), bold=True)
+        for part in parts:
+            _show_diff([*(f"-{line}" for line in part.gone), *(f"+{line}" for line in part.come)])
+    if replay.retractions:
+        verdict = replay.verdict
+        show(word(verdict.message), bold=True, fg="green" if verdict.tone == "good" else "yellow")
+        _show_copies(replay)
+
+
+def _show_copies(replay: Replay) -> None:
+    history = [copy for copy in replay.copies if copy.is_history(replay.because)]
+    recalled = replay.in_prompt
     for copy in replay.copies:
-        show_at(copy.span, copy.source.strip())
+        if copy not in history or copy in recalled:
+            box = "[x]" if copy.is_ticked(replay.because) else "[ ]"
+            role = say(f"replay.role_{copy.passage.role}")
+            show_at(copy.span, f"{box} {role}: {excerpt(copy.source, _QUOTED)}")
+    if history:
+        show(say("replay.history", count=len(history)), dim=True)
+    if replay.ticked:
+        show(say("replay.ticked_hint", count=len(replay.ticked)), dim=True)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -21,8 +21,8 @@ from memlens.cli.common import (
 )
 from memlens.cli.output import emit, excerpt, show, show_at
 from memlens.words import say, word
-from memlens_core import MemlensError
-from memlens_core.values import ContextPack, Hit, LoadedFile, Mode, Prompt
+from memlens_core import MemlensError, Workbench
+from memlens_core.values import ContextPack, Hit, Mode, Prompt
 
 stdin_option = click.option(
     "--stdin", is_flag=True, help="Read a query per line; write a JSON line per query."
@@ -68,7 +68,7 @@ def search_command(
     elif as_json:
         emit(reports.search(bench, query))
     else:
-        _show_pack(bench.search(query), bench.agent.always_loaded())
+        _show_pack(bench, bench.search(query))
 
 
 @click.command("locate")
@@ -88,8 +88,14 @@ def locate_command(
     elif as_json:
         emit(reports.locate(bench, statement))
     elif suspects := bench.recall.locate(statement):
-        for suspect in suspects[:_LISTED]:
-            _show_hit(suspect.hit, f"{say(f'cli.stance_{suspect.stance}')}: {word(suspect.reason)}")
+        agreeing = [suspect for suspect in suspects if suspect.stance == "agrees"]
+        for suspect in [s for s in suspects if s not in agreeing][:_LISTED] + agreeing:
+            stance = f"{say(f'cli.stance_{suspect.stance}')}: {word(suspect.reason)}"
+            _show_hit(
+                bench,
+                dataclasses.replace(suspect.hit, copies=()) if suspect.folded else suspect.hit,
+                stance,
+            )
     else:
         show(say("search.no_match"))
 
@@ -163,13 +169,20 @@ def _answer_lines(report: Callable[[str], reports.Json]) -> None:
             emit({"query": query[:100], "error": word(error.message)})
 
 
-def _show_hit(hit: Hit, note: str) -> None:
-    show_at(hit.span, excerpt(hit.passage.text, 300))
+def _show_hit(bench: Workbench, hit: Hit, *notes: str) -> None:
+    passage = hit.passage
+    show_at(hit.span, excerpt(passage.text, 300))
+    about = (
+        say(f"replay.role_{passage.role}"),
+        reports.date_of(bench, passage),
+        *passage.context[-1:],
+    )
     copies = say("cli.copies", count=len(hit.copies), first=hit.copies[0]) if hit.copies else ""
-    show("    " + " · ".join(filter(None, (note, copies))), dim=True)
+    show("    " + excerpt(" · ".join(filter(None, (*notes, *about, copies))), 300), dim=True)
 
 
-def _show_pack(pack: ContextPack, loaded: Sequence[LoadedFile]) -> None:
+def _show_pack(bench: Workbench, pack: ContextPack) -> None:
+    loaded = bench.agent.always_loaded()
     for code, matches in ("matched", pack.matched_entities), ("expanded", pack.expanded_entities):
         names = [
             say("cli.inferred", name=m.entity.name) if m.entity.guessed else m.entity.name
@@ -178,9 +191,7 @@ def _show_pack(pack: ContextPack, loaded: Sequence[LoadedFile]) -> None:
         if names:
             show(say(f"cli.{code}", names=names), bold=True)
     for hit in pack.fused_chunks[:_LISTED]:
-        scores = (f"{say(f'why.stage_{c}')} {score:.2f}" for c, score in hit.channels.items())
-        cut = [say("ui.never_loaded") for file in loaded if file.cuts(hit.span)]
-        _show_hit(hit, " · ".join([*scores, *cut]))
+        _show_hit(bench, hit, *(say("ui.never_loaded") for file in loaded if file.cuts(hit.span)))
     if not pack.fused_chunks:
         show(say("search.no_match"))
 

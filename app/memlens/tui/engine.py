@@ -11,13 +11,16 @@ from textual.message import Message as Event
 
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import (
+    Bearing,
     ContextPack,
     Entity,
     Finding,
     Message,
+    Passage,
     Prompt,
     Relation,
     ReplayOptions,
+    Span,
     Suspect,
     SyncReport,
 )
@@ -46,6 +49,9 @@ class Answered(Event):
     prompt: Prompt
     total: tuple[int, int] | None = None
     """The characters that the agent always loads, and their limit."""
+    bearing: Bearing = field(default_factory=Bearing)
+    dates: Mapping[Span, str] = field(default_factory=dict)
+    """Of the beliefs among the hits, as far as they are known without waiting for git."""
     suspects: Sequence[Suspect] = ()
     files: Sequence[str] = ()
     entities: Sequence[Entity] = ()
@@ -146,7 +152,10 @@ class Engine:
         self._next_look = 0.0
         self._prominent: tuple[str | None, list[Entity]] = None, []
         jobs = [Job(work, post) for work in (self._sync, self._answer, self._check, self._embed)]
-        self.sync, self.answer, self.check, self.embed = self._jobs = jobs
+        self.sync, self.answer, self.check, self.embed = jobs
+        self._undated: list[Passage] = []
+        self._date = Job(self._learn_dates, post)
+        self._jobs = [*jobs, self._date]
 
     @property
     def busy(self) -> bool:
@@ -230,6 +239,7 @@ class Engine:
         answer = Answered(question, pack, prompt, bench.agent.total())
         if question.text:
             answer.suspects = bench.recall.locate(question.text) if question.locating else ()
+            answer.bearing, answer.dates = bench.recall.bearing(pack, prompt), self._dates(answer)
             answer.entities = [match.entity for match in pack.matched_entities]
         else:
             answer.files = bench.files.paths()
@@ -240,6 +250,18 @@ class Engine:
         if question.session:
             answer.relations = (*bench.world.edges(question.session), *answer.relations)
         return answer
+
+    def _dates(self, answer: Answered) -> dict[Span, str]:
+        pack, suspects = answer.pack, (suspect.hit for suspect in answer.suspects)
+        hits = (*suspects, *pack.keyword_chunks, *pack.fuzzy_chunks, *pack.vector_chunks)
+        self._undated = [hit.passage for hit in hits if not hit.passage.date]
+        self._date.request()
+        ages = ((p.span, self.bench.history.age(p, wait=False)) for p in self._undated)
+        return {span: age.date for span, age in ages if age}
+
+    def _learn_dates(self) -> None:
+        if self.bench.history.learn_ages(self._undated):
+            self.answer.request()
 
     def _entities_for(self, pack: ContextPack) -> list[Entity]:
         """With no entity named: those of the best hits, or with no query the best connected."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import datetime
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,7 +26,9 @@ from memlens_core.values import (
 
 
 class Repairs:
-    def __init__(self, app: Shell[Any], engine: Engine) -> None:
+    def __init__(self, app: Shell[Any], engine: Engine, following: Replay | None = None) -> None:
+        """With `following`, each edit goes on with that fix instead of starting one."""
+        self._following = following
         self._app, self._engine, self._bench = app, engine, engine.bench
         self._early: tuple[str, asyncio.Task[Snapshot]] | None = None
 
@@ -38,6 +41,9 @@ class Repairs:
         paths = sorted(self._bench.files.paths(), key=lambda p: (p != "MEMORY.md", "/" in p))
         path = await self._app.push_screen_wait(Pick(say("ui.which_file"), paths, new=True))
         return await self._compose(self._bench.edits.appending(path)) if path else None
+
+    async def note_change(self, replay: Replay) -> Replay | None:
+        return await self._compose(self._bench.replays.change_note(replay, datetime.date.today()))
 
     async def delete(self, span: Span, question: str = "ui.confirm_delete") -> Replay | None:
         return await self.confirmed([Edit(span, "delete")], say(question), say("ui.delete"))
@@ -66,11 +72,15 @@ class Repairs:
         edit_outside(self._app, self._bench.files.on_disk(span.path), opened.line)
         self._app.typeahead.forget()  # it was meant for the editor
         if change := await self._app.in_thread(self._bench.edits.after_editor, opened):
-            return await self._app.in_thread(self._bench.replays.after, change, before)
+            return await self._asked(
+                await self._app.in_thread(self._bench.replays.after, change, before)
+            )
         return None
 
     async def _compose(self, draft: Draft) -> Replay | None:
         """The "before" of the replay is worked out while the user types."""
+        if self._following:
+            return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
         self._early = early = self._bench.files.version, asyncio.create_task(self._snapshot())
         try:
             return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
@@ -86,9 +96,15 @@ class Repairs:
             rows = list(map(finding_row, change.warnings))
             if not await self._ask(Confirm(say("ui.breaks"), say("ui.save_anyway"), rows, True)):
                 return None
-        return await self._app.in_thread(
-            self._bench.replays.apply, change, await self._before(), force=bool(change.warnings)
-        )
+        before, force = self._following or await self._before(), bool(change.warnings)
+        replay = await self._app.in_thread(self._bench.replays.apply, change, before, force=force)
+        return replay if self._following else await self._asked(replay)
+
+    async def _asked(self, replay: Replay) -> Replay:
+        """Nobody asks an agent a correction, so the replay is offered a real question."""
+        replays, typed = self._bench.replays, self._engine.question
+        question = replays.question(replay, typed.text) if typed.locating or not typed.text else ""
+        return await self._app.in_thread(replays.asked, replay, question) if question else replay
 
     async def _before(self) -> Snapshot:
         if self._early and self._early[0] == self._bench.files.version:

@@ -108,6 +108,12 @@ class RowList(ScrollView, can_focus=True):
         self.mark(near)
         self._marked, self._resting = None, True
 
+    def out_of_view(self) -> list[Row]:
+        """The rows of which any line is scrolled away."""
+        top, bottom = self.scroll_offset.y, self.scroll_offset.y + self.size.height
+        places = zip(self._rows, self._tops, self._tops[1:], strict=False)
+        return [row for (row, _), start, end in places if start < top or end > bottom]
+
     def _is_marked(self, row: Row) -> bool:
         if self._marked and row.shy and not self._is_open(row):
             return row.leads_to(self._marked)

@@ -77,7 +77,7 @@ def _same_words(line: Claim, claim: Claim) -> bool:
         rest = missing(_present_words(claim), subject)
     own = _present_words(line)
     extra = size(missing(own, claim.whole))
-    has_own = distinctive(line.subject + missing(line.topic, claim.everything + claim.whole))
+    has_own = distinctive(line.subject + missing(line.topic, claim.words + claim.whole))
     fragment = not has_own and extra <= _FRAGMENT
     named = own + line.around if fragment else own
     if not (_holds(own, rest) and _holds(named, subject)):

@@ -68,7 +68,8 @@ class Correction:
         self.old_wording = f"{said.matter} {said.denied} {figures}".strip() or self.text
         """The words that the wrong line is likely to have."""
         self._matter = Weighted(said.matter, rarity)
-        self._old = Weighted(said.ended or said.denied, rarity, self._matter)
+        # Figures are compared as values: `5-11` is not `11`.
+        self._old = Weighted(said.ended or said.denied, rarity, {*self._matter, *terms(figures)})
         self._new = Weighted(said.asserted, rarity, {*self._matter, *self._old})
 
     def examine(self, passage: Passage, line: Sequence[Claim]) -> Signs:
@@ -91,16 +92,17 @@ class Correction:
 
     def _overlap(self, passage: Passage) -> _Overlap:
         own = scopes(passage.text)
-        asserted = set() if passage.superseded else set(terms(f"{own.matter} {own.asserted}"))
+        asserted = set() if passage.superseded else set(terms(own.stated))
         denied = set(terms(own.denied)) - asserted | set(terms(own.ended))
         around = terms(" ".join((*passage.context, *passage.columns, passage.subject)))
+        old_value = values.shared(self._said.denied_values, own.asserted_values)
         return _Overlap(
             own,
             matter=self._matter.share({*asserted, *denied, *around}) if self._matter else 1,
             names_matter=bool(self._matter),
-            old=self._old.share(asserted - denied),
+            old=self._old.share(asserted - denied) if self._old else old_value,
             new=self._new.share(asserted),
-            old_value=values.shared(self._said.denied_values, own.asserted_values),
+            old_value=old_value,
             clash=self._clashes(own),
             knows=self._old.share(denied) >= 0.5 or passage.superseded,
             denies=(self._new or self._matter).share(denied) >= 0.5,
@@ -110,7 +112,7 @@ class Correction:
         """Why the line disagrees, where no rule can read it; or nothing."""
         if overlap.knows or any(is_kin(ours, theirs) for ours in line for theirs in self._claims):
             return ""
-        repeated = overlap.repeats_old and overlap.matter >= 0.25 and overlap.new < _MOST
+        repeated = overlap.repeats_old and overlap.matter > 0 and overlap.new < _MOST
         if repeated and self._is_meant(line, overlap.own):
             return "ended" if self._said.ended else "rejected"
         if overlap.matter < _MOST:
@@ -124,9 +126,7 @@ class Correction:
     def _clashes(self, own: Scopes) -> bool:
         true, figures = self._said.asserted_values, own.asserted_values
         # A number inside a name, as in `alpha-5.3`, is not read as a value.
-        named = any(
-            v.kind == "number" and f"-{v.figure}" in own.matter + own.asserted for v in true
-        )
+        named = any(v.kind == "number" and f"-{v.figure}" in own.stated for v in true)
         return not (named or values.shared(true, figures)) and bool(values.mismatch(true, figures))
 
     def _has_other_figure(self, line: Sequence[Claim]) -> bool:

@@ -35,6 +35,10 @@ class Scopes(NamedTuple):
     ended: str
     """What is gone or turned off, if the first thing that it denies is an ending."""
 
+    @property
+    def stated(self) -> str:
+        return f"{self.matter} {self.asserted}"
+
 
 @lru_cache(maxsize=8192)
 def scopes(written: str) -> Scopes:
@@ -89,6 +93,8 @@ def _sorted(clause: Tokens, opening: Part) -> Iterator[tuple[Part, Token]]:
     part: Part = "denied" if _ends(clause) else opening
     reversed_ending = not _ends(clause) and any(map(_is_ending, clause))
     changes = any(token.role in CHANGES for token in clause)
+    # In `photos go to Skyvault now`, the news follows the preposition.
+    pivots = _PIVOTS | {"to", "at"} if clause[-1].role == "now" else _PIVOTS
     for at, token in enumerate(clause):
         if _is_ending(token):
             continue
@@ -100,7 +106,7 @@ def _sorted(clause: Tokens, opening: Part) -> Iterator[tuple[Part, Token]]:
             part = "asserted"
         elif token.role == "scope" and part == "denied":
             part = "asserted"  # `off until the key is renewed`
-        elif token.role in _PIVOTS and part == "matter" and at:
+        elif token.role in pivots and part == "matter" and at:
             part = "asserted"
         # The line that still awaits a deed names it too.
         yield "matter" if token.role in ("done", "state") and part == "asserted" else part, token

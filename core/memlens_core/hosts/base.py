@@ -82,6 +82,8 @@ class Host:
     """No agent: a folder of Markdown."""
 
     name = ""
+    searches = True
+    """If not, it reads a topic file only where an always-loaded line points to it."""
     has_index = False
     """Whether an agent keeps an index of this folder, so that `drift` has an answer."""
     project: Path | None = None

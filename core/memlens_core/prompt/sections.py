@@ -2,6 +2,7 @@
 
 from memlens_core.index import Index
 from memlens_core.model import (
+    SUPPORTING,
     ContextPack,
     Entity,
     EntityMatch,
@@ -14,7 +15,6 @@ from memlens_core.model import (
 from memlens_core.text import plain
 from memlens_core.text.dates import first_date
 
-SUPPORTING = "Supporting Chunks"
 _PRIORITIES = {"critical": 70, "high": 70, "medium": 50, "low": 30}
 _MOST_HITS = 12
 _LEADING_HITS = 5

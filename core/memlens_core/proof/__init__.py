@@ -1,7 +1,5 @@
 """Recall tests: a fix, pinned so that it stays fixed."""
 
-from typing import Any
-
 from memlens_core.proof.recall import Failure, Report, Result, run_tests
 from memlens_core.proof.suggestion import suggest
 from memlens_core.proof.suite import FILE, RecallTest, pinning, read_tests
@@ -17,16 +15,3 @@ __all__ = [
     "run_tests",
     "suggest",
 ]
-
-
-# Until the screens call `bench.tests`.
-def load(bench: Any) -> Any:
-    return bench.tests.load()
-
-
-def pin(bench: Any, test: RecallTest) -> Any:
-    return bench.tests.pin(test)
-
-
-def run(bench: Any, tests: Any) -> Any:
-    return bench.tests.run(tests)

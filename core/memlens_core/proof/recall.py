@@ -6,10 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from memlens_core.conflicts.retraction import Retraction
 from memlens_core.index import Index
-from memlens_core.model import Prompt, PromptLine
+from memlens_core.model import Passage, PassageKind, Prompt, PromptLine, Span
 from memlens_core.proof.phrases import says
 from memlens_core.proof.suite import RecallTest
+from memlens_core.reading.said import claims_at
+from memlens_core.retrieval.keyword import keywords_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +57,42 @@ def _failures(index: Index, test: RecallTest, prompt: Prompt) -> Iterator[Failur
     for phrase in test.must:
         if not _saying(index, prompt, phrase):
             yield Failure("must", phrase)
+    caught: set[Span | None] = set()
     for phrase in test.must_not:
         if lines := _saying(index, prompt, phrase):
+            caught.update(line.span for line in lines)
             yield Failure("must_not", phrase, lines)
+    if reworded := [line for line in _repeating(index, prompt, test) if line.span not in caught]:
+        yield Failure("must_not", test.was, tuple(reworded))
+
+
+def _repeating(index: Index, prompt: Prompt, test: RecallTest) -> Iterator[PromptLine]:
+    """The lines that the replay of that fix would list as remaining."""
+    if not test.was:
+        return
+    old, new = (_statement(text, test.about) for text in (test.was, test.now))
+    retraction = Retraction(old, new if test.now else None, keywords_of(index).weights)
+    roles = ("belief", "record") if test.because == "wrong" else ("belief",)
+    for passage in _passages(index, prompt):
+        if passage.role in roles and retraction.overlap(passage):
+            likeness = retraction.likeness(passage, claims_at(passage, index.document))
+            if likeness in ("same", "likely"):
+                yield PromptLine(passage.text, passage.span)
+
+
+def _statement(text: str, about: str) -> Passage:
+    kind: PassageKind = "row" if text.startswith("|") else "bullet"
+    return Passage(Span.at("", 1), kind, text, (about,) if about else (), subject=about)
+
+
+def _passages(index: Index, prompt: Prompt) -> Iterator[Passage]:
+    numbers: dict[str, set[int]] = {}
+    for line in prompt.lines:
+        if line.span:
+            numbers.setdefault(line.span.path, set()).add(line.span.line)
+    for path, own in numbers.items():
+        if document := index.document(path):
+            yield from (passage for passage in document.passages if passage.span.line in own)
 
 
 def _saying(index: Index, prompt: Prompt, phrase: str) -> tuple[PromptLine, ...]:

@@ -1,6 +1,7 @@
 """The recall test that would keep an edit in place."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from memlens_core.model import Passage
@@ -17,9 +18,11 @@ _SHORTEST = 3
 _MOST_PHRASES = 3
 
 
-def suggest(replay: Replay, query: str) -> RecallTest:
-    """Short phrases, so that a copy within another sentence is caught. There may be none."""
-    pairs = [(_said(old), _said(new)) for old, new in rewrites(replay.change)]
+def suggest(replay: Replay) -> RecallTest:
+    """Short phrases, so that a copy within another sentence is caught, and the old statement."""
+    query = replay.after.pack.query
+    changed = [(r.old, r.new) for r in replay.retractions] or rewrites(replay.change)
+    pairs = [(_said(old), _said(new)) for old, new in changed]
     written = "\n".join(new for _, new in pairs)
     recalled = [line.text for line in replay.after.prompt.lines]
     must: list[str] = []
@@ -28,7 +31,18 @@ def suggest(replay: Replay, query: str) -> RecallTest:
         must_not += [p for p in _phrases(old, new, query) if not says(written, p)][:1]
         fresh = (p for p in _phrases(new, old, query) if not says(old, p))
         must += [p for p in fresh if any(says(line, p) for line in recalled)][:1]
-    return RecallTest(query, _distinct(must), _distinct(must_not))
+    # History stays, so a phrase of it would fail the test for ever.
+    history = [copy.passage.text for copy in replay.copies if copy.is_history(replay.because)]
+    must_not = [p for p in must_not if not any(says(text, p) for text in history)]
+    test = RecallTest(query, _distinct(must), _distinct(must_not))
+    was, now = (" ".join(side.split()) for side in pairs[0]) if replay.retractions else ("", "")
+    if not units(was) or MASK in was + now:
+        return test
+    subject = replay.retractions[0].old.subject
+    about = "" if subject in was else subject
+    return replace(
+        test, was=was, now=now if units(now) else "", about=about, because=replay.because
+    )
 
 
 def _said(passage: Passage | None) -> str:

@@ -21,6 +21,10 @@ from memlens_core.text import printable
 FILE = "memlens.tests.yaml"
 
 
+_PHRASES = ("must", "must_not")
+_CORRECTED = ("was", "now", "about", "because")
+
+
 @dataclass(frozen=True, slots=True)
 class RecallTest:
     query: str
@@ -28,6 +32,18 @@ class RecallTest:
     must_not: tuple[str, ...] = ()
     span: Span | None = field(default=None, compare=False)
     """Where it is written."""
+    was: str = ""
+    """A statement that must not be in the prompt in any wording."""
+    now: str = ""
+    """What took its place, if anything did."""
+    about: str = ""
+    because: str = ""
+    """If `wrong`, a dated note must not say it either."""
+
+    @property
+    def checks(self) -> dict[str, str | tuple[str, ...]]:
+        """As the file has them."""
+        return {key: own for key in (*_PHRASES, *_CORRECTED) if (own := getattr(self, key))}
 
 
 def read_tests(workspace: Workspace, file: Path | None = None) -> list[RecallTest]:
@@ -41,7 +57,7 @@ def read_tests(workspace: Workspace, file: Path | None = None) -> list[RecallTes
 
 def pinning(workspace: Workspace, test: RecallTest) -> Change:
     """The change that adds the test, and leaves all else in the file as it is."""
-    if not test.query.strip() or not (test.must or test.must_not):
+    if not test.query.strip() or not test.checks:
         raise MemlensError("proof.nothing_to_pin")
     before = _read(workspace.resolve(FILE), FILE)
     node = _list_node(before or b"", FILE)
@@ -63,9 +79,10 @@ def pinning(workspace: Workspace, test: RecallTest) -> Change:
 
 
 def _additions(lines: list[str], node: yaml.Node | None, test: RecallTest) -> list[Edit]:
-    lists = {"must": test.must, "must_not": test.must_not}
     entries = [f"query: {_scalar(test.query)}"]
-    entries += [f"{key}: [{', '.join(map(_scalar, own))}]" for key, own in lists.items() if own]
+    for key, own in test.checks.items():
+        written = _scalar(own) if isinstance(own, str) else f"[{', '.join(map(_scalar, own))}]"
+        entries.append(f"{key}: {written}")
     flow = isinstance(node, yaml.SequenceNode) and node.flow_style
 
     def rewrite(start: yaml.Mark, end: yaml.Mark, text: str) -> Edit:
@@ -150,10 +167,13 @@ def _test(node: yaml.Node, name: str) -> RecallTest:
             raise _refusal(name, item.start_mark.line, "proof.not_words")
         return str(item.value)
 
-    fields, line = _fields(node, ("query", "must", "must_not"), name), node.start_mark.line
-    must, must_not = (tuple(map(text, _items(fields.get(key)))) for key in ("must", "must_not"))
-    if "query" not in fields or not (must or must_not):
+    fields, line = _fields(node, ("query", *_PHRASES, *_CORRECTED), name), node.start_mark.line
+    must, must_not = (tuple(map(text, _items(fields.get(key)))) for key in _PHRASES)
+    corrected = {key: text(fields[key]) for key in _CORRECTED if key in fields}
+    if corrected.get("because", "wrong") not in ("wrong", "changed"):
+        raise _refusal(name, fields["because"].start_mark.line, "proof.because")
+    if "query" not in fields or not ("was" in corrected if corrected else must or must_not):
         raise _refusal(name, line, "proof.incomplete")
     if len(query := text(fields["query"])) > limits.QUERY_CHARACTERS:
         raise _refusal(name, line, "proof.long_query", limit=limits.QUERY_CHARACTERS)
-    return RecallTest(query, must, must_not, Span.at(name, line + 1))
+    return RecallTest(query, must, must_not, Span.at(name, line + 1), **corrected)

@@ -1,186 +1,165 @@
-"""The other places that still say what an edit took away."""
+"""The other places that still say what an edit took back."""
 
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from memlens_core.conflicts.rules import AGREES, LIKELY, compare, is_kin, same_owner
-from memlens_core.index import Index, Vectors
-from memlens_core.model import Hit, Passage
-from memlens_core.reading.claim import Claim
-from memlens_core.reading.lexer import aligned, pieces
-from memlens_core.reading.lines import line_of
-from memlens_core.reading.said import asserted, claims_at
-from memlens_core.reading.wording import covered, distinctive, missing, size
+from memlens_core.conflicts.retraction import Because, Likeness, Retraction
+from memlens_core.index import Index, Vectors, facts
+from memlens_core.index.terms import all_of, among_beliefs
+from memlens_core.model import Passage, Prompt, Span
+from memlens_core.reading.said import claims_at
+from memlens_core.repair.rewording import reworded
+from memlens_core.repair.splice import Edit, Lines
+from memlens_core.retrieval.keyword import keywords_of
 from memlens_core.retrieval.search import rank
-from memlens_core.text import gist, has_cjk, plain, values
-from memlens_core.text.folding import simplify
+from memlens_core.text import gist, plain
+
+Line = tuple[str, str]
+"""A passage's path and text, which stay as other lines come and go."""
 
 _QUERY = 500
-_PARAPHRASE = 0.8
-"""The cosine from which two lines with no words in common say one thing."""
-_SHORTEST_COPY = 4
-_MOST_PIECES = 400
+_BELIEFS = 50
+_HOLDERS = 200
+_MOST_POSSIBLE = 6
+_WORTH_A_LOOK, _TOPIC_FILE, _USUAL_COSINE = 0.25, 0.25, 0.35
+_NEIGHBOUR = 0.9
+"""The user has the edited file in view, so a line of it must have more to be pointed out."""
+_ORDER = ("same", "likely", "possible")
 
 
-def surviving_copies(
-    index: Index, vectors: Vectors, old: Passage, new: Passage | None
-) -> list[Hit]:
-    """`old` is gone from the index, and `new`, if any, stands in its place."""
-    if new and _squeezed(old.text) == _squeezed(new.text) and not new.superseded:
-        return []
-    now = asserted(line_of(new)) if new and not new.superseded else []
-    was = asserted(line_of(old))
-    retracted = [claim for claim in was if not any(_repeats(kept, claim) for kept in now)]
-    if was and not retracted:
-        return []  # the edit only added to the line
-    queries = [old.text, *(claim.text for claim in retracted[:3])]
-    hits: dict[Passage, Hit] = {}
-    for query in dict.fromkeys(plain(text)[:_QUERY] for text in queries):
-        about = query if gist(old.subject) in gist(query) else f"{old.subject[:80]} {query}"
-        for hit in rank(index, vectors, about).fused:
-            hits.setdefault(hit.passage, hit)
-    return [
-        hit
-        for hit in hits.values()
-        if not hit.passage.superseded
-        and _still_says(hit, claims_at(hit.passage, index.document), old, retracted, now)
-    ]
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """A place that still says the old thing, or may."""
+
+    passage: Passage
+    likeness: Likeness
+    source: str
+    suggestion: str | None
+    """The source with the same correction made, where that is obvious. Empty: delete it."""
+
+    @property
+    def span(self) -> Span:
+        return self.passage.span
+
+    @property
+    def line(self) -> Line:
+        return self.span.path, self.passage.text
+
+    @property
+    def edit(self) -> Edit:
+        assert self.suggestion is not None
+        return Edit(self.span, "replace" if self.suggestion else "delete", self.suggestion)
+
+    def is_history(self, because: Because) -> bool:
+        """What was true on its day, and what somebody said, are left as they are."""
+        role = self.passage.role
+        return role == "quote" or (role == "record" and because == "changed")
+
+    def is_ticked(self, because: Because) -> bool:
+        obvious = self.likeness == "same" and self.suggestion is not None
+        return obvious and not self.is_history(because)
 
 
-def _squeezed(text: str) -> str:
-    return gist(plain(text)).replace(" ", "")
-
-
-def _still_says(
-    hit: Hit, said: Sequence[Claim], old: Passage, retracted: list[Claim], now: list[Claim]
-) -> bool:
-    text, was = hit.passage.text, _squeezed(old.text)
-    if not retracted or not said:  # code, an id, a question: only the very words count
-        quoted = len(was) >= _SHORTEST_COPY and was in _squeezed(text) and not said
-        return quoted or _squeezed(text) == was
-    for ours in said:
-        for theirs in retracted:
-            if is_kin(ours, theirs):
-                continue
-            # A chunk's context speaks of its facts: `小明喜歡牛肉的記錄`.
-            if hit.passage.kind == "field" and _quotes(ours, theirs):
-                return True
-            if same_owner(theirs, ours) != "other" and _repeats(ours, theirs):
-                return True
-            if ours.subject and _repeats(ours, theirs) and covered(theirs.subject, ours.words) == 1:
-                return True
-    verdicts = [v for ours in said for truth in now if (v := compare(ours, truth))]
-    if AGREES in verdicts:
-        return False
-    alike = [(a, b) for a in said for b in retracted if _same_drift(a, b)]
-    if any(verdict.confidence >= LIKELY for verdict in verdicts):
-        return bool(alike)
-    translated = has_cjk(text) != has_cjk(old.text) and len(retracted) == 1
-    return translated and bool(alike) and hit.channels.get("vector", 0) >= _PARAPHRASE
-
-
-def _quotes(ours: Claim, theirs: Claim) -> bool:
-    named = theirs.subject and theirs.value and ours.verb == theirs.verb
-    return bool(named) and _same_drift(ours, theirs) and not missing(theirs.words, ours.words)
-
-
-def is_same_matter(copy: Passage, old: Passage) -> bool:
-    """`The staging DB port` may be another port than `The staging port`: a person must decide."""
-    was = asserted(line_of(old))
-    known = "".join(claim.everything + claim.whole for claim in was)
-    return not any(
-        missing(ours.topic, known)
-        for ours in asserted(line_of(copy))
-        if any(theirs.topic and covered(theirs.topic, ours.topic) == 1 for theirs in was)
+def find_copies(
+    index: Index,
+    vectors: Vectors,
+    retractions: Sequence[Retraction],
+    prompt: Prompt,
+    settled: Collection[Line],
+) -> tuple[Copy, ...]:
+    """Beliefs first, then the newest. The index must already hold the change."""
+    copies: dict[Span, Copy] = {}
+    for retraction in retractions:
+        for copy in _copies(index, vectors, retraction, prompt):
+            known = copies.get(copy.span)
+            surer = not known or _ORDER.index(copy.likeness) < _ORDER.index(known.likeness)
+            if surer and copy.line not in settled:
+                copies[copy.span] = copy
+    newest = sorted(
+        copies.values(),
+        key=lambda c: (c.passage.role != "belief" and c.passage.date) or "",
+        reverse=True,
     )
+    return tuple(sorted(newest, key=lambda c: (c.passage.role, _ORDER.index(c.likeness))))
 
 
-def _same_drift(ours: Claim, theirs: Claim) -> bool:
-    """Nothing that can be read off the two sets them apart."""
-    return ours.holds == theirs.holds and not values.mismatch(ours.values, theirs.values)
+def _copies(
+    index: Index, vectors: Vectors, retraction: Retraction, prompt: Prompt
+) -> Iterator[Copy]:
+    possible: dict[Passage, float] = {}
+    for passage, cosine in _candidates(index, vectors, retraction, prompt).items():
+        likeness = retraction.likeness(passage, claims_at(passage, index.document), cosine)
+        if likeness == "possible" and passage.role != "belief":
+            if any(line.span and line.span.overlaps(passage.span) for line in prompt.lines):
+                yield _copy(index, retraction, passage, likeness)
+        elif likeness == "possible":
+            possible[passage] = _worth(retraction, passage, cosine if vectors.ready else None)
+        elif likeness:
+            yield _copy(index, retraction, passage, likeness)
+    for passage in sorted(possible, key=possible.__getitem__, reverse=True)[:_MOST_POSSIBLE]:
+        if possible[passage] >= _WORTH_A_LOOK:
+            yield _copy(index, retraction, passage, "possible")
 
 
-def _repeats(ours: Claim, theirs: Claim) -> bool:
-    """Whether our claim says all that theirs does."""
-    if not _same_drift(ours, theirs) or bool(ours.change) != bool(theirs.change):
-        return False
-    if ("todo" in ours.cues) != ("todo" in theirs.cues):
-        return False
-    if not all(values.shared([value], ours.values) for value in theirs.values):
-        return False
-    if compare(theirs, ours) == AGREES and covered(theirs.value, ours.whole) in (0, 1):
-        return not theirs.value or covered(theirs.value, ours.whole) == 1 or bool(theirs.values)
-    verbs = {ours.verb, theirs.verb}
-    if len(verbs) > 1 and not theirs.topic:
-        return False
-    if theirs.verb and ours.value and size(missing(ours.value, theirs.everything)) > 0:
-        return False  # to like 牛肉麵 is another matter
-    lacking = missing(theirs.words, ours.everything)
-    substance = size(theirs.words) + len(theirs.values) > 1 or ours.words == theirs.words
-    return substance and not distinctive(lacking) and covered(theirs.words, ours.words) >= 0.5
+def _candidates(
+    index: Index, vectors: Vectors, retraction: Retraction, prompt: Prompt
+) -> dict[Passage, float]:
+    """With their cosines: the lines like the old one, those with its value, and the recalled."""
+    old = retraction.old
+    cosines: dict[Span, float] = {}
+    texts = [old.text, *(claim.text for claim in retraction.claims[:3])]
+    for text in {gist(plain(text)): plain(text)[:_QUERY] for text in texts}.values():
+        query = text if gist(old.subject) in gist(text) else f"{old.subject[:80]} {text}"
+        for hit in rank(index, vectors, query, beliefs=_BELIEFS).fused:
+            for span in (hit.span, *hit.copies):
+                cosines.setdefault(span, hit.channels.get("vector", 0))
+    keywords = keywords_of(index)
+    if wanted := keywords.rarest(retraction.old_terms)[:3]:
+        holding = all_of(wanted)
+        keys = [
+            key
+            for e in (among_beliefs(holding), holding)
+            for key in keywords.terms.matching(e, _HOLDERS)
+        ]
+        cosines = {
+            s: 0.0 for f in facts.load(index, keys) for s in (f.passage.span, *f.copies)
+        } | cosines
+    recalled = (line.span for section in prompt.sections for line in section.lines if line.span)
+    cosines = dict.fromkeys(recalled, 0.0) | cosines
+    return {p: cosine for span, cosine in cosines.items() if (p := index.passage_at(span))}
 
 
-def suggested_fix(line: str, old: Passage, new: Passage | None) -> str | None:
-    """The copy's source line with the same correction made, or None if that is not obvious."""
-    if not new or new.superseded or old.text == new.text:
+def _worth(retraction: Retraction, passage: Passage, cosine: float | None) -> float:
+    overlap, path = retraction.overlap(passage), passage.span.path
+    if (
+        path == retraction.old.span.path
+        and retraction.overlap(replace(passage, context=())) < _NEIGHBOUR
+    ):
+        return 0
+    meaning = 0 if cosine is None else cosine - _USUAL_COSINE
+    return overlap + meaning - _TOPIC_FILE * ("/" in path)
+
+
+def _copy(index: Index, retraction: Retraction, passage: Passage, likeness: Likeness) -> Copy:
+    span = passage.span
+    source = "\n".join(Lines.of(index.data(span.path) or b"").texts(span.line - 1, span.end_line))
+    obvious = likeness != "possible" and passage.role != "quote"
+    suggestion = _suggestion(index, retraction, passage, source) if obvious else None
+    return Copy(passage, likeness, source, suggestion)
+
+
+def _suggestion(index: Index, retraction: Retraction, copy: Passage, source: str) -> str | None:
+    old, new = retraction.old, retraction.new
+    if new is None:
+        # To delete one of two twins in a file is to keep the other. A parent keeps its children.
+        below = index.passage_at(Span.at(copy.span.path, copy.span.end_line + 1))
+        parent = below and len(below.context) > len(copy.context)
+        alone = copy.kind in ("bullet", "paragraph", "row") and not parent
+        whole = retraction.is_all_of(claims_at(copy, index.document))
+        return "" if alone and whole and copy.span.path != old.span.path else None
+    fixed, text = (reworded(side, old.text, new.text) for side in (source, copy.text))
+    if fixed is None or text is None:
         return None
-    fixed = line
-    if line.count(old.text) == 1:
-        return line.replace(old.text, new.text)
-    before, after = plain(old.text), plain(new.text)
-    for left, was, right, now in _edits(before, after):
-        if (place := _place(aligned(fixed), left, was, right)) is not None:
-            fixed = fixed[:place] + _in_script_of(line, now, old.text) + fixed[place + len(was) :]
-    return fixed if fixed != line and _is_corrected(fixed, old, new) else None
-
-
-def _edits(before: str, after: str) -> Iterator[tuple[list[str], str, list[str], str]]:
-    """Each stretch that changed: the pieces before it, its old text, those after, its new text."""
-    ours, theirs = pieces(before), pieces(after)
-    if len(ours) + len(theirs) > _MOST_PIECES:
-        return
-    folded = [aligned(piece) for piece in ours]
-    matcher = SequenceMatcher(None, folded, [aligned(piece) for piece in theirs], autojunk=False)
-    for action, i, j, k, m in matcher.get_opcodes():
-        if action != "equal":
-            yield folded[:i], "".join(folded[i:j]), folded[j:], "".join(theirs[k:m])
-
-
-def _place(line: str, left: list[str], was: str, right: list[str]) -> int | None:
-    """Where the old words stand, by as much of their surroundings as the line shares."""
-    reach = [(a, b) for a in range(4) for b in range(4) if a + b or len(was.strip()) > 1]
-    for a, b in sorted(reach, key=sum, reverse=True):
-        lead = "".join(left[-a:] if a else ())
-        wanted = lead + was + "".join(right[:b])
-        at = line.find(wanted)
-        if gist(wanted) and line.count(wanted) == 1 and _is_whole(line, at, at + len(wanted)):
-            return at + len(lead)
-    return None
-
-
-def _is_whole(line: str, start: int, end: int) -> bool:
-    """Not the `80` in `8080`."""
-    edges = line[max(start - 1, 0) : start + 1], line[end - 1 : end + 1]
-    return not any(len(edge) == 2 and edge.isascii() and edge.isalnum() for edge in edges)
-
-
-def _in_script_of(line: str, text: str, source: str) -> str:
-    if not has_cjk(text) or not has_cjk(line):
-        return text
-    if simplify(line) != line:
-        return _convert("s2tw", text) if simplify(source) == source else text
-    return simplify(text) if _convert("s2t", line) != line else text
-
-
-def _convert(direction: str, text: str) -> str:
-    import opencc
-
-    return str(opencc.OpenCC(direction).convert(text))
-
-
-def _is_corrected(fixed: str, old: Passage, new: Passage) -> bool:
-    """Half a correction is worse than none: every retracted claim must be gone from the line."""
-    now, line = asserted(line_of(new)), line_of(old)
-    retracted = [c for c in asserted(line) if not any(_repeats(kept, c) for kept in now)]
-    said = asserted(line._replace(text=fixed, kind="paragraph"))
-    return not any(_repeats(ours, theirs) for ours in said for theirs in retracted)
+    # Half a correction is worse than none.
+    corrected = replace(copy, text=text, kind="paragraph" if copy.kind == "field" else copy.kind)
+    return None if retraction.likeness(corrected, claims_at(corrected, index.document)) else fixed

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from memlens_core.model import ContextPack, Finding, Hit, Message, Prompt, Span
-from memlens_core.repair.change import Change
+from memlens_core.conflicts.retraction import Because, Retraction
+from memlens_core.model import ContextPack, Finding, Message, Prompt, Span
+from memlens_core.prompt.difference import Difference, differences
+from memlens_core.repair.change import Change, FileChange
+from memlens_core.repair.copies import Copy, Line
 
-_COMPARED_HITS = 10
-
-
-class Plan(Protocol):
-    @property
-    def summary(self) -> Message: ...
+_CONFLICTS = ("contradiction", "superseded")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,57 +29,121 @@ class Snapshot:
     pack: ContextPack
     prompt: Prompt
     findings: Sequence[Finding] = ()
-    plan: Plan | None = None
+    plan: Message | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Copy:
-    """A place that still says the old thing."""
-
-    span: Span
-    source: str
-    suggestion: str | None
-    """The source with the same correction made, where that is obvious."""
-    seen: bytes = field(repr=False, compare=False)
-    """Its file, as it was when the copy was found."""
+class Verdict:
+    message: Message
+    tone: Literal["good", "warn"]
 
 
 @dataclass(frozen=True, slots=True)
 class Replay:
+    """One fix: an edit, and any edits of its copies that followed."""
+
     change: Change
     before: Snapshot
     after: Snapshot
-    copies: tuple[Copy, ...]
+    retractions: tuple[Retraction, ...] = ()
+    """What the first edit took back."""
+    because: Because = "changed"
+    copies: tuple[Copy, ...] = ()
+    settled: frozenset[Line] = frozenset()
+    """The lines that the fix wrote, and those that the user has ruled out."""
+    cleared: tuple[Finding, ...] = ()
     undone: bool = False
-    """The change took an edit back, so nobody is hunting for copies of what it removed."""
 
     @property
-    def gained(self) -> list[Hit]:
-        return _only_in(self.after.pack, self.before.pack)
+    def ticked(self) -> list[Copy]:
+        return [copy for copy in self.copies if copy.is_ticked(self.because)]
 
     @property
-    def lost(self) -> list[Hit]:
-        return _only_in(self.before.pack, self.after.pack)
+    def remains(self) -> list[Copy]:
+        """The copies that put the old statement in the prompt."""
+        return [copy for copy in self.in_prompt if copy.likeness != "possible"]
 
     @property
-    def cleared(self) -> list[Finding]:
-        return _without(self.before.findings, self.after.findings)
+    def in_prompt(self) -> list[Copy]:
+        spans = [line.span for line in self.after.prompt.lines if line.span]
+        return [copy for copy in self.copies if any(map(copy.span.overlaps, spans))]
+
+    @property
+    def differences(self) -> list[Difference]:
+        return list(differences(self.before.prompt, self.after.prompt))
 
     @property
     def raised(self) -> list[Finding]:
         return _without(self.after.findings, self.before.findings)
 
+    @property
+    def verdict(self) -> Verdict:
+        """`Fixed` is a promise: no belief says the old thing, and nor does the prompt."""
+        if self.undone:
+            return _verdict("undone", "good")
+        history = [copy for copy in self.copies if copy.is_history(self.because)]
+        standing = [copy for copy in self.copies if copy not in history]
+        if sure := [copy for copy in standing if copy.likeness != "possible"]:
+            return _verdict("survives", "warn", sure)
+        if standing:
+            return _verdict("unsure", "warn", standing)
+        if self._is_disputed():
+            return _verdict("raised", "warn")
+        if history:
+            recalled = self.in_prompt
+            return _verdict(
+                "history_recalled" if recalled else "history", "good", recalled or history
+            )
+        changed = self.before.prompt.whole != self.after.prompt.whole
+        if not self.retractions:
+            return _verdict("added" if changed else "saved", "good")
+        if not self.before.pack.query:
+            return _verdict("gone", "good")
+        return _verdict("fixed" if changed else "same", "good")
 
-def combined(replays: Sequence[Replay]) -> Replay:
-    """Several edits in a row, from before the first to after the last."""
-    files = tuple(file for replay in replays for file in replay.change.files)
-    return replace(replays[-1], change=Change(files), before=replays[0].before)
+    def flipped(self) -> Replay:
+        return replace(self, because="wrong" if self.because == "changed" else "changed")
+
+    def without(self, copy: Copy) -> Replay:
+        """The user says that it is another matter."""
+        kept = tuple(other for other in self.copies if other != copy)
+        return replace(self, copies=kept, settled=self.settled | {copy.line})
+
+    def _is_disputed(self) -> bool:
+        written = [hunk.span for hunk in self.change.hunks if hunk.new]
+        conflicts = (f for f in self.after.findings if f.kind in _CONFLICTS)
+        stands = any(_touches(finding, written) for finding in conflicts)
+        return stands or any(finding.severity == "error" for finding in self.raised)
 
 
-def _only_in(pack: ContextPack, other: ContextPack) -> list[Hit]:
-    known = {(hit.span.path, hit.passage.text) for hit in other.fused_chunks}
-    best = pack.fused_chunks[:_COMPARED_HITS]
-    return [hit for hit in best if (hit.span.path, hit.passage.text) not in known]
+def cleared_by(change: Change, before: Snapshot, after: Snapshot) -> list[Finding]:
+    """A finding can also go because others took its place, so one of its own lines must change."""
+    hunks = (hunk for hunk in change.hunks if hunk.old)
+    was = [Span(h.span.path, h.old_line, h.old_line + len(h.old) - 1) for h in hunks]
+    return [found for found in _without(before.findings, after.findings) if _touches(found, was)]
+
+
+def followed_by(first: Change, then: Change) -> Change:
+    """With one diff for a file that nothing else has changed in between."""
+    files = list(first.files)
+    for file in then.files:
+        at = next(
+            (i for i, f in enumerate(files) if (f.path, f.after) == (file.path, file.before)), None
+        )
+        if at is None:
+            files.append(file)
+        else:
+            files[at] = FileChange(file.path, files[at].before, file.after)
+    return Change(tuple(files), first.warnings + then.warnings)
+
+
+def _verdict(name: str, tone: Literal["good", "warn"], copies: Sequence[Copy] = ()) -> Verdict:
+    first = copies[0].span if copies else None
+    return Verdict(Message(f"replay.verdict_{name}", count=len(copies), first=first), tone)
+
+
+def _touches(finding: Finding, spans: Sequence[Span]) -> bool:
+    return any(place.overlaps(span) for place in finding.locations for span in spans)
 
 
 def _without(findings: Sequence[Finding], others: Sequence[Finding]) -> list[Finding]:

@@ -33,6 +33,7 @@ class _Candidate:
     hit: Hit
     signs: Signs
     suspicion: float
+    mistaken: bool
 
 
 def locate(
@@ -48,7 +49,7 @@ def locate(
         mistaken = correction.is_lasting and signs.stance == "disagrees"
         standing = _standing(hit.passage, always) / (4 if mistaken else 1)
         suspicion = _fit(hit, signs, correction) + standing
-        candidates.append(_Candidate(hit, signs, suspicion))
+        candidates.append(_Candidate(hit, signs, suspicion, mistaken))
     agreeing = _evidence([c.hit for c in candidates if c.signs.stance == "agrees"])
     return [*_doubted(candidates, always)[: SHOWN - len(agreeing)], *agreeing]
 
@@ -91,7 +92,9 @@ def _doubted(candidates: Sequence[_Candidate], always: Collection[str]) -> list[
     for c in sorted(candidates, key=lambda c: -c.suspicion):
         if c.signs.stance != "agrees":
             passage = c.hit.passage
-            suspect = _suspect(c, on_topic=c.hit.score >= _ON_TOPIC * best)
+            suspect = _suspect(
+                c, on_topic=c.hit.score + _HOLDS_OLD * c.signs.holds_old / 2 >= _ON_TOPIC * best
+            )
             leads = suspect.stance == "disagrees" and passage.role == "belief"
             section = passage.span.path, passage.context[-1:]
             suspicion = c.suspicion + _NEIGHBOUR * neighbours[section]
@@ -102,7 +105,7 @@ def _doubted(candidates: Sequence[_Candidate], always: Collection[str]) -> list[
 
 def _suspect(candidate: _Candidate, *, on_topic: bool) -> Suspect:
     hit, signs = candidate.hit, candidate.signs
-    if signs.stance == "disagrees" and on_topic:
+    if signs.stance == "disagrees" and (on_topic or candidate.mistaken):
         return Suspect(hit, "disagrees", Message(f"locate.says_{signs.why}"))
     reason = "locate.related" if signs.stance == "related" else "locate.may_disagree"
     return Suspect(hit, "related", Message(reason))

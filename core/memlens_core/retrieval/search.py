@@ -206,6 +206,7 @@ class _Search:
             entity_chunks=best("entity"),
             graph_chunks=best("graph", _GRAPH_SHOWN),
             fused_chunks=tuple(fused[:SHOWN]),
+            belief_chunks=tuple(hit for hit in fused if hit.passage.role == "belief")[:SHOWN],
         )
 
 

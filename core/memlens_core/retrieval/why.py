@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from memlens_core.index import Index
-from memlens_core.model import Hit, MemlensError, Message, Prompt, PromptLine, Span
-from memlens_core.prompt.sections import SUPPORTING
+from memlens_core.model import SUPPORTING, Hit, MemlensError, Message, Prompt, PromptLine, Span
 from memlens_core.retrieval.search import Ranking
 from memlens_core.text import split_lines
 

@@ -31,3 +31,9 @@ def word_map(name: str) -> dict[str, str]:
     """From lines like `label: one, two`, each folded entry with its label."""
     pairs = (line.split(":", 1) for line in _entries(name))
     return {item: label.strip() for label, items in pairs for item in _items(items)}
+
+
+def phrase(name: str, language: str) -> str:
+    """A template from the language's `phrases`, as written."""
+    lines = (_LANGUAGES / language / "phrases.txt").read_text("utf-8").split("\n")
+    return next(line.partition(": ")[2] for line in lines if line.startswith(f"{name}: "))

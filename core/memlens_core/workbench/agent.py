@@ -18,6 +18,10 @@ class Agent(Group):
         return self._parts.host.name
 
     @property
+    def searches(self) -> bool:
+        return self._parts.host.searches
+
+    @property
     def has_index(self) -> bool:
         return self._parts.host.has_index
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from memlens_core.model import MemlensError, Span
@@ -51,9 +51,23 @@ class Edits(Group):
         self._parts.sync()
         return draft.refreshed(self._parts.index)
 
-    def propose(self, edits: Sequence[Edit], *, utf8: bool = False, force: bool = False) -> Change:
-        """The edits as one change to the files as they are now. Nothing is written."""
-        change = self._parts.masking.note(propose(edits, self._on_disk, utf8=utf8))
+    def propose(
+        self,
+        edits: Sequence[Edit],
+        *,
+        utf8: bool = False,
+        force: bool = False,
+        over: Mapping[str, bytes | None] | None = None,
+    ) -> Change:
+        """The edits as one change to the files as they are now. Nothing is written.
+
+        `over` holds the files that an earlier change, not written yet, will have changed.
+        """
+
+        def current(path: str) -> bytes | None:
+            return over[path] if over and path in over else self._on_disk(path)
+
+        change = self._parts.masking.note(propose(edits, current, utf8=utf8))
         if not force and _writes_a_mask(change):
             raise MemlensError("edit.masked_text")
         mask = self._parts.masking.mask

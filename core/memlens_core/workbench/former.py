@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from memlens_core.diagnosis import Diagnosis
     from memlens_core.repair.change import Change
     from memlens_core.repair.journal import Journal
-    from memlens_core.repair.replay import Copy, Replay, ReplayOptions, Snapshot
+    from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot
     from memlens_core.repair.splice import Edit
     from memlens_core.retrieval.why import Explanation
 
@@ -83,10 +83,6 @@ class Former:
 
     def replay(self: Any, change: Change, before: Snapshot) -> Replay:
         found: Replay = self.replays.after(change, before)
-        return found
-
-    def copies(self: Any, change: Change) -> tuple[Copy, ...]:
-        found: tuple[Copy, ...] = self.replays.copies(change)
         return found
 
     def undo(self: Any, entry_id: int | None = None) -> Change:

@@ -9,6 +9,7 @@ from memlens_core.retrieval.search import rank
 from memlens_core.workbench.parts import Group, healing
 
 if TYPE_CHECKING:
+    from memlens_core.prompt.bearing import Bearing
     from memlens_core.retrieval.why import Explanation
 
 
@@ -28,6 +29,12 @@ class Recall(Group):
             sections = [*recalled_sections(index, pack), *parts.world.sections(pack, session)]
             limit = parts.settings.budget if budget is None else budget
             return fit(sections, limit, parts.host.always_loaded(index))
+
+    @healing
+    def bearing(self, pack: ContextPack, prompt: Prompt) -> Bearing:
+        from memlens_core.prompt.bearing import bearing
+
+        return bearing(self._parts.index, pack, prompt.loaded, self._parts.host.searches)
 
     @healing
     def locate(self, statement: str) -> list[Suspect]:

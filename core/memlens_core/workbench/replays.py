@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
+import datetime
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from itertools import islice
 
-from memlens_core.model import MemlensError
+from memlens_core.conflicts.retraction import Because, Retraction
+from memlens_core.model import MemlensError, Message
+from memlens_core.repair import memo
 from memlens_core.repair.change import Change
-from memlens_core.repair.replay import Copy, Replay, ReplayOptions, Snapshot
+from memlens_core.repair.copies import Copy, find_copies
+from memlens_core.repair.draft import Draft
+from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot, cleared_by, followed_by
+from memlens_core.repair.rewrites import rewrites
+from memlens_core.retrieval.keyword import keywords_of
 from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.parts import Group, healing
 from memlens_core.workbench.recall import Recall
 
-if TYPE_CHECKING:
-    from memlens_core.world import Plan
+_MOST_RETRACTIONS = 12
 
 
 class Replays(Group):
+    """A change is compared with a snapshot from before it, or continues an earlier replay."""
+
     @healing
     def snapshot(self, query: str, options: ReplayOptions | None = None) -> Snapshot:
         options, recall = options or ReplayOptions(), Recall(self._parts)
@@ -27,46 +36,116 @@ class Replays(Group):
         findings = self._parts.diagnosis.findings()
         return Snapshot(options, pack, prompt, findings, self._plan(options.session))
 
-    @healing
-    def preview(self, change: Change, query: str) -> Replay:
-        """The replay of a change that is not written."""
+    def preview(
+        self, change: Change, query: str, *, because: Because | None = None, copies: bool = False
+    ) -> Replay:
+        """The replay of a change that is not written. `copies` fixes the ticked ones too."""
         before = self.snapshot(query)
-        with self._parts.index.pretending({file.path: file.after for file in change.files}):
-            copies = self.copies(change)
-            return Replay(change, before, self.snapshot(query), copies)
+        replay = self._pretended(change, self._start(change, before, because))
+        if not (copies and replay.ticked):
+            return replay
+        contents = {file.path: file.after for file in change.files}
+        more = Edits(self._parts).propose([copy.edit for copy in replay.ticked], over=contents)
+        return self._pretended(followed_by(change, more), self._start(change, before, because))
 
-    def apply(self, change: Change, before: Snapshot | str, *, force: bool = False) -> Replay:
-        """Write the change, and replay the query or snapshot."""
+    def apply(
+        self,
+        change: Change,
+        before: Snapshot | Replay | str,
+        *,
+        because: Because | None = None,
+        copies: bool = False,
+        force: bool = False,
+    ) -> Replay:
+        """Write the change, and replay."""
         before = self.snapshot(before) if isinstance(before, str) else before
-        written = Edits(self._parts).write(change, force=force)
+        start = before if isinstance(before, Replay) else self._start(change, before, because)
+        whole = self.preview(change, "", because=because, copies=True).change if copies else change
+        written = Edits(self._parts).write(whole, force=force)
         try:
-            return self.after(written, before)
+            return self.after(written, start)
         except MemlensError as error:
             raise MemlensError("edit.saved_but", cause=error.message) from error
 
     def undo(self, entry_id: int, before: Snapshot) -> Replay:
-        replay = self.after(Edits(self._parts).undo(entry_id), before)
-        return replace(replay, copies=(), undone=True)
+        change = Edits(self._parts).undo(entry_id)
+        after = self.snapshot(before.pack.query, before.options)
+        cleared = tuple(cleared_by(change, before, after))
+        return Replay(change, before, after, cleared=cleared, undone=True)
 
     @healing
-    def after(self, change: Change, before: Snapshot) -> Replay:
-        """Take in a change that has been written, and compare with the snapshot from before."""
+    def after(self, change: Change, before: Snapshot | Replay) -> Replay:
+        """Take in a change that has been written."""
         self._parts.update([file.path for file in change.files])
-        copies = self.copies(change)
-        return Replay(change, before, self.snapshot(before.pack.query, before.options), copies)
+        start = before if isinstance(before, Replay) else self._start(change, before)
+        return self._continued(start, change)
 
     @healing
-    def copies(self, change: Change) -> tuple[Copy, ...]:
-        """The places, anchored, that still say what a written change took away."""
-        from memlens_core.repair.rewrites import find_copies
+    def asked(self, replay: Replay, query: str) -> Replay:
+        """The same fix against another question."""
+        options = replace(replay.before.options, thorough=False)
+        with self._parts.index.pretending({f.path: f.before for f in replay.change.files[::-1]}):
+            then = self.snapshot(query, options)
+        now = self.snapshot(query, options)
+        before = replace(replay.before, pack=then.pack, prompt=then.prompt)
+        after = replace(replay.after, pack=now.pack, prompt=now.prompt)
+        return self._with_copies_found(replace(replay, before=before, after=after))
 
+    def question(self, replay: Replay, correction: str = "") -> str:
+        """One that the fixed line would answer, or nothing."""
+        return memo.question(replay.retractions[0], correction) if replay.retractions else ""
+
+    @healing
+    def change_note(self, replay: Replay, today: datetime.date) -> Draft:
+        """A dated line that says what changed: in today's note, if the agent keeps a diary."""
+        edits, first = Edits(self._parts), replay.retractions[0]
+        notes = [path for path in self._parts.index.paths() if path.startswith("memory/2")]
+        draft = edits.appending(f"memory/{today}.md" if notes else first.old.span.path)
+        return replace(draft, text=f"- {memo.change_note(first, today)}")
+
+    @healing
+    def _start(self, change: Change, before: Snapshot, because: Because | None = None) -> Replay:
+        """A fix of which nothing is written yet."""
+        rarity = keywords_of(self._parts.index).weights
+        taken = (Retraction(old, new, rarity) for old, new in rewrites(change) if old)
+        retractions = tuple(islice(filter(None, taken), _MOST_RETRACTIONS))
+        because = because or (retractions[0].because if retractions else "changed")
+        return Replay(Change(()), before, before, retractions, because)
+
+    @healing
+    def _pretended(self, change: Change, start: Replay) -> Replay:
+        with self._parts.index.pretending({file.path: file.after for file in change.files}):
+            return self._continued(start, change)
+
+    def _continued(self, replay: Replay, change: Change) -> Replay:
+        written = [new for _, new in rewrites(change) if new]
+        self._parts.vectors.cover(written)
+        after = self.snapshot(replay.after.pack.query, replay.after.options)
+        standing = {finding.id for finding in after.findings}
+        cleared = (*replay.cleared, *cleared_by(change, replay.after, after))
+        return self._with_copies_found(
+            replace(
+                replay,
+                change=followed_by(replay.change, change),
+                after=after,
+                settled=replay.settled | {(new.span.path, new.text) for new in written},
+                cleared=tuple(finding for finding in cleared if finding.id not in standing),
+            )
+        )
+
+    def _with_copies_found(self, replay: Replay) -> Replay:
         parts = self._parts
-        return parts.look(lambda: find_copies(parts.index, parts.vectors, change))
 
-    def _plan(self, session: str | None) -> Plan | None:
+        def find() -> Sequence[Copy]:
+            prompt, settled = replay.after.prompt, replay.settled
+            return find_copies(parts.index, parts.vectors, replay.retractions, prompt, settled)
+
+        return replace(replay, copies=tuple(parts.look(find)))
+
+    def _plan(self, session: str | None) -> Message | None:
         from memlens_core.world import DEFAULT_SESSION
 
         try:
-            return self._parts.world.plan(session or DEFAULT_SESSION)
+            return self._parts.world.plan(session or DEFAULT_SESSION).summary
         except MemlensError:  # no goal
             return None

@@ -26,8 +26,8 @@ class Tests(Group):
     def run(self, tests: Sequence[RecallTest]) -> Report:
         return proof.run_tests(self._parts.index, self._prompt, tests)
 
-    def suggest(self, replay: Replay, query: str) -> RecallTest:
-        return proof.suggest(replay, query)
+    def suggest(self, replay: Replay) -> RecallTest:
+        return proof.suggest(replay)
 
     def pin(self, test: RecallTest) -> Change:
         """Add the test to the workspace's file. The journal can undo it."""

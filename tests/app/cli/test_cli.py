@@ -39,7 +39,7 @@ def everything(root):
         (["locate", "小明不吃牛肉"], "query semantic suspects"),
         (["why", QUESTION, "MEMORY.md:7"], "semantic in_prompt stages verdict"),
         (["check"], "semantic findings"),
-        ([*FIX, "--dry-run"], "semantic written diff warnings copies replay"),
+        ([*FIX, "--dry-run"], "semantic written diff warnings because copies remains replay"),
         (["log"], "entries"),
         (
             ["search", QUESTION],
@@ -67,7 +67,9 @@ def test_the_loop(cli, sample, monkeypatch):
     fixed = cli(*FIX, "--expect", "喜歡", "--replay", QUESTION, "--json").json
     assert rehearsal == fixed | {"written": False}
     assert "\n-- 家庭群確認：小明喜歡牛肉。\n+- 家庭群確認：小明不吃牛肉。\n" in fixed["diff"]
-    assert fixed["copies"] == [{"path": "memory/2026-03-02.md", "line": 3, "end_line": 3}]
+    assert fixed["copies"] == [
+        {"path": "memory/2026-03-02.md", "line": 3, "end_line": 3, "role": "record", "ticked": True}
+    ]
     assert "小明喜歡牛肉" in fixed["replay"]["after"]
 
     copy = f"{sample}/memory/2026-03-02.md:3"

@@ -76,7 +76,7 @@ def test_chinese_input_reaches_the_query_and_the_editor():
         screen.send("\x7f" * 5 + "完全不吃牛肉。")
         screen.expect("+ 家庭群確認：小明完全不吃牛肉。")
         screen.send("\r")
-        screen.expect("survives in one other place")
+        screen.expect("survives at memory/")
         assert KITTY_PROTOCOL not in screen.output
     assert (sample_folder() / "MEMORY.md").read_bytes() == shipped
 

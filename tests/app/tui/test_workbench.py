@@ -37,7 +37,7 @@ async def test_the_repair_loop(model, sample, semantic):
         await user.retype(5, "不吃牛肉。")
         assert "+ 家庭群確認：小明不吃牛肉。" in user.pane("diff")
         await user.press("enter")
-        assert "survives in one other place" in user.sees
+        assert "survives at memory/" in user.sees
         assert "[x] memory/2026-03-02.md:3" in user.pane("memory")
 
         await user.press("f")
@@ -85,7 +85,7 @@ async def test_on_a_small_screen_the_panes_are_tabs(sample):
         await user.type(QUESTION)
         assert "Relevant Entities" not in user.sees
         await user.press("enter", "4")
-        assert "▸ - 家庭群確認：小明喜歡牛肉。 (飲食)" in user.sees
+        assert "▸ - 家庭群確認：小明喜歡牛肉。  MEMORY.md:7" in user.sees
         await user.pilot.click("#tab-graph")
         await user.press("z")
         assert "⚠ contradiction" in user.sees
@@ -113,7 +113,11 @@ async def test_in_locate_mode_enter_goes_to_the_results_and_then_edits(write):
         await user.press("ctrl+l")
         await user.type("小明其實不吃牛肉，幫我找到記錯的地方")
         rows = user.pane("keyword")
-        assert rows.index("✗ disagrees  小明喜歡牛肉") < rows.index("✓ agrees  小明不吃牛肉")
+        assert (
+            rows.index("✗ 小明喜歡牛肉")
+            < rows.index("says the opposite")
+            < rows.index("✓ 小明不吃牛肉")
+        )
         await user.press("enter")
         assert (user.on, "e edit" in user.sees) == ("MainScreen", True)
         await user.press("enter")
@@ -359,7 +363,7 @@ async def test_a_copy_that_was_left_alone_stays_listed(write):
     async with using(write(notes | {"MEMORY.md": "- 家庭群確認：小明喜歡牛肉。\n"})) as user:
         await fix_the_beef(user, "家庭群確認")
         await user.press("space", "f")
-        assert "survives in one other place" in user.sees
+        assert "survives at memory/" in user.sees
         await user.press("space", "f")
         assert "✓ Fixed" in user.sees
 
@@ -381,3 +385,84 @@ async def test_typing_goes_on_during_a_slow_search_and_the_last_query_wins(write
         release.set()
         await user.until(lambda: "kettle" in user.pane("keyword"))
         assert (asked, "boiler" in user.pane("keyword")) == (["b", "kettle"], False)
+
+
+PORT = {
+    "SOUL.md": "Be brief.\n",
+    "MEMORY.md": "- Relay port: 7410\n",
+    "TOOLS.md": "- The firewall lets 7410 through\n",
+    **{f"memory/2026-03-{day:02}.md": "- Relay port: 7410\n" for day in range(1, 13)},
+}
+
+
+async def correct_the_port(user):
+    await user.press("ctrl+l")
+    await user.type("the relay port is 7520 now, not 7410")
+    await user.press("enter", "e")
+    await user.retype(4, "7520")
+    await user.press("enter")
+
+
+async def test_a_changed_fact_leaves_its_history_and_is_replayed_against_a_question(write):
+    root = write(PORT)
+    async with using(root) as user:
+        await correct_the_port(user)
+        assert "❯ What do you know about the relay port?" in user.sees
+        assert "TOOLS.md:1 may say the same" in user.sees
+        assert "12 lines of history" in user.pane("memory")
+        assert user.pane("recall").count("could promote") == 1
+        await user.press("f", "x")
+        assert "Only dated history does" in user.sees
+        assert "Fixed" not in user.sees
+        await user.press("slash")
+        await user.type("Which port?")
+        await user.press("enter", "n", "enter", "t")
+        assert "❯ Which port?" in user.sees
+        assert "It passes" in user.pane("memory")
+    assert all((root / name).read_text() == PORT[name] for name in PORT if name != "MEMORY.md")
+    [note] = [file for file in (root / "memory").iterdir() if f"memory/{file.name}" not in PORT]
+    assert "~~Relay port: 7410~~ → Relay port: 7520" in note.read_text()
+
+
+async def test_lines_that_are_out_of_view_are_shown_before_they_are_fixed(write):
+    root = write(PORT)
+    async with using(root, (80, 24)) as user:
+        await correct_the_port(user)
+        await user.press("b", "f")
+        assert "Change these 12 lines?" in user.sees
+        assert (root / "memory/2026-03-01.md").read_text() == PORT["MEMORY.md"]
+        await user.press("y")
+    assert {file.read_text() for file in (root / "memory").iterdir()} == {"- Relay port: 7520\n"}
+
+
+async def test_a_hit_gives_its_role_and_heading_and_the_scores_when_zoomed(sample):
+    async with using(sample) as user:
+        await user.type("喜歡牛肉")
+        assert "MEMORY.md:7 · belief · 飲食" in user.pane("keyword")
+        assert "2026-03-02.md:3 · record" in user.pane("keyword")
+        assert "fuzzy" not in user.pane("keyword").lower()
+        await user.press("enter", "z")
+        assert "fuzzy 1.0" in user.pane("keyword").lower()
+
+
+async def test_for_an_agent_that_does_not_search_the_prompt_shows_the_way_to_the_topic(write):
+    root = write(
+        {
+            "CLAUDE.md": "- [Deploys](docs/deploy.md) — how we ship\n",
+            "memlens.toml": 'include = ["docs"]',
+        }
+    )
+    write(
+        {
+            "docs/deploy.md": "- Releases go out on Tuesdays\n",
+            "docs/rota.md": "- Releases on Tuesdays\n",
+        }
+    )
+    async with using(root) as user:
+        await user.type("Tuesdays releases")
+        shown = " ".join(user.pane("prompt").split())
+        assert (
+            shown.index("how we ship") < shown.index("leads to deploy.md") < shown.index("go out")
+        )
+        assert "No always-loaded line points to rota.md" in shown
+        assert "Supporting Chunks" not in shown

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from memlens_core import MemlensError, proof
+from memlens_core import MemlensError
 from memlens_core.model import Span
 from memlens_core.proof import FILE, RecallTest
 from memlens_core.proof.phrases import says
@@ -114,10 +114,10 @@ def test_no_file_is_no_pass(cli, bench_of):
 def test_the_suggested_phrases(bench_of, old, new, must, must_not):
     bench, query = bench_of({"MEMORY.md": f"- {old}\n"}), "小明 Ming locker"
     edit = Edit(Span.at("MEMORY.md", 1), "replace" if new else "delete", f"- {new}")
-    test = proof.suggest(bench.apply(bench.propose([edit]), query), query)
-    assert test == RecallTest(query, (must,) if must else (), (must_not,) if must_not else ())
+    test = bench.tests.suggest(bench.replays.apply(bench.propose([edit]), query))
+    assert (test.must, test.must_not) == ((must,) if must else (), (must_not,) if must_not else ())
     assert bench.tests.run([test]).passed == 1
-    bench.undo()
+    bench.edits.undo()
     assert bench.tests.run([test]).failed == bool(must or must_not)
 
 
@@ -146,7 +146,7 @@ def test_pinning_keeps_the_file_and_can_be_undone(bench_of, before):
     assert "[" in (before or "") or file.read_bytes().startswith((before or "").encode())
     with pytest.raises(MemlensError, match="pinned_already"):
         bench.tests.pin(NEW)
-    bench.undo()
+    bench.edits.undo()
     assert (file.read_bytes().decode() if file.exists() else None) == before
 
 
@@ -164,3 +164,24 @@ def test_any_text_survives_pinning(bench_of, text):
     test = RecallTest(f"{text}q", (f"p{text}",))
     bench.tests.pin(test)
     assert bench.tests.load()[-1] == test
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "passes"),
+    [
+        ("USER.md", "Runs a team of 11 agents", False),
+        ("USER.md", "Runs a team of 20 agents", True),
+        ("USER.md", "Wakes at 11", True),
+        ("memory/2026-03-03.md", "Runs a team of 11 agents", True),
+    ],
+)
+def test_a_pinned_fix_catches_the_old_value_in_other_words(bench_of, write, path, line, passes):
+    old = "- Coordinates an 11-person team\n"
+    bench = bench_of({"SOUL.md": "Be brief.", "IDENTITY.md": old, "memory/2026-03-02.md": old})
+    edit = Edit(Span.at("IDENTITY.md", 1), "replace", "- Coordinates a 20-person team")
+    replay = bench.replays.apply(bench.propose([edit]), "How big is the team?")
+    bench.tests.pin(bench.tests.suggest(replay))
+    assert bench.tests.run(bench.tests.load()).passed == 1
+    write({path: f"- {line}\n"})
+    bench.refresh()
+    assert bench.tests.run(bench.tests.load()).passed == passes

@@ -6,7 +6,7 @@ from memlens_core.conflicts.corrections import without_request
 
 
 def stances(bench, statement):
-    return {str(suspect.hit.span): suspect.stance for suspect in bench.locate(statement)}
+    return {str(suspect.hit.span): suspect.stance for suspect in bench.recall.locate(statement)}
 
 
 @pytest.mark.parametrize("semantic", [False, True])
@@ -54,7 +54,7 @@ def test_a_line_that_reports_the_same_change_agrees(bench_of):
 def test_nonsense_has_no_suspects(model, sample, statement):
     bench = Workbench(sample)
     bench.refresh()
-    assert bench.locate(statement) == []
+    assert bench.recall.locate(statement) == []
 
 
 def test_the_request_is_not_part_of_the_fact():
@@ -66,7 +66,7 @@ def test_the_request_is_not_part_of_the_fact():
 def test_agreeing_notes_share_a_row_and_push_no_belief_out(bench_of):
     notes = {f"memory/2026-03-{n:02}.md": f"- Fax disabled (check {n})\n" for n in range(1, 26)}
     bench = bench_of(notes | {"USER.md": "- **Fax integration** — Connected, sending enabled\n"})
-    belief, evidence = bench.locate("Fax is disabled")
+    belief, evidence = bench.recall.locate("Fax is disabled")
     assert (str(belief.hit.span), belief.stance) == ("USER.md:1", "disagrees")
     assert (evidence.stance, word(evidence.reason)) == (
         "agrees",

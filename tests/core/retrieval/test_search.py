@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlens_core import MemlensError, Workbench, limits
+from memlens_core import MemlensError, limits
 from memlens_core.model import Span
 from memlens_core.text import count_tokens, marks
+from open_workbench import OpenWorkbench
 
 NOTES = """# Notes
 - 週末帶貓去動物醫院打疫苗
@@ -158,7 +159,7 @@ def test_incremental_indexing_equals_a_rebuild(bench_of, write, monkeypatch, tmp
                 (bench.root / path).unlink()
             bench.refresh()
         monkeypatch.setenv("MEMLENS_HOME", str(tmp_path_factory.mktemp("home")))
-        fresh = Workbench(bench.root)
+        fresh = OpenWorkbench(bench.root)
         fresh.refresh()
         for query in "小明不吃牛肉", "部署 docker", "warenty":
             assert bench.search(query) == fresh.search(query)

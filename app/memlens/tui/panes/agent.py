@@ -63,10 +63,9 @@ def agent_rows(bench: Workbench, query: str) -> list[Row]:
 def after_fix_rows(bench: Workbench, replay: Replay, answer: Answer | None) -> list[Row]:
     """For the replay view. `answer` is that of the agent's own search, once it has been run."""
     host, query = bench.agent, replay.before.pack.query
-    warnings = [
-        notice(say("ui.promotable", at=span), "warn")
-        for span in host.promotable(copy.span for copy in replay.copies)
-    ]
+    notes = host.promotable(c.span for c in replay.copies if c.passage.role == "record")
+    count = len({span.path for span in notes})
+    warnings = [notice(say("replay.promotable", count=count, first=s), "warn") for s in notes[:1]]
     edited: list[Span] = [hunk.span for hunk in replay.change.hunks]
     warnings += [
         notice(f"{span}: {say('host.promoted', origin=origin)}", "warn")

@@ -11,7 +11,7 @@ from memlens.tui.engine import Answered
 from memlens.tui.panes import hits
 from memlens.tui.panes.flags import CONFLICTS, Flags
 from memlens.tui.panes.graph import graph_rows
-from memlens.tui.panes.prompt import prompt_rows
+from memlens.tui.panes.prompt import prompt_rows, prompt_subtitle
 from memlens.tui.panes.source import window_rows
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
@@ -66,6 +66,7 @@ class Board(Vertical):
 
     def on_mount(self) -> None:
         self.bring_forward("keyword")
+        self.watch(self.screen, "maximized", lambda: self.show(), init=False)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self.bring_forward(event.widget.id or "")
@@ -122,13 +123,13 @@ class Board(Vertical):
             first = "problems", count, hits.problem_rows(flags.findings, self.checked)
             second = "files", len(answer.files), hits.file_rows(answer.files, flags)
         else:
-            first = "keyword", len(pack.keyword_chunks), hits.keyword_rows(pack, flags)
-            similar = hits.similar_rows(pack, flags, self._bench.semantic.reason)
+            listed = hits.HitRows(flags, answer.dates, self.screen.maximized is not None)
+            first = "keyword", len(pack.keyword_chunks), listed.keyword(pack)
+            similar = listed.similar(pack, self._bench.semantic.reason)
             second = "similar", len(hits.similar_hits(pack)), similar
             if answer.question.locating:
-                first = "suspects", len(answer.suspects), hits.suspect_rows(answer.suspects, flags)
+                first = "suspects", len(answer.suspects), listed.suspects(answer.suspects)
         inferred = any(relation.guessed for relation in answer.relations)
-        budget = f"{say('ui.pane_prompt')} {prompt.estimated}/{prompt.limit}"
         return {
             "keyword": (f"{say(f'ui.pane_{first[0]}')} {first[1]}", "", first[2]),
             "similar": (f"{say(f'ui.pane_{second[0]}')} {second[1]}", "", second[2]),
@@ -138,9 +139,9 @@ class Board(Vertical):
                 graph_rows(answer, flags),
             ),
             "prompt": (
-                budget,
-                "",
-                prompt_rows(prompt, flags, bool(answer.question.text), answer.total),
+                say("ui.pane_prompt"),
+                prompt_subtitle(prompt),
+                prompt_rows(answer, flags, self._bench.agent.searches),
             ),
         }
 

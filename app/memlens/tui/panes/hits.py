@@ -1,6 +1,8 @@
 """Rows for hits, suspects, problems and files."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from rich.text import Text
 
@@ -8,9 +10,20 @@ from memlens.tui.panes.flags import SIGNS, TONES, Flags
 from memlens.tui.row import Row
 from memlens.tui.text import matched, styled
 from memlens.words import say, word
-from memlens_core.values import ContextPack, Finding, Hit, Message, Span, Suspect, first_date, plain
+from memlens_core.values import (
+    ContextPack,
+    Finding,
+    Hit,
+    Message,
+    Passage,
+    Span,
+    Suspect,
+    is_day,
+    plain,
+)
 
 _STANCES = {"disagrees": ("✗", "bad"), "related": ("·", "dim"), "agrees": ("✓", "good")}
+_UNFOLDED = 2
 _MOST_PROBLEMS = 300
 _MOST_COPIES = 500
 
@@ -27,26 +40,13 @@ def score(value: float) -> str:
     return f"{value:.2f}".removeprefix("0") if value < 0.995 else f"{value:.1f}"
 
 
-def hit_row(hit: Hit, flags: Flags, terms: Collection[str], lead: Text, note: str = "") -> Row:
-    titles = [title for title in hit.passage.context if not first_date(title)]
-    channels = " ".join(f"{say(f'ui.by_{name}')}{score(n)}" for name, n in hit.channels.items())
-    about = [short(hit.span), note or channels, *flags.words(hit.span), *titles[-1:]]
-    count = styled((f"×{len(hit.copies) + 1}", "accent")) if hit.copies else None
-    tail = [part for part in (count, flags.sign(hit.span, *hit.copies)) if part]
-    places = (hit.span, *hit.copies[:_MOST_COPIES]) if hit.copies else ()
-    return Row(
-        styled(lead, matched(plain(hit.passage.text), terms)),
-        hit.span,
-        note=styled(" " * lead.cell_len, (" · ".join(about), "dim")),
-        tail=Text(" ").join(tail) if tail else None,
-        children=[Row(styled(short(span)), span, tail=flags.sign(span)) for span in places],
-        hang=lead.cell_len,
-    )
-
-
-def keyword_rows(pack: ContextPack, flags: Flags) -> list[Row]:
-    rows = [hit_row(hit, flags, pack.terms, Text()) for hit in pack.keyword_chunks]
-    return rows or [notice(say("search.no_match"))]
+def about(passage: Passage, date: str | None = None) -> str:
+    """Its role, date and heading."""
+    titles = [title for title in passage.context if not is_day(title)]
+    date = date or passage.date
+    named = date and date in passage.span.path  # the file's name says it already
+    parts = say(f"replay.role_{passage.role}"), "" if named else date, *titles[-1:]
+    return " · ".join(filter(None, parts))
 
 
 def similar_hits(pack: ContextPack) -> list[tuple[Hit, float]]:
@@ -57,26 +57,76 @@ def similar_hits(pack: ContextPack) -> list[tuple[Hit, float]]:
     return sorted(best.values(), key=lambda pair: -pair[1])
 
 
-def similar_rows(pack: ContextPack, flags: Flags, fuzzy_only: Message | None) -> list[Row]:
-    rows = [
-        Row(styled((f"{score(m.score)} ", "accent"), "◆ ", m.entity.name), m.entity.span)
-        for m in pack.similar_entities
-    ]
-    rows += [
-        hit_row(hit, flags, (), styled((f"{score(likeness)} ", "accent")))
-        for hit, likeness in similar_hits(pack)
-    ]
-    why = [notice(say("semantic.fuzzy_only", reason=fuzzy_only))] if fuzzy_only else []
-    return why + (rows or [notice(say("search.no_match"))])
+@dataclass(frozen=True, slots=True)
+class HitRows:
+    flags: Flags
+    dates: Mapping[Span, str]
+    """Those of the beliefs that do not date themselves."""
+    scored: bool
+    """Whether there is room for each channel's score."""
 
+    def keyword(self, pack: ContextPack) -> list[Row]:
+        rows = [self._row(hit, pack.terms, Text()) for hit in pack.keyword_chunks]
+        return rows or [notice(say("search.no_match"))]
 
-def suspect_rows(suspects: Sequence[Suspect], flags: Flags) -> list[Row]:
-    rows = []
-    for suspect in suspects:
+    def similar(self, pack: ContextPack, fuzzy_only: Message | None) -> list[Row]:
+        rows = [
+            Row(styled((f"{score(m.score)} ", "accent"), "◆ ", m.entity.name), m.entity.span)
+            for m in pack.similar_entities
+        ]
+        rows += [
+            self._row(hit, (), styled((f"{score(likeness)} ", "accent")))
+            for hit, likeness in similar_hits(pack)
+        ]
+        why = [notice(say("semantic.fuzzy_only", reason=fuzzy_only))] if fuzzy_only else []
+        return why + (rows or [notice(say("search.no_match"))])
+
+    def suspects(self, suspects: Sequence[Suspect]) -> list[Row]:
+        """The evidence stands straight after the beliefs that disagree, and history is folded."""
+        against = [s for s in suspects if s.stance == "disagrees"]
+        history = [s for s in against if s.hit.passage.role != "belief"]
+        history = history if len(history) > _UNFOLDED else []
+        evidence = [self._suspect(s) for s in suspects if s.stance == "agrees"]
+        if history:
+            title = styled((say("locate.history", count=len(history)), "dim"))
+            evidence.append(Row(title, children=list(map(self._suspect, history)), shy=True))
+        rest = [s for s in suspects if s.stance != "agrees" and s not in history]
+        leading = max(len([*takewhile(against.__contains__, rest)]), _UNFOLDED + 1)
+        rows = list(map(self._suspect, rest))
+        return [*rows[:leading], *evidence, *rows[leading:]] or [notice(say("search.no_match"))]
+
+    def _suspect(self, suspect: Suspect) -> Row:
         sign, tone = _STANCES[suspect.stance]
-        lead = styled((f"{sign} {say(f'cli.stance_{suspect.stance}')}  ", tone))
-        rows.append(hit_row(suspect.hit, flags, (), lead, word(suspect.reason)))
-    return rows or [notice(say("search.no_match"))]
+        if len(suspect.folded) > 1:
+            notes = [self._row(hit, (), Text()) for hit in suspect.folded]
+            return Row(styled((f"{sign} {word(suspect.reason)}", tone)), children=notes, shy=True)
+        row = self._row(suspect.hit, (), styled((f"{sign} ", tone)))
+        if suspect.reason.code == "locate.related" or row.note is None:
+            return row
+        return replace(
+            row, note=styled("  ", (word(suspect.reason), tone), (" ·", "dim"), row.note[1:])
+        )
+
+    def _row(self, hit: Hit, terms: Collection[str], lead: Text) -> Row:
+        flags = self.flags
+        scores = (f"{say(f'why.stage_{name}')} {score(n)}" for name, n in hit.channels.items())
+        parts = (
+            short(hit.span),
+            about(hit.passage, self.dates.get(hit.span)),
+            *flags.words(hit.span),
+        )
+        note = " · ".join((*parts, *(scores if self.scored else ())))
+        count = styled((f"×{len(hit.copies) + 1}", "accent")) if hit.copies else None
+        tail = [part for part in (count, flags.sign(hit.span, *hit.copies)) if part]
+        places = (hit.span, *hit.copies[:_MOST_COPIES]) if hit.copies else ()
+        return Row(
+            styled(lead, matched(plain(hit.passage.text), terms)),
+            hit.span,
+            note=styled(" " * lead.cell_len, (note, "dim")),
+            tail=Text(" ").join(tail) if tail else None,
+            children=[Row(styled(short(span)), span, tail=flags.sign(span)) for span in places],
+            hang=lead.cell_len,
+        )
 
 
 def finding_row(finding: Finding) -> Row:

@@ -1,70 +1,90 @@
-"""Did it work? The verdict first, then the evidence."""
+"""Did it work? The edit, the copies that are left, and what changed in the prompt."""
 
 from collections.abc import Collection, Sequence
 
 from memlens.tui.panes.diff import changed_rows
-from memlens.tui.panes.flags import CONFLICTS
-from memlens.tui.panes.hits import notice, short
+from memlens.tui.panes.hits import about, notice, short
 from memlens.tui.row import Row
 from memlens.tui.text import contrasted, styled
 from memlens.words import say, word
-from memlens_core.values import Copy, Finding, Prompt, Replay, blocks
+from memlens_core.values import Copy, Finding, Hunk, Replay, plain
+
+_MOST_HUNKS = 100
+_EXCERPT = 160
 
 
 def section(code: str, rows: Sequence[Row], **params: object) -> list[Row]:
     return [notice(say(code, **params), "title"), *rows, Row("")] if rows else []
 
 
-def verdict(replay: Replay) -> tuple[str, str]:
-    """A sentence, and its tone."""
-    hunks = replay.change.hunks
-    disputed = [
-        finding
-        for finding in replay.after.findings
-        if finding.kind in CONFLICTS
-        and any(hunk.span.overlaps(span) for hunk in hunks for span in finding.locations)
-    ]
-    if replay.undone:
-        return say("ui.verdict_undone"), "good"
-    if replay.copies:
-        return say("ui.verdict_survives", count=len(replay.copies)), "warn"
-    if disputed or any(finding.severity == "error" for finding in replay.raised):
-        return say("ui.verdict_raised"), "warn"
-    if not replay.before.pack.query:
-        return say("ui.verdict_saved"), "good"
-    if replay.before.prompt.whole == replay.after.prompt.whole:
-        return say("ui.verdict_same"), "good"
-    removed = any(line.strip() not in "\n".join(hunk.new) for hunk in hunks for line in hunk.old)
-    return say("ui.verdict_fixed" if removed else "ui.verdict_added"), "good"
+def memory_rows(replay: Replay, ticked: Collection[Copy]) -> list[Row]:
+    """What is left to do comes straight after the edit that it follows from."""
+    history = [copy for copy in replay.copies if copy.is_history(replay.because)]
+    standing = [copy for copy in replay.copies if copy not in history]
+    sure = [copy for copy in standing if copy.likeness != "possible"]
+    possible = [copy for copy in standing if copy.likeness == "possible"]
+    findings = [_finding_row(finding, "ui.cleared", "good") for finding in replay.cleared]
+    findings += [_finding_row(finding, "ui.raised", "warn") for finding in replay.raised]
 
+    def rows(copies: Sequence[Copy]) -> list[Row]:
+        return [row for copy in copies for row in _copy_rows(copy, copy in ticked)]
 
-def memory_rows(overall: Replay, skipped: Collection[Copy]) -> list[Row]:
-    """The edits, from the first to the last of its copies, and what is left to do."""
-    said: list[Row] = []
-    for hunk in overall.change.hunks:
-        said += [Row(styled((str(hunk.span), "dim")), hunk.span)]
-        said += changed_rows(list(hunk.old), list(hunk.new))
-    findings = [_finding_row(f, "ui.cleared", "good") for f in overall.cleared]
-    findings += [_finding_row(f, "ui.raised", "warn") for f in overall.raised]
-    copies = [row for copy in overall.copies for row in _copy_rows(copy, copy not in skipped)]
     return [
-        *section("ui.said", said),
-        *section("ui.copies", copies, count=len(overall.copies)),
+        *section("replay.edits", _edit_rows(replay.change.hunks)),
+        *section("replay.copies", rows(sure), count=len(sure)),
+        *section("replay.possible", rows(possible), count=len(possible)),
+        *_history_rows(history, replay.in_prompt),
         *section("ui.findings", findings),
     ]
 
 
-def _copy_rows(copy: Copy, chosen: bool) -> list[Row]:
+def _edit_rows(hunks: Sequence[Hunk]) -> list[Row]:
+    """The same edit in several places is shown once."""
+    places: dict[tuple[tuple[str, ...], ...], list[Hunk]] = {}
+    for hunk in hunks[:_MOST_HUNKS]:
+        places.setdefault((hunk.old, hunk.new), []).append(hunk)
+    rows: list[Row] = []
+    for (old, new), same in places.items():
+        title = styled((", ".join(str(hunk.span) for hunk in same), "dim"))
+        rows += [Row(title, same[0].span, wrap=True), *changed_rows(list(old), list(new))]
+    return rows
+
+
+def _copy_rows(copy: Copy, ticked: bool) -> list[Row]:
+    box = " ✎  " if copy.suggestion is None else "[x] " if ticked else "[ ] "
+    title = styled(box, (str(copy.span), "warn"), (f"  {about(copy.passage)}", "dim"))
+    source = copy.source.strip().removeprefix("- ")
     if copy.suggestion is None:
-        title = styled(" ✎  ", (str(copy.span), "warn"), (f"  {say('ui.by_hand')}", "dim"))
-        lines = [styled("    ", copy.source.strip().removeprefix("- "))]
+        lines = [styled("    ", plain(source[:_EXCERPT]), "…" * (len(source) > _EXCERPT))]
+    elif not copy.suggestion:
+        lines = [styled("    ", (source, "bad")), styled((f"  → {say('replay.deleted')}", "dim"))]
     else:
-        title = styled("[x] " if chosen else "[ ] ", (str(copy.span), "warn"))
-        old, new = contrasted(
-            *(t.strip().removeprefix("- ") for t in (copy.source, copy.suggestion))
-        )
+        old, new = contrasted(source, copy.suggestion.strip().removeprefix("- "))
         lines = [styled("    ", old), styled(("  → ", "dim"), new)]
-    return [Row(title, copy.span, value=copy), *(Row(line, wrap=True, hang=4) for line in lines)]
+    return [
+        Row(title, copy.span, value=copy),
+        *(Row(line, wrap=True, hang=4, part_of=copy) for line in lines),
+    ]
+
+
+def _history_rows(history: Sequence[Copy], recalled: Collection[Copy]) -> list[Row]:
+    """Folded away: it was true on its day, or it is what somebody said."""
+    if not history:
+        return []
+    lines = [
+        Row(
+            styled(plain(copy.passage.text[:_EXCERPT])),
+            copy.span,
+            note=styled((f"{short(copy.span)} · {about(copy.passage)}", "dim")),
+            tail=styled((say("replay.in_prompt"), "warn")) if copy in recalled else None,
+            value=copy,
+        )
+        for copy in history
+    ]
+    dates = sorted(copy.passage.date for copy in history if copy.passage.date)
+    title = say("replay.history", count=len(history))
+    latest = f"  {say('replay.latest', date=dates[-1])}" if dates else ""
+    return [Row(styled((title, "title"), (latest, "dim")), children=lines), Row("")]
 
 
 def _finding_row(finding: Finding, code: str, tone: str) -> Row:
@@ -72,43 +92,34 @@ def _finding_row(finding: Finding, code: str, tone: str) -> Row:
     return Row(styled((lead, tone), word(finding.message)), wrap=True, hang=2)
 
 
-def recall_rows(overall: Replay) -> list[Row]:
-    plans = [side.plan and word(side.plan.summary) for side in (overall.before, overall.after)]
+def recall_rows(replay: Replay) -> list[Row]:
+    plans = [side.plan and word(side.plan) for side in (replay.before, replay.after)]
     plan = changed_rows(*([summary] if summary else [] for summary in plans))
     plan = plan if plans[0] != plans[1] else []
     same = [notice(say("ui.plan_same", plan=plans[0]))] if plans[0] and not plan else []
-    if not overall.before.pack.query and not overall.before.prompt.loaded:
-        return [*section("ui.pane_plan", plan + same), notice(say("ui.replay_needs_query"))]
-    hits = [
-        Row(styled((sign, tone), hit.passage.text[:300]), tail=styled((short(hit.span), "dim")))
-        for sign, tone, group in (("− ", "bad", overall.lost), ("+ ", "good", overall.gained))
-        for hit in group
+    if not replay.before.pack.query and not replay.before.prompt.loaded:
+        return [*section("ui.pane_plan", plan + same), notice(say("replay.needs_query"))]
+    remains = [
+        Row(
+            styled(plain(copy.passage.text[:300]), (f"  {short(copy.span)}", "dim")),
+            copy.span,
+            wrap=True,
+            hang=2,
+        )
+        for copy in replay.remains
     ]
-    prompt = _prompt_diff(overall.before.prompt, overall.after.prompt)
+    prompt = _prompt_diff(replay)
     return [
+        *section("replay.remains", remains, count=len(remains)),
         *section("ui.pane_plan", plan),
-        *section("ui.prompt_diff", prompt or [notice(say("cli.prompt_same"))]),
-        *section("ui.hits", hits),
+        *section("replay.prompt_diff", prompt or [notice(say("cli.prompt_same"))]),
         *section("ui.pane_plan", same),
     ]
 
 
-def _prompt_diff(before: Prompt, after: Prompt) -> list[Row]:
-    """Lines that only changed places are left out."""
-
-    def parts(prompt: Prompt) -> dict[str, list[str]]:
-        files = {say("ui.loaded_file", path=file.path): file.lines for file in prompt.loaded}
-        return {k: [line.text for line in lines] for k, lines in (prompt.blocks | files).items()}
-
-    old, new = parts(before), parts(after)
+def _prompt_diff(replay: Replay) -> list[Row]:
     rows: list[Row] = []
-    for label in old | new:
-        left, right = old.get(label, []), new.get(label, [])
-        runs = blocks(left, right)
-        gone = [line for a, b, _, _ in runs for line in left[a:b]]
-        come = [line for _, _, c, d in runs for line in right[c:d]]
-        changes = changed_rows(
-            [x for x in gone if x not in come], [x for x in come if x not in gone]
-        )
-        rows += [Row(styled((label, "dim"))), *changes] if changes else []
+    for part in replay.differences:
+        label = say("replay.loaded_file", path=part.path) if part.path else say("replay.recalled")
+        rows += [Row(styled((label, "dim"))), *changed_rows(part.gone, part.come)]
     return rows

@@ -16,7 +16,7 @@ from memlens.plan_words import Line, event_line, plan_lines
 from memlens.tui.keys import KeyBar, key
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice, short
-from memlens.tui.panes.prompt import prompt_rows
+from memlens.tui.panes.prompt import recalled_rows
 from memlens.tui.panes.replay import section
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
@@ -119,7 +119,7 @@ class PlanScreen(Page):
         return {
             "states": [*listed, Row(""), *section("ui.events", events)],
             "plan": steps,
-            "prompt": prompt_rows(replace(prompt, loaded=()), Flags(), True),
+            "prompt": recalled_rows(prompt, Flags()),
         }
 
     def _row(self) -> Row | None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
@@ -18,15 +17,16 @@ from memlens.tui.answers import Answers
 from memlens.tui.keys import KeyBar, key
 from memlens.tui.panes.agent import after_fix_rows
 from memlens.tui.panes.hits import notice
-from memlens.tui.panes.replay import memory_rows, recall_rows, section, verdict
+from memlens.tui.panes.replay import memory_rows, recall_rows, section
+from memlens.tui.repairs import Repairs
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
-from memlens.tui.screens.dialogs import Confirm
+from memlens.tui.screens.dialogs import Confirm, Pick
 from memlens.tui.text import styled
 from memlens.words import say, word
 from memlens_core import MemlensError
-from memlens_core.values import Answer, Copy, Edit, Replay, combined
+from memlens_core.values import Answer, Copy, Replay
 
 
 class ReplayScreen(Page):
@@ -37,6 +37,10 @@ class ReplayScreen(Page):
         key("space", "toggle_copy"),
         key("e", "edit_copy"),
         key("d", "delete_copy", show=False),
+        key("x", "rule_out"),
+        key("b", "because"),
+        key("n", "note_change"),
+        key("slash", "question"),
         key("t", "pin"),
         key("a", "ask"),
         key("v", "verify"),
@@ -47,12 +51,13 @@ class ReplayScreen(Page):
     ]
 
     def __init__(self, backend: Backend, replays: list[Replay]) -> None:
-        """`replays` is the fix and the fixes of its copies. It grows as more are made here."""
+        """The last of `replays` is the fix as it stands. The list grows as work goes on here."""
         super().__init__(backend)
         # With the size classes from the start, it is styled once and not twice.
         self.add_class(*self.app.screen_stack[0].classes)
         self._replays = replays
-        self._skipped: set[Copy] = set()
+        self._toggled: set[tuple[str, str]] = set()
+        self._noted = self._verified = False
         self._pinned: list[Row] = []
         self._agent: list[Row] = []
         self._verifying: threading.Event | None = None
@@ -73,63 +78,95 @@ class ReplayScreen(Page):
         if self._verifying:
             self._verifying.set()
 
+    @property
+    def _replay(self) -> Replay:
+        return self._replays[-1]
+
+    @property
+    def _ticked(self) -> list[Copy]:
+        replay = self._replay
+        fixable = (copy for copy in self._standing if copy.suggestion is not None)
+        return [c for c in fixable if c.is_ticked(replay.because) != (c.line in self._toggled)]
+
+    @property
+    def _standing(self) -> list[Copy]:
+        return [copy for copy in self._replay.copies if not copy.is_history(self._replay.because)]
+
+    @property
+    def _memory(self) -> RowList:
+        return self.query_one("#memory", RowList)
+
+    def _go_on(self, replay: Replay) -> None:
+        self._replays.append(replay)
+        self._show()
+
     def _show(self) -> None:
-        latest = combined(self._replays)
-        sentence, tone = verdict(latest)
+        replay, verdict = self._replay, self._replay.verdict
         banner = self.query_one("#verdict", Static)
-        banner.update(Text(sentence))
-        banner.set_classes(f"-{tone}")
-        query = latest.before.pack.query
-        self.query_one("#asked", Static).update(styled(f"❯ {query}" if query else ""))
+        banner.update(Text(word(verdict.message)))
+        banner.set_classes(f"-{verdict.tone}")
+        query = replay.before.pack.query
+        lines = [f"❯ {query}"] if query else []
+        lines += [say(f"replay.because_{replay.because}")] if replay.copies else []
+        self.query_one("#asked", Static).update(styled("   ".join(lines)))
         self._agent = []
         self._fill()
-        memory = self.query_one("#memory", RowList)
-        memory.mark(latest.copies[0].span if latest.copies else None)
-        memory.mark(None)
+        self._memory.mark(self._standing[0].span if self._standing else None)
+        self._memory.mark(None)
         if self.bench.agent.name:
             self.background(lambda: self._look_at_agent(None))
 
     def _fill(self) -> None:
-        overall = combined(self._replays)
-        memory = memory_rows(overall, self._skipped) + self._pinned
-        self.query_one("#memory", RowList).show(memory, keep_place=True)
-        self.query_one("#recall", RowList).show(self._agent + recall_rows(overall), keep_place=True)
+        self._memory.show(memory_rows(self._replay, self._ticked) + self._pinned, keep_place=True)
+        recall = recall_rows(self._replay)
+        rows = self._agent + recall if self._verified else recall + self._agent
+        self.query_one("#recall", RowList).show(rows, keep_place=True)
         self.refresh_bindings()
 
     async def _look_at_agent(self, answer: Answer | None) -> None:
-        overall = combined(self._replays)
-        self._agent = await self.app.in_thread(after_fix_rows, self.bench, overall, answer)
+        self._agent = await self.app.in_thread(after_fix_rows, self.bench, self._replay, answer)
         self._fill()
 
     def _copy(self) -> Copy:
-        row = self.query_one("#memory", RowList).row
-        return row.value if row and isinstance(row.value, Copy) else self._replays[-1].copies[0]
+        row = self._memory.row
+        if not (row and isinstance(row.value, Copy)):
+            raise MemlensError("replay.no_copy_selected")
+        return row.value
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        copies = self._replays[-1].copies
-        if action in ("pin", "ask") and not self._replays[-1].before.pack.query:
-            return False
+        replay = self._replay
         if action == "cancel":
-            return bool(self._verifying) or any(
-                answers.streaming for answers in self.query(Answers)
-            )
-        if action == "verify":
-            return self.bench.agent.has_index and not self._verifying
-        if action in ("fix_copies", "toggle_copy"):
-            return any(copy.suggestion is not None for copy in copies)
-        return bool(copies) if action in ("edit_copy", "delete_copy") else True
+            streaming = any(answers.streaming for answers in self.query(Answers))
+            return bool(self._verifying) or streaming
+        fixable = any(copy.suggestion is not None for copy in self._standing)
+        offered = {
+            "pin": replay.before.pack.query and not replay.undone,
+            "ask": replay.before.pack.query,
+            "verify": self.bench.agent.has_index and not self._verifying,
+            "fix_copies": fixable,
+            "toggle_copy": fixable,
+            "edit_copy": replay.copies,
+            "delete_copy": replay.copies,
+            "rule_out": any(copy.likeness != "same" for copy in self._standing),
+            "because": any(copy.passage.role == "record" for copy in replay.copies),
+            "note_change": replay.retractions and replay.because == "changed" and not self._noted,
+        }
+        return bool(offered.get(action, True))
 
-    def _repair(self, steps: Callable[[], Awaitable[Replay | None]], follows: bool) -> None:
+    def _repair(self, steps: Callable[[Repairs], Awaitable[Replay | None]]) -> None:
+        """An edit that goes on with this fix."""
+
         async def repair() -> None:
-            if replay := await steps():
-                if follows:  # the first edit's copies that were left alone still count
-                    whole = combined([*self._replays, replay]).change
-                    copies = await self.app.in_thread(self.bench.replays.copies, whole)
-                    replay = replace(replay, copies=copies)
-                self._replays[:] = [*self._replays, replay] if follows else [replay]
-                self._show()
+            if replay := await steps(Repairs(self.app, self.engine, self._replay)):
+                self._go_on(replay)
 
         self.flow(repair)
+
+    def _at_once(self, step: Callable[[], None]) -> None:
+        try:
+            step()
+        except MemlensError as error:
+            self.complain(error.message)
 
     @on(RowList.Chosen)
     def _chosen(self, event: RowList.Chosen) -> None:
@@ -139,51 +176,80 @@ class ReplayScreen(Page):
             self.dismiss(event.row.span)
 
     def action_toggle_copy(self) -> None:
-        self._skipped ^= {self._copy()}
-        self._fill()
+        def toggle() -> None:
+            if self._copy().suggestion is None or self._copy() not in self._standing:
+                raise MemlensError("replay.not_obvious")
+            self._toggled ^= {self._copy().line}
+            self._fill()
+
+        self._at_once(toggle)
+
+    def action_rule_out(self) -> None:
+        self._at_once(lambda: self._go_on(self._replay.without(self._copy())))
+
+    def action_because(self) -> None:
+        self._go_on(self._replay.flipped())
 
     def action_fix_copies(self) -> None:
-        edits = [
-            Edit(copy.span, "replace", copy.suggestion)
-            for copy in self._replays[-1].copies
-            if copy.suggestion is not None and copy not in self._skipped
-        ]
-        if edits:
-            self._repair(lambda: self.repairs.write(edits), True)
+        """Nothing is written that the user has not been shown."""
+        ticked = self._ticked
+        edits = [copy.edit for copy in ticked]
+        hidden = {row.part_of or row.value for row in self._memory.out_of_view()}
+        if not ticked:
+            self.tell(say("replay.none_ticked"))
+        elif hidden.isdisjoint(ticked):
+            self._repair(lambda repairs: repairs.write(edits))
         else:
-            self.tell(say("ui.no_copy_chosen"))
+            question = say("replay.confirm_copies", count=len(edits))
+            self._repair(lambda repairs: repairs.confirmed(edits, question, say("replay.fix")))
 
     def action_edit_copy(self) -> None:
-        copy = self._copy()
-        self._repair(lambda: self.repairs.edit(copy.span), True)
+        self._repair(lambda repairs: repairs.edit(self._copy().span))
 
     def action_delete_copy(self) -> None:
-        copy = self._copy()
-        self._repair(lambda: self.repairs.delete(copy.span), True)
+        self._repair(lambda repairs: repairs.delete(self._copy().span))
+
+    def action_note_change(self) -> None:
+        async def note(repairs: Repairs) -> Replay | None:
+            replay = await repairs.note_change(self._replay)
+            self._noted = replay is not None
+            return replay
+
+        self._repair(note)
 
     def action_undo(self) -> None:
-        self._repair(self.repairs.undo, False)
+        self._repair(lambda _: self.repairs.undo())
+
+    def action_question(self) -> None:
+        async def ask(_: Repairs) -> Replay | None:
+            replay, replays = self._replay, self.bench.replays
+            offered = filter(None, (replay.before.pack.query, replays.question(replay)))
+            picker = Pick(say("replay.which_question"), dict.fromkeys(offered), new=True)
+            query = await self.app.push_screen_wait(picker)
+            return await self.app.in_thread(replays.asked, replay, query) if query else None
+
+        self._repair(ask)
 
     def action_pin(self) -> None:
         async def pin() -> None:
-            overall = combined(self._replays)
-            test = self.bench.tests.suggest(self._replays[0], overall.before.pack.query)
+            test = self.bench.tests.suggest(self._replay)
             await self.app.in_thread(self.bench.tests.pin, test)
             passed = (await self.app.in_thread(self.bench.tests.run, [test])).passed
-            rules = ("must", test.must), ("must_not", test.must_not)
-            rows = [Row(styled((f"{rule}: ", "dim"), ", ".join(said))) for rule, said in rules]
+            rows = [
+                Row(styled((f"{name}: ", "dim"), own if isinstance(own, str) else ", ".join(own)))
+                for name, own in test.checks.items()
+            ]
             state = ("ui.test_passes", "good") if passed else ("ui.test_fails", "warn")
             rows.append(notice(say(state[0]), state[1]))
             self._pinned = section("ui.pinned", rows, file=self.bench.tests.file.name)
             self._fill()
-            self.query_one("#memory", RowList).scroll_end(animate=False)
+            self._memory.scroll_end(animate=False)
             self.engine.check.request()
 
         self.flow(pin)
 
     def action_ask(self) -> None:
-        overall = combined(self._replays)
-        before, after = overall.before, overall.after
+        before, after = self._replay.before, self._replay.after
         try:
             self.query_one(Answers).ask(before.pack.query, before.prompt, after.prompt)
         except MemlensError as error:
@@ -203,13 +269,14 @@ class ReplayScreen(Page):
                 return
             agent.allow_running()
         cancel = self._verifying = threading.Event()
+        self._verified = True
         self.background(lambda: self._verify(cancel))
 
     async def _verify(self, cancel: threading.Event) -> None:
         self._agent = section("ui.agent_search", [notice(say("ui.verifying"), "warn")])
         self._fill()
         try:
-            query = self._replays[-1].before.pack.query
+            query = self._replay.before.pack.query
             answer = await self.app.in_thread(self.bench.agent.verify, query, cancel)
         except MemlensError as error:
             self._verifying = None

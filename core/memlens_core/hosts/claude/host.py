@@ -39,6 +39,7 @@ _UNFOLLOWED: dict[str, tuple[str, Severity]] = {
 
 class ClaudeCode(Host):
     name = "claude-code"
+    searches = False
 
     def __init__(self, root: Path, layout: Layout) -> None:
         self._root = root

@@ -44,7 +44,8 @@ def copies(bench, path, line, text):
 def test_a_fact_about_something_else_is_never_ticked_for_fixing(bench_of, old, new, other):
     note = f"- {other}\n- Noted: {old}\n"
     bench = bench_of({"MEMORY.md": f"- {old}\n", "memory/2026-03-02.md": note})
-    fixable = [c.suggestion for c in copies(bench, "MEMORY.md", 1, f"- {new}") if c.suggestion]
+    found = copies(bench, "MEMORY.md", 1, f"- {new}")
+    fixable = [copy.suggestion for copy in found if copy.is_ticked("wrong")]
     assert fixable == [f"- Noted: {new}"]
 
 
