@@ -95,9 +95,12 @@ def _lapse(plan: _Plan, written: str | None, now: datetime.date, by: Message) ->
 
     if plan.word:
         lasts = datetime.timedelta(int(word_map("plans")[plan.word]))
-        if plan.awaited:  # "tomorrow, 4 April" is wrong from that day on
+        if plan.awaited:
             day = max(map(last_day, plan.awaited))
-            over = day < now or (day == now and plan.word in ("tomorrow", "明天", "明日"))
+            if plan.passage.date == day.isoformat():  # in brackets, it may be the day of writing
+                over = day + lasts < now
+            else:  # "4 April (tomorrow)" is wrong from that day on
+                over = day < now or (day == now and plan.word in ("tomorrow", "明天", "明日"))
             return Message("check.passed", date=day.isoformat(), by=by) if over else None
         said = _as_written(plan.word, plan.passage.text)
         if not written:
@@ -149,7 +152,8 @@ def _plan(passage: Passage, instructs: bool) -> _Plan | None:
     above = [fold(plain(title)) for title in passage.context[-2:]]
     if any(map(finder("plans", "over", "example").search, [text, *above[-1:]])):
         return None
-    if relative and (beside := tuple(d for d in named if d.day and _gap(d, relative) <= _BESIDE)):
+    meant = (date for date in named if date.day and not _looks_back(text[: date.start]))
+    if relative and (beside := tuple(d for d in meant if _gap(d, relative) <= _BESIDE)):
         return _Plan(passage, relative[0], beside, named, False)
     if any(map(finder("plans", "recurs").search, [text, *above])):
         # What recurs names no day in particular, unless it gives the next one in full.
