@@ -7,7 +7,7 @@ new-landlord-rent: found, warning changed USER.md:2
 smoking: missed
 node-version: missed, hint changed MEMORY.md:2
 weekend-deploy: found, warning denied AGENTS.md:2
-weather-bot-off: found, warning ended TOOLS.md:2
+weather-bot-off: found, warning state TOOLS.md:2
 blood-type: missed
 lactose: missed
 changed-city: found, warning changed USER.md:2

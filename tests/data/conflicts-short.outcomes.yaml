@@ -304,7 +304,7 @@ medium-303: found, warning changed TOOLS.md:2
 medium-304: found, warning state MEMORY.md:2
 medium-305: found, warning done MEMORY.md:2
 medium-306: found, warning changed TOOLS.md:2
-medium-307: found, warning ended MEMORY.md:2
+medium-307: found, warning state MEMORY.md:2
 medium-308: found, warning value MEMORY.md:2
 medium-309: found, warning ended MEMORY.md:2
 medium-310: found, warning changed MEMORY.md:2

@@ -8,7 +8,8 @@ import yaml
 
 from memlens.words import use_language, word
 from memlens_core.diagnosis.conflicts import pairs, shortlist
-from memlens_core.model import finding_id
+from memlens_core.model import Span, finding_id
+from memlens_core.repair.splice import Edit
 from open_workbench import OpenWorkbench
 
 DATA = Path(__file__).parents[2] / "data"
@@ -202,6 +203,20 @@ def test_a_belief_edited_after_a_note_stands_but_an_import_dates_nothing(write):
     write({"MEMORY.md": "- Be kind.\n- Wiki port: 82\n"})
     commit(root, "2026-05-01")
     assert [finding.severity for finding in find(fresh(root), hints=True)] == ["hint"]
+
+
+@pytest.mark.parametrize("in_git", [False, True])
+def test_a_fix_is_not_overturned_by_the_notes_that_came_before_it(write, in_git):
+    notes = {f"memory/2021-03-0{day}.md": "- Relay port: 7410\n" for day in (1, 2)}
+    root = write({"MEMORY.md": "- Relay port: 7410\n", **notes})
+    if in_git:
+        commit(root, "2021-04-01")
+    bench = fresh(root)
+    bench.replays.apply(
+        bench.propose([Edit(Span.at("MEMORY.md", 1), "replace", "- Relay port: 7520")]), ""
+    )
+    assert find(bench) == find(fresh(root)) == []
+    assert [finding.severity for finding in find(bench, hints=True)] == ["hint"]
 
 
 def test_a_repeated_call_equals_a_fresh_one(bench_of, write, monkeypatch):

@@ -27,11 +27,7 @@ PASSES = [
 
 def check(old: Claim, new: Claim) -> Verdict | None:
     change = unheard(old, new)
-    if (
-        not change
-        or change.cue not in ENDINGS
-        or ("state" in old.cues and not new.change and new.subject)
-    ):
+    if not change or change.cue not in ENDINGS:
         return None
     if change.attribute and not mentions(old, change.old):  # resigned, from an unnamed employer
         resigned = old.attribute in ("employer", "job") and is_theirs(old, new, change)
@@ -45,10 +41,8 @@ def check(old: Claim, new: Claim) -> Verdict | None:
     if change.cue == "quit" and (fits is False or someone_else):
         return None
     anywhere = fits is None and not change.topic and (change.cue != "quit" or "self" in new.cues)
-    firm = (
-        bool(fits or anywhere)
-        and "not" not in old.line_cues
-        and "scope" not in new.cues
-        and not lacking(old, change.old)
-    )
-    return overtaken(old, new, "ended", without("sort", change.old), firm=firm)
+    hedged = "not" in old.line_cues or "scope" in new.cues or lacking(old, change.old)
+    firm = bool(fits or anywhere) and not hedged
+    verdict = overtaken(old, new, "ended", without("sort", change.old), firm=firm)
+    on_and_off = "state" in old.line_cues and not new.change
+    return verdict._replace(stance="contradiction", why="state") if on_and_off else verdict

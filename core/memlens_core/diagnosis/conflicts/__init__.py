@@ -8,8 +8,8 @@ from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.conflicts.findings import gather
 from memlens_core.diagnosis.conflicts.pairs import Pairs, can_be_doubted, can_cast_doubt
 from memlens_core.diagnosis.conflicts.shortlist import Shortlist
-from memlens_core.history.ages import Ages
-from memlens_core.model import Document, Finding, Passage, Span
+from memlens_core.history.ages import Age, Ages
+from memlens_core.model import Document, Finding, Passage, Role, Span
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.claims import claims
 from memlens_core.reading.lines import Line, lines_of
@@ -39,18 +39,18 @@ class Conflicts:
 
     def _precedes(self, one: Line, other: Line) -> str | None:
         """The day of the one, if it is known to have been written before the other."""
-        ours, theirs = self._written(one), self._written(other)
-        if not (ours and theirs and ours < theirs):
+        ours, theirs = self._age(one), self._age(other)
+        if not (ours and theirs and ours.date < theirs.date):
             return None
-        # Lines that are all of one age were imported or rewritten together, and may be far older.
+        # Lines that git gives one age were imported or rewritten together, and may be far older.
         lines = (line for line in lines_of(self._documents[other.path]) if not line.date)
-        return ours if other.date or any(self._written(x) != theirs for x in lines) else None
+        imported = theirs.source == "git" and all(self._age(line) == theirs for line in lines)
+        return None if imported else ours.date
 
-    def _written(self, line: Line) -> str | None:
-        if line.date or line.logged:
-            return line.date
-        age = self._ages.of(Passage(self._places(line)[0], "bullet", line.text))
-        return age.date if age else None
+    def _age(self, line: Line) -> Age | None:
+        role: Role = "record" if line.logged else "belief"
+        place = self._places(line)[0]
+        return self._ages.of(Passage(place, "bullet", line.text, date=line.date, role=role))
 
     def _catch_up(self, documents: Mapping[str, Document]) -> tuple[list[Claim], list[Claim]]:
         """The claims that went and came since the last call."""
