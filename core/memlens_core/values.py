@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from memlens_core.audit import AuditPlan, Packet, Question, Ruling, Step
     from memlens_core.conflicts.retraction import Because
     from memlens_core.convert import Conversion
-    from memlens_core.diagnosis.judge import Hearing, Outcome
     from memlens_core.history.ages import Age
     from memlens_core.history.lines import Line as PastLine
     from memlens_core.history.merging import PastChange

@@ -167,7 +167,10 @@ class Auditor:
     def question(self, candidates: Sequence[Span], truth: str, was: str = "") -> sorting.Question:
         """For the owner's correction, or for an edit from `was` to `truth`. Sends nothing."""
         size = self._settings().packet_tokens
-        return sorting.question(self._memory(), candidates, truth, was, size)
+        with self._index.db.transaction():
+            memory = self._memory()
+            seen = {span.path: self._index.data(span.path) for span in candidates}
+        return sorting.question(memory, candidates, seen, truth, was, size)
 
     def sort(
         self, question: sorting.Question, cancel: threading.Event | None = None

@@ -35,6 +35,7 @@ the side that is likelier wrong, once.
 
 A false alarm costs more than a miss. Do not report:
 - a record or a quote, or a belief that tells of the past as past;
+- a "last updated" stamp, or a one-off report or task sheet that was never meant to be kept up;
 - another subject with the same key, the same fact in other words, a scoped exception, an example \
 or an unfilled template;
 - a belief that only lacks detail, a rule that was broken, or a service that failed once;
@@ -48,8 +49,8 @@ Reply with this JSON alone, or with {{"findings": []}} if nothing is out of date
 "reason": "one sentence", "fix": "the whole line as it should read"}}]}}
 - stale: the line that states the wrong fact, not its heading. If other places state it too, give \
 each a finding. For a whole section that is out of date, give only its most telling line.
-- evidence: one to four other lines that show it most directly, best first. Only an expired line \
-may have none.
+- evidence: one to four other lines that show it most directly, best first. Include the record \
+of the change if you see one. Only an expired line may have none.
 - quote: a few words in a row, copied exactly from that one line. Each is checked, and one wrong \
 quote voids the finding.
 - reason and fix: in the language of the stale line. The fix keeps the line's Markdown and all in \

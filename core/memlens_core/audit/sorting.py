@@ -1,6 +1,6 @@
 """Help with a fix: a model sorts the lines that a correction may concern, and words each anew."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -50,6 +50,8 @@ class Question:
     text: str
     """Exactly what would be sent."""
     candidates: tuple[Span, ...]
+    seen: Mapping[str, bytes | None] = field(repr=False)
+    """Their files as they were when it was asked."""
     _memory: Memory = field(repr=False)
     _excerpt: Excerpt = field(repr=False)
     _names_a_secret: bool = field(repr=False)
@@ -60,7 +62,12 @@ class Question:
 
 
 def question(
-    memory: Memory, candidates: Sequence[Span], truth: str, was: str, size: int
+    memory: Memory,
+    candidates: Sequence[Span],
+    seen: Mapping[str, bytes | None],
+    truth: str,
+    was: str,
+    size: int,
 ) -> Question:
     truth, was = (" ".join(printable(mask(text, memory.secrets)).split()) for text in (truth, was))
     if not was:
@@ -79,7 +86,7 @@ def question(
             asked += lines
     places = "\n".join(str(line.span) for line in asked)
     text = f"{_SORT}\n\n{excerpt.fenced()}\n\n{told}\n\nSort these lines:\n{printable(places)}"
-    return Question(text, tuple(candidates), memory, excerpt, MASK in truth)
+    return Question(text, tuple(candidates), seen, memory, excerpt, MASK in truth)
 
 
 def rulings(asked: Question, reply: str) -> list[Ruling]:

@@ -61,8 +61,8 @@ class Verdicts:
 
     def _is_mirrored(self, charge: Charge) -> bool:
         """Two packets may each blame the other side of one contradiction."""
-        other = self.standing.get(charge.evidence[0]) if charge.evidence else None
-        return other is not None and charge.stale in other.charge.evidence
+        rivals = (self.standing[line].charge for line in charge.evidence if line in self.standing)
+        return any(charge.stale in rival.evidence for rival in rivals)
 
     def findings(self) -> Iterator[Finding]:
         return map(self._finding, self.standing.values())
@@ -118,7 +118,7 @@ class Verdicts:
             charge.kind,
             "warning",
             Message(f"audit.{charge.kind}", text=text, model=verdict.model, reason=charge.reason),
-            tuple(line.span for line in (stale, *charge.evidence))[:_MOST_LOCATIONS],
+            tuple(line.span for line in (stale, *charge.evidence)),
             _CONFIDENCE,
         )
 
@@ -131,5 +131,9 @@ def _merged(verdicts: list[Verdict]) -> Verdict:
 
     ranked = sorted(verdicts, key=newest, reverse=True)
     in_turn = zip_longest(*(verdict.charge.evidence for verdict in ranked))
-    evidence = dict.fromkeys(line for lines in in_turn for line in lines if line)
+    evidence = list(dict.fromkeys(line for lines in in_turn for line in lines if line))
+    evidence = evidence[: _MOST_LOCATIONS - 1]
+    if ranked[0].charge.kind == "superseded":
+        # A record says when it changed. Another belief may be stale itself.
+        evidence.sort(key=lambda line: line.is_belief)
     return Verdict(ranked[0].model, replace(ranked[0].charge, evidence=tuple(evidence)))

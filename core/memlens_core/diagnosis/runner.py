@@ -27,7 +27,6 @@ from memlens_core.diagnosis import (
     unreadable,
 )
 from memlens_core.diagnosis.check import Check, Context
-from memlens_core.diagnosis.judge import Judge
 from memlens_core.index.database import is_damage
 from memlens_core.model import Finding, MemlensError, Span, fault
 from memlens_core.storage.store import Dismissal, now
@@ -68,7 +67,6 @@ class Diagnosis:
         self._context = context
         self._store = context.store
         self._review = review
-        self.judge = Judge(context.index, self._open_conflicts)
         self._last: tuple[object, list[Finding]] = None, []
 
     def findings(self, *, weak: bool = False) -> list[Finding]:
@@ -109,25 +107,11 @@ class Diagnosis:
     def _dismissals(self) -> set[str]:
         return {row.id for row in self._store.dismissals.rows()}
 
-    def _judged(self, found: list[Finding]) -> list[Finding]:
-        suspects = [finding for finding in found if finding.message.code.startswith("claims.")]
-        with self._context.index.db.transaction():
-            judged = self.judge.reviewed(suspects)
-        return [*(f for f in found if not f.message.code.startswith("claims.")), *judged]
-
-    def _open_conflicts(self) -> list[Finding]:
-        try:
-            dismissed = self._dismissals()
-        except MemlensError:
-            dismissed = set()
-        found = (f for f in conflicts.CHECK.find(self._context) if f.id not in dismissed)
-        return sorted(found, key=partial(_rank, ()))
-
     def _all(self, more: Iterable[Finding] = ()) -> list[Finding]:
         context, found = self._context, list(more)
         for check in CHECKS:
             found += _run(check.name, partial(_findings, check, context))
-        found = _run("audit", lambda: self._review(self._judged(found)), otherwise=found)
+        found = _run("audit", partial(self._review, found), otherwise=found)
         secrets, loaded = context.index.secrets(), self._loaded()
         last = self._last
         if last[0] != (found, secrets, loaded):

@@ -15,11 +15,6 @@ def find(index: Index) -> list[Finding]:
     return [finding for document in index.documents().values() for finding in _findings(document)]
 
 
-def known_secrets(index: Index) -> frozenset[str]:
-    """Every secret in the workspace, for `mask` to hide where it is quoted without its label."""
-    return index.secrets()
-
-
 @per_document
 def _findings(document: Document) -> list[Finding]:
     if not (secrets := find_secrets(document.text)):

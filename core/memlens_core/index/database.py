@@ -17,7 +17,7 @@ from weakref import WeakSet
 from memlens_core.model import MemlensError
 from memlens_core.settings import create_private
 
-_KEPT = ("vectors", "answers")
+_KEPT = ("vectors",)
 _SMALL_CACHE = "PRAGMA cache_size = -8000"  # each thread has its own
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 # Damage that has no code of its own: it is SQLITE_ERROR, as a mistake in a query is.

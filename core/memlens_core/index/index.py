@@ -187,7 +187,6 @@ class Index:
             with self.db.transaction(write=True) as db:
                 db.execute("INSERT INTO terms (terms) VALUES ('rebuild')")
                 db.execute("DELETE FROM words WHERE word NOT IN (SELECT term FROM term_counts)")
-                db.execute("DELETE FROM answers")
             self.db.connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
     def _counts(self) -> tuple[int, int]:

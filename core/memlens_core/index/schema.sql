@@ -1,6 +1,5 @@
--- All but `vectors` and `answers`, which are costly to remake, is dropped when the readers change.
+-- All but `vectors`, which is costly to remake, is dropped when the readers change.
 CREATE TABLE IF NOT EXISTS vectors (model TEXT, key INTEGER, data BLOB, UNIQUE (model, key));
-CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, value TEXT);
 
 CREATE TABLE version (token TEXT);
 CREATE TABLE files (path TEXT PRIMARY KEY, signature TEXT, digest TEXT) WITHOUT ROWID;

@@ -108,13 +108,3 @@ def _after_thoughts(pieces: Iterable[str]) -> Iterator[str]:
         if not _THINK.startswith(held[: len(_THINK)]):
             yield held
             yield from filter(None, pieces)
-
-
-def chat_endpoint(settings: Settings) -> Endpoint:
-    if not isinstance(settings.chat, Endpoint):
-        raise MemlensError("proof.no_chat", config=config_path())
-    return settings.chat
-
-
-def complete(endpoint: Endpoint, system: str, user: str) -> str:
-    return chat_model(Settings(chat=endpoint)).complete(system, user)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from memlens_core.audit import AuditPlan, Packet, Question, Ruling, Step
 from memlens_core.model import Finding, Message, Span
+from memlens_core.repair.anchor import anchored
 from memlens_core.repair.splice import Edit
 from memlens_core.settings import Agent
 from memlens_core.workbench.parts import Group, healing
@@ -58,7 +59,4 @@ class Audit(Group):
 
     def sort(self, question: Question, cancel: threading.Event | None = None) -> list[Ruling]:
         """Which candidates are wrong, right and unrelated, with an edit for each wrong one."""
-        parts = self._parts
-        rulings = parts.auditor.sort(question, cancel)
-        # An edit holds the text that it expects, so one that is overtaken is refused.
-        return parts.healed(lambda: parts.look(lambda: rulings))
+        return anchored(self._parts.auditor.sort(question, cancel), question.seen.get)

@@ -3,8 +3,7 @@
 import posixpath
 from collections.abc import Iterable
 
-from memlens_core.diagnosis.judge import Hearing, Outcome
-from memlens_core.model import Finding, MemlensError, Progress
+from memlens_core.model import Finding, MemlensError
 from memlens_core.workbench.parts import Group, healing
 
 
@@ -45,11 +44,3 @@ class Findings(Group):
         if not ids:
             raise MemlensError("check.no_group", group=name)
         return ids
-
-    @healing
-    def hearing(self) -> Hearing:
-        """The suspected conflicts that would be sent to the chat model."""
-        return self._parts.diagnosis.judge.prepare()
-
-    def judge(self, hearing: Hearing, progress: Progress) -> Outcome:
-        return self._parts.diagnosis.judge.run(hearing, progress)

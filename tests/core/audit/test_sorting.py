@@ -64,3 +64,13 @@ def test_a_useless_reply_is_an_error(server, bench_of, reply):
     bench, server.reply = bench_of(FILES), reply
     with pytest.raises(MemlensError, match=r"audit\.un"):
         bench.audit.sort(bench.audit.question(SPANS, "小明不吃牛肉"))
+
+
+def test_an_edit_is_anchored_to_the_text_that_the_model_saw(server, bench_of, write):
+    bench = bench_of({"MEMORY.md": "# Lift\n- Status: on\n"})
+    question = bench.audit.question([Span.at("MEMORY.md", 2)], "The lift is off")
+    root = write({"MEMORY.md": "# Ramp\n- Status: on\n# Lift\n- Status: on\n"})
+    bench.refresh()
+    server.reply = json.dumps({"lines": [ruled(2, "Status: on", "wrong", "- Status: off")]})
+    [ruling] = bench.audit.sort(question)
+    assert ruling.edit.span.seen == b"# Lift\n- Status: on\n" != (root / "MEMORY.md").read_bytes()
