@@ -16,7 +16,6 @@ from memlens_core.index import Graph, SyncReport
 from memlens_core.index.vectors import Mode
 from memlens_core.model import ContextPack, Finding, MemlensError, Progress, Prompt, ignore_progress
 from memlens_core.settings import Settings
-from memlens_core.workbench.former import Former
 from memlens_core.workbench.parts import Parts
 
 if TYPE_CHECKING:
@@ -38,7 +37,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Workbench(Former):
+class Workbench:
     """One workspace's memory.
 
     The constructor, `refresh`, `search`, `prompt` and `check` are public, as docs/commands.md

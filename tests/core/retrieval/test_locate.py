@@ -34,7 +34,9 @@ def test_the_wrong_lines_come_first_and_the_right_one_is_marked(sample, request,
     ],
 )
 def test_each_suspect_has_its_reason(bench_of, line, statement, reason):
-    first = bench_of({"MEMORY.md": f"- Milk is on the list.\n- {line}\n"}).locate(statement)[0]
+    first = bench_of({"MEMORY.md": f"- Milk is on the list.\n- {line}\n"}).recall.locate(statement)[
+        0
+    ]
     assert (first.hit.span.line, first.stance, word(first.reason)) == (2, "disagrees", reason)
 
 
@@ -81,7 +83,7 @@ def test_a_belief_is_found_behind_a_year_of_notes(bench_of):
         f"memory/{day}.md": f"- Relay port checked on {day}, relay port fine\n" for day in days
     }
     line = "- For the greenhouse sensors and the gate, the relay listens on port 7410.\n"
-    first = bench_of(notes | {"MEMORY.md": line}).locate("relay port is 7520")[0]
+    first = bench_of(notes | {"MEMORY.md": line}).recall.locate("relay port is 7520")[0]
     assert str(first.hit.span) == "MEMORY.md:1"
 
 

@@ -196,7 +196,7 @@ def test_a_chinese_character_costs_about_a_token():
     ],
 )
 def test_why(bench_of, query, line, budget, in_prompt, verdict):
-    story = bench_of({"a.md": NOTES + "\n"}).why(query, Span.at("a.md", line), budget=budget)
+    story = bench_of({"a.md": NOTES + "\n"}).recall.why(query, Span.at("a.md", line), budget=budget)
     assert (story.in_prompt, story.verdict.code) == (in_prompt, verdict)
     ranks = {stage.name: stage.rank for stage in story.stages if stage.rank}
     assert ranks.get("keyword") == ranks.get("fused") == (1 if line == 2 else None)
