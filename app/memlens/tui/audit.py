@@ -19,7 +19,7 @@ from memlens.tui.keys import actions_of
 from memlens.tui.panes.hits import notice
 from memlens.tui.row import Row
 from memlens.tui.screens.base import Page
-from memlens.tui.screens.dialogs import Confirm
+from memlens.tui.screens.dialogs import Confirm, fold_row
 from memlens.tui.screens.models import has_model
 from memlens.tui.status import gauge
 from memlens.tui.text import styled
@@ -56,8 +56,7 @@ async def agreed_plan(page: Page, *, suspects: bool) -> AuditPlan | None:
 def _packet_row(packet: Packet) -> Row:
     paths = list(dict.fromkeys(span.path for span in packet.locations))
     size = say("ui.audit_packet", count=len(paths), lines=len(packet.locations))
-    lines = [Row(styled(line), value=line) for line in packet.text.split("\n")]
-    return Row(styled(size, ("  " + " · ".join(paths[:5]), "dim")), children=lines)
+    return fold_row(styled(size, ("  " + " · ".join(paths[:5]), "dim")), packet.text)
 
 
 @dataclass

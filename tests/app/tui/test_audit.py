@@ -134,3 +134,68 @@ async def test_the_judge_sends_only_the_suspects(write, configure):
             await user.press("y")
             await user.until(lambda: "confirmed none" in user.sees)
         assert ("小明喜歡牛肉" in server.received, "鍋爐" in server.received) == (True, False)
+
+
+def ruling(path, quote, verdict, fix=None):
+    return {
+        "path": path,
+        "line": 1,
+        "quote": quote,
+        "verdict": verdict,
+        "reason": "So.",
+        "fix": fix,
+    }
+
+
+STANDUP = {
+    "MEMORY.md": "- The standup is on Tuesday.\n",
+    "USER.md": "- Keep Tuesday morning free for the standup.\n",
+    NOTE: "- Went to the Tuesday standup.\n",
+}
+SORTED = json.dumps(
+    {
+        "lines": [
+            ruling("MEMORY.md", "on Tuesday", "wrong", "The standup is on Friday."),
+            ruling("USER.md", "Keep Tuesday", "wrong", "Keep Friday morning free for the standup."),
+            ruling(NOTE, "Went to", "wrong", "Went to the Friday standup."),
+        ]
+    }
+)
+
+
+def texts(root):
+    return {path: (root / path).read_text() for path in STANDUP}
+
+
+async def test_the_model_rewords_the_suspects_and_the_diary_is_left(write, configure):
+    root = write(STANDUP)
+    with FakeOpenAI(SORTED) as server:
+        configure(server.config())
+        async with using(root) as user:
+            await user.burst("ctrl+l", "The standup is on Friday now", "enter", "m")
+            assert server.requests == []
+            await user.burst("y", "f")  # typed before the rewrites could be read
+            assert (user.on, texts(root)) == ("Sorting", STANDUP)
+            assert ("[x] USER.md:1" in user.sees, "[ ] 2026-05-01.md:1" in user.sees) == (
+                True,
+                True,
+            )
+            await user.press("f")
+            assert user.on == "ReplayScreen"
+    fixed = {path: text.replace("Tuesday", "Friday") for path, text in STANDUP.items()}
+    assert texts(root) == fixed | {NOTE: STANDUP[NOTE]}
+
+
+async def test_the_model_rewords_the_copies_and_a_useless_reply_changes_nothing(write, configure):
+    root = write(STANDUP)
+    with FakeOpenAI("No idea.") as server:
+        configure(server.config())
+        async with using(root) as user:
+            await user.burst("standup is on", "enter", "e", *["backspace"] * 8, "Friday.", "enter")
+            await user.press("m", "y", "f")
+            assert ("not the JSON" in user.sees, user.on) == (True, "Sorting")
+            server.reply = SORTED
+            await user.press("escape", "m", "y", "f")
+            assert "✓" in user.sees.split("\n")[1]
+    assert texts(root)["USER.md"] == STANDUP["USER.md"].replace("Tuesday", "Friday")
+    assert texts(root)[NOTE] == STANDUP[NOTE]

@@ -65,3 +65,11 @@ async def test_git_dates_a_belief_and_only_an_older_belief_is_doubted(write, wri
         await user.burst("enter", "t")
         assert f"MEMORY.md:1 · saved {written}" in user.sees
         assert ("· likely out of date" in user.sees) == doubted
+
+
+async def test_the_twin_that_is_kept_is_no_surviving_copy(write):
+    root = write({"MEMORY.md": "- The cat is fed at seven every evening.\n" * 2})
+    async with using(root) as user:
+        await user.press("enter", "t", "1", "y")
+        assert (user.on, "✓" in user.sees.split("\n")[1]) == ("ReplayScreen", True)
+    assert (root / "MEMORY.md").read_text().count("cat") == 1

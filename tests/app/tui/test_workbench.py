@@ -273,7 +273,8 @@ async def test_with_no_endpoint_no_answer_is_invented(write):
     async with using(write(BEEF)) as user:
         await fix_the_beef(user, "小明")
         await user.press("a")
-        assert "[chat]" in user.told[0]
+        assert "Which model?" in user.sees
+        await user.press("escape")
         assert "Its answer" not in user.sees
 
 

@@ -143,6 +143,11 @@ class Pick(Modal[str | None]):
             self.dismiss(str(row.value))
 
 
+def fold_row(title: Text, text: str) -> Row:
+    """It opens to the text, line by line."""
+    return Row(title, children=[Row(styled(line), value=line) for line in text.split("\n")])
+
+
 def help_dialog(page: Screen[Any], topic: str) -> Report:
     rows = [notice(say(f"help.{topic}"), ""), Row("")]
     for action, shown in actions_of(page):

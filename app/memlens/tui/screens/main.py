@@ -26,6 +26,7 @@ from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.dialogs import Pick, why_dialog
 from memlens.tui.screens.models import choose_model
 from memlens.tui.screens.replay import ReplayScreen
+from memlens.tui.screens.sorting import sort_with_model
 from memlens.tui.status import Status, StatusBar
 from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say
@@ -41,6 +42,7 @@ class MainScreen(Page):
     AUTO_FOCUS = "#query"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("e", "edit"),
+        key("m", "sort"),
         key("a", "add"),
         key("d", "delete"),
         key("u", "undo"),
@@ -195,6 +197,8 @@ class MainScreen(Page):
             return not self.bench.semantic.ready
         if action in ("judge", "choose_model"):
             return not any(bar.running for bar in self.query(AuditBar))
+        if action == "sort":
+            return self.engine.question.locating
         if action == "decline_model":
             return any(offer.display for offer in self.query(ModelOffer))
         return True
@@ -280,6 +284,19 @@ class MainScreen(Page):
             bar.stop()
         else:
             self.flow(start)
+
+    def action_sort(self) -> None:
+        async def sort() -> Replay | None:
+            answer = self.board.answer
+            if not (answer and answer.suspects):
+                raise MemlensError("ui.nothing_to_sort")
+            lines = [suspect.hit.passage for suspect in answer.suspects]
+            spans = [line.span for line in lines]
+            history = [line.span for line in lines if line.role != "belief"]
+            agreed = await sort_with_model(self, spans, answer.question.text, history=history)
+            return await agreed.write(self.repairs) if agreed else None
+
+        self._flow(sort)
 
     def action_judge(self) -> None:
         self.action_audit(suspects=True)

@@ -23,6 +23,8 @@ from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.dialogs import Confirm, Pick
+from memlens.tui.screens.models import has_model
+from memlens.tui.screens.sorting import sort_with_model
 from memlens.tui.text import styled
 from memlens.words import say, word
 from memlens_core import MemlensError
@@ -38,6 +40,7 @@ class ReplayScreen(Page):
         key("e", "edit_copy"),
         key("d", "delete_copy", show=False),
         key("x", "rule_out"),
+        key("m", "sort"),
         key("b", "because"),
         key("n", "note_change"),
         key("slash", "question"),
@@ -148,6 +151,7 @@ class ReplayScreen(Page):
             "edit_copy": replay.copies,
             "delete_copy": replay.copies,
             "rule_out": any(copy.likeness != "same" for copy in self._standing),
+            "sort": replay.retractions and self._standing,
             "because": any(copy.passage.role == "record" for copy in replay.copies),
             "note_change": replay.retractions and replay.because == "changed" and not self._noted,
         }
@@ -203,6 +207,21 @@ class ReplayScreen(Page):
             question = say("replay.confirm_copies", count=len(edits))
             self._repair(lambda repairs: repairs.confirmed(edits, question, say("replay.fix")))
 
+    def action_sort(self) -> None:
+        async def sort(_: Repairs) -> Replay | None:
+            first, spans = self._replay.retractions[0], [copy.span for copy in self._standing]
+            truth = first.new.text if first.new else ""
+            if not (agreed := await sort_with_model(self, spans, truth, first.old.text)):
+                return None
+            replay = self._replay
+            for copy in self._standing:
+                # As for `x`: a model's word does not clear a line that plainly says the same.
+                if copy.span in agreed.sound and copy.likeness != "same":
+                    replay = replay.without(copy)
+            return await agreed.write(Repairs(self.app, self.engine, replay)) or replay
+
+        self._repair(sort)
+
     def action_edit_copy(self) -> None:
         self._repair(lambda repairs: repairs.edit(self._copy().span))
 
@@ -249,12 +268,13 @@ class ReplayScreen(Page):
         self.flow(pin)
 
     def action_ask(self) -> None:
-        before, after = self._replay.before, self._replay.after
-        try:
-            self.query_one(Answers).ask(before.pack.query, before.prompt, after.prompt)
-        except MemlensError as error:
-            self.complain(error.message)
-        self.refresh_bindings()
+        async def ask() -> None:
+            if await has_model(self.app, self.bench):
+                before, after = self._replay.before, self._replay.after
+                self.query_one(Answers).ask(before.pack.query, before.prompt, after.prompt)
+                self.refresh_bindings()
+
+        self.flow(ask)
 
     def action_verify(self) -> None:
         self.flow(self._ask_to_verify)

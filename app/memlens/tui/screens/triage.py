@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import re
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from textual import events, on
@@ -176,7 +177,10 @@ class TriageScreen(Page):
 
     def _repair(self, steps: Callable[[], Awaitable[Replay | None]]) -> None:
         async def repair() -> None:
+            twins = self._finding.kind == "duplicate"
             if replay := await steps():
+                if twins and not any(hunk.new for hunk in replay.change.hunks):
+                    replay = replace(replay, copies=(), retractions=())  # no fact was taken back
                 await self.app.push_screen_wait(ReplayScreen(self.backend, [replay]))
                 ahead = [finding.id for finding in self._findings[self._at :]]
                 self._findings = await self.app.in_thread(self.engine.findings)
