@@ -227,7 +227,7 @@ def test_two_processes_lose_no_update(bench_of):
     bench = bench_of({"skills/x/SKILL.md": f"---\nname: x\npostconditions: {states}\n---\n"})
     script = (
         "import sys; from memlens_core import Workbench\n"
-        "bench = OpenWorkbench(sys.argv[1]); bench.refresh(); world = bench.world\n"
+        "bench = Workbench(sys.argv[1]); bench.refresh(); world = bench.world\n"
         "for n in range(25): world.set_state('s', f'{sys.argv[2]}{n}')"
     )
     writers = [subprocess.Popen([sys.executable, "-c", script, bench.root, s]) for s in "ab"]
