@@ -26,7 +26,8 @@ def build_index(database, workspace, schema="today", extra=()):
     """Index the workspace's memory, and the `extra` files, a chunk to a file."""
     files, chunks = TABLES[schema]
     own = ["MEMORY.md", "USER.md" if schema == "today" else "memory.md"]
-    found = [*(workspace / name for name in own), *workspace.glob("memory/**/*.md"), *extra]
+    listed = (file for file in sorted(workspace.glob("*")) if file.name in own)  # in their own case
+    found = [*listed, *workspace.glob("memory/**/*.md"), *extra]
     database.parent.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(database)) as db, db:
         db.executescript(f"""

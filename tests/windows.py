@@ -14,6 +14,7 @@ UNIX_ONLY = {
     "test_a_change_of_the_same_size_with_the_mtime_restored_is_seen": "a time of last change",
     "test_hostile_files_under_a_cap_on_memory_and_processor_time": "resource limits",
     "test_cancelling_ends_its_own_children_and_no_other": "sleep",
+    "test_git_dates_a_belief": "git",
     "test_an_append_at_the_very_moment_of_the_rename_is_carried_over": "to replace an open file",
     "test_the_wheel_runs_the_demo_from_any_folder": "a Python that starts with an empty PATH",
 }

@@ -108,6 +108,8 @@ class _Watch:
                 for connection in self._sockets:
                     with suppress(OSError):
                         connection.shutdown(socket.SHUT_RDWR)
+                    if os.name == "nt":  # where that alone wakes no reader
+                        connection.close()
 
 
 def _key(endpoint: Endpoint) -> str:
