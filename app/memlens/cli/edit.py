@@ -156,7 +156,7 @@ def _show_replay(replay: Replay) -> None:
 
 def _show_copies(replay: Replay) -> None:
     history = [copy for copy in replay.copies if copy.is_history(replay.because)]
-    recalled = replay.in_prompt
+    recalled = replay.remains
     for copy in replay.copies:
         if copy not in history or copy in recalled:
             box = "[x]" if copy.is_ticked(replay.because) else "[ ]"

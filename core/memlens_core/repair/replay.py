@@ -61,12 +61,9 @@ class Replay:
     @property
     def remains(self) -> list[Copy]:
         """The copies that put the old statement in the prompt."""
-        return [copy for copy in self.in_prompt if copy.likeness != "possible"]
-
-    @property
-    def in_prompt(self) -> list[Copy]:
         spans = [line.span for line in self.after.prompt.lines if line.span]
-        return [copy for copy in self.copies if any(map(copy.span.overlaps, spans))]
+        told = (c for c in self.copies if c.likeness != "possible" or c.is_history(self.because))
+        return [copy for copy in told if any(map(copy.span.overlaps, spans))]
 
     @property
     def differences(self) -> list[Difference]:
@@ -90,7 +87,7 @@ class Replay:
         if self._is_disputed():
             return _verdict("raised", "warn")
         if history:
-            recalled = self.in_prompt
+            recalled = self.remains
             return _verdict(
                 "history_recalled" if recalled else "history", "good", recalled or history
             )

@@ -33,7 +33,7 @@ def memory_rows(replay: Replay, ticked: Collection[Copy]) -> list[Row]:
         *section("replay.edits", _edit_rows(replay.change.hunks)),
         *section("replay.copies", rows(sure), count=len(sure)),
         *section("replay.possible", rows(possible), count=len(possible)),
-        *_history_rows(history, replay.in_prompt),
+        *_history_rows(history, replay.remains),
         *section("ui.findings", findings),
     ]
 
