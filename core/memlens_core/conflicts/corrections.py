@@ -24,7 +24,7 @@ from memlens_core.reading.wording import covered, without, words_in
 from memlens_core.text import terms, values, word_list
 
 _CLAUSE_EDGES = " ,.;!，。；！、"
-_MOST = 0.75
+_MOST, _ALL = 0.75, 0.99
 
 
 class Signs(NamedTuple):
@@ -113,7 +113,9 @@ class Correction:
         if overlap.knows or any(is_kin(ours, theirs) for ours in line for theirs in self._claims):
             return ""
         repeated = overlap.repeats_old and overlap.matter > 0 and overlap.new < _MOST
-        if repeated and self._is_meant(line, overlap.own):
+        # With no matter to go by, part of a name is another thing: `cron job`, `backup cron job`.
+        named = overlap.names_matter or overlap.old_value or overlap.old > _ALL
+        if repeated and named and self._is_meant(line, overlap.own):
             return "ended" if self._said.ended else "rejected"
         if overlap.matter < _MOST:
             return ""

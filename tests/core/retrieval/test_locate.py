@@ -178,3 +178,10 @@ def test_what_is_near_the_truth_does_not_agree(bench_of, line, statement):
 )
 def test_what_is_right_is_called_right(bench_of, line, statement):
     assert stances(bench_of({"MEMORY.md": f"- {line}\n"}), statement)["MEMORY.md:1"] == "agrees"
+
+
+def test_part_of_the_name_of_what_has_ended_is_another_thing(bench_of):
+    lines = ["Photo backup job: Sundays", "Backup jobs use rsync", *["A photo of {}"] * 4]
+    text = "".join(f"- {line.format(n)}\n" for n, line in enumerate([*lines, *["Note {}"] * 9]))
+    found = stances(bench_of({"MEMORY.md": text}), "the photo backup job is disabled")
+    assert (found["MEMORY.md:1"], found["MEMORY.md:2"]) == ("disagrees", "related")
