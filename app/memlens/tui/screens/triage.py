@@ -18,7 +18,7 @@ from memlens.tui.groups import pick_group
 from memlens.tui.keys import KeyBar, key
 from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import CONFLICTS, SIGNS, Flags
-from memlens.tui.panes.hits import short
+from memlens.tui.panes.hits import notice, short
 from memlens.tui.panes.source import window_rows
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
@@ -71,10 +71,9 @@ class TriageScreen(Page):
 
     def compose(self) -> ComposeResult:
         yield Static(id="verdict")
-        yield Static(id="asked")
-        suggestion = RowList("suggestion", say("ui.suggestion"))
-        suggestion.can_focus = suggestion.display = False
-        yield suggestion
+        message, suggestion = RowList("message"), RowList("suggestion", say("ui.suggestion"))
+        message.can_focus = suggestion.can_focus = suggestion.display = False
+        yield from (message, suggestion)
         with Container(classes="columns"):
             yield from map(RowList, _PANES)
         yield KeyBar()
@@ -106,7 +105,7 @@ class TriageScreen(Page):
         self._show_banner()
         others = list(map(short, finding.locations[2:8]))
         also = f"  {say('ui.also_at', places=others)}" if others else ""
-        self.query_one("#asked", Static).update(styled(word(finding.message), also))
+        self.query_one("#message", RowList).show([notice(word(finding.message) + also, "")])
         self._show_suggestion()
         for number, name in enumerate(_PANES):
             pane = self.query_one(f"#{name}", RowList)
