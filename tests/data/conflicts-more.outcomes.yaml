@@ -128,7 +128,7 @@ milk-delivery: found, warning ended MEMORY.md:2
 brother-city: "found, warning changed memory/people/\u5927\u4F2F.md:2"
 aircon-todo: missed, hint done MEMORY.md:2
 sleep-hour: missed
-auto-merge: missed, hint denied AGENTS.md:2
+auto-merge: missed
 grafana-host: found, warning changed TOOLS.md:3
 rss-off: found, warning ended MEMORY.md:2
 py-ver: found, warning changed MEMORY.md:2

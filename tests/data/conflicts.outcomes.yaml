@@ -6,7 +6,7 @@ piano-day-moved: found, warning changed MEMORY.md:4
 dad-pill-stopped: found, warning ended MEMORY.md:4
 husband-new-employer: found, warning ended USER.md:3
 cat-chip-todo: found, warning done MEMORY.md:6
-sister-turned-vegetarian: found, warning sides MEMORY.md:3
+sister-turned-vegetarian: missed, hint sides MEMORY.md:3
 haoran-spicy: found, error taste MEMORY.md:2
 daughter-school: found, warning value USER.md:2
 car-sold: found, warning ended MEMORY.md:2

@@ -25,19 +25,25 @@ from memlens_core.reading.wording import (
 from memlens_core.text import plain
 from memlens_core.text.dates import is_day, stamp
 
-_SHORT_LINE, _LONG_LINE = 10, 30
+_SHORT_LINE, _LONG_LINE = 10, 24
 """In words."""
 _ITEMS = re.compile(r"[,，、;；:：|+→—()（）`和與与]| and | or ")
 
 
 def in_prose(old: Claim, new: Claim, verdict: Verdict) -> bool:
     """An explanation mentions things without vouching for them, and a long line hides its ifs."""
-    long = max(size(old.whole), size(new.whole)) > _LONG_LINE
-    return "story" in old.cues | new.cues or (long and not _is_code(old, new, verdict))
+    if "story" in old.cues | new.cues or size(new.whole) > _LONG_LINE:
+        return True
+    return size(old.whole) > _LONG_LINE and not _is_code(old, new, verdict)
 
 
 def not_later(old: Claim, new: Claim, verdict: Verdict) -> bool:
-    """A record with no date, or of the belief's own day, may be the older of the two."""
+    """A record with no date, or of the belief's own day, may be the older of the two.
+
+    So may an undated report of a change, if the belief says how things are `now`.
+    """
+    if new.change and not new.line.date and "now" in old.cues:
+        return True
     return new.line.logged and not old.line.logged and new.line.date in (None, old.line.date)
 
 
@@ -52,7 +58,11 @@ def other_subject(old: Claim, new: Claim, verdict: Verdict) -> bool:
         return ours or not (size(verdict.matter) >= 2 or _is_name(new, verdict))
     # A bare key such as `Name` is the user's only where no heading could claim it.
     headed = size(verdict.matter) < 2 and not all(map(is_day, new.line.context))
-    return (ours or headed) and not distinctive(verdict.matter)
+    word = verdict.matter.isascii() and size(verdict.matter) < 2
+    vague = (
+        word and verdict.why == "ended" and not (_is_name(old, verdict) or _is_name(new, verdict))
+    )
+    return (ours or headed) and (vague or not distinctive(verdict.matter))
 
 
 def other_topic(old: Claim, new: Claim, verdict: Verdict) -> bool:

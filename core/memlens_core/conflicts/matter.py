@@ -13,8 +13,8 @@ _OCCASIONS = {"weekday", "time", "date"}
 
 
 def are_statements(*claims: Claim) -> bool:
-    """Each says how things are: it is no to-do, no report of a change and no heading."""
-    return not any(c.change or "todo" in c.cues or c.line.kind == "heading" for c in claims)
+    """Each says how things are: it is no to-do, no report of a change and no title."""
+    return not any(c.change or "todo" in c.cues or c.line.is_title for c in claims)
 
 
 def leftovers(ours: str, theirs: str, one: Claim, other: Claim) -> tuple[str, str]:

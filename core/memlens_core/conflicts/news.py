@@ -34,15 +34,12 @@ def unheard(old: Claim, new: Claim) -> ReportedChange | None:
     change = reported(new)
     if not change or old.change or not old.holds or old.passing or has_arrived(old, change):
         return None
-    if (
-        new.line.kind == "heading"
-        or "todo" in old.cues
-        or "todo" in new.cues
-        or old.line.text.startswith(("[x]", "[X]"))
-    ):
+    if old.line.is_title or new.line.is_title or "todo" in old.cues | new.cues:
+        return None
+    if old.line.text.startswith(("[x]", "[X]")):
         return None
     stative = {"switch"} & old.cues  # "capped at 50 MB" was not read as a change
-    return None if (old.line_cues - stative) & {*CHANGES, "past", "undo"} else change
+    return None if (old.line_cues - stative) & {*CHANGES, "over", "past", "undo"} else change
 
 
 def has_arrived(old: Claim, change: ReportedChange) -> bool:

@@ -56,7 +56,8 @@ def _ending(cue: Token, head: Tokens, tail: Tokens, chinese: bool) -> tuple[Toke
         # Who removed a thing matters if it was theirs. In Chinese the head may say from where.
         own = cue.role == "quit" or chinese or tail[0].role == "they"
         return thing, [*head, *place] if own else place
-    return actor, _phrase(_cut(tail, "from")[1])[0]
+    limited = tail and tail[0].sense == "for"  # "retired for research"
+    return actor, _phrase(tail if limited else _cut(tail, "from")[1])[0]
 
 
 def _is_directed(text: str, cue: Token) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain, repeat, takewhile
 
 from memlens_core.reading import cues
-from memlens_core.reading.changes import CHANGES, read_change
+from memlens_core.reading.changes import CHANGES, ENDINGS, read_change
 from memlens_core.reading.claim import Claim, ReportedChange
 from memlens_core.reading.clauses import PIVOTS, as_words, asides_last, cut, lex
 from memlens_core.reading.lexer import CONTENT, Token, Tokens, content, roles
@@ -43,7 +43,7 @@ _VERB_ATTRIBUTES = {
 
 
 def claims(line: Line) -> list[Claim]:
-    text = plain(_STRUCK.sub("", line.text[:LONGEST_LINE]))
+    text = plain(_STRUCK.sub("", line.text[:LONGEST_LINE])).replace(" -- ", " — ")
     if line.kind == "row":
         found = cells(text) or [""]
         skip = len(found) > 2 and bool(_ROW_MARK.fullmatch(found[0]))
@@ -63,6 +63,11 @@ def claims(line: Line) -> list[Claim]:
 def _key(key: str) -> tuple[list[Token], list[Value]]:
     found, figures = lex(key)
     return as_words(found, key, {"state"}), figures
+
+
+@lru_cache(maxsize=16)
+def _row(text: str) -> list[Token]:
+    return lex(text)[0]
 
 
 def _is_clause(key: str, *, dashed: bool) -> bool:
@@ -90,6 +95,8 @@ class _Reader:
         self.around = headings + named + (self.whole if row else words(self.key))
         self.line_values = (*key_values, *self.values)
         self.line_cues = self.cues | roles(self.key) | roles(self.found)
+        if any(t.role in ENDINGS or t.sense == "-active" for t in (_row(row) or self.found)):
+            self.line_cues |= {"over"}
         # A key such as `Rule` or `Mum says` adds nothing.
         speaks = roles(self.key[:1] + self.key[-1:]) & {"says", "truly"}
         telling = distinctive(words(self.key)) or "attribute" in roles(self.key)

@@ -1,8 +1,9 @@
 """What governs a clause: its own cues, and those of its key and headings.
 
-Beside the roles in the list `cues`, a clause may be a `todo`, `overdue`, `dated` by its key,
-`undated`, part of a `story` that explains something, the `lead` of its line, in the past tense
-(`did`), or an `event`.
+Beside the roles in the list `cues`, a clause may be a `todo`, `overdue`, `recurring` by its
+heading, `dated` by its key, `undated`, part of a `story` that explains something, the `lead` of its
+line, in the past tense (`did`), or an `event`.
+A line is `over` if any of it, or any cell of its row, says that something is gone or off.
 """
 
 import re
@@ -36,6 +37,8 @@ def inherited(context: tuple[str, ...]) -> tuple[str, Cues]:
         cues.add("todo")
     if titles and "not" in roles(titles[-1]) and not distinctive(words(titles[-1])):
         cues.add("not")  # a list under `Forbidden:`
+    if titles and "habit" in roles(titles[-1]):
+        cues.add("recurring")
     if context and kind_of(context[-1]) == "story":
         cues.add("story")
     return "".join(map(words, titles)), frozenset(cues)

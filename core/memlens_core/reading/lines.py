@@ -34,6 +34,12 @@ class Line(NamedTuple):
     undone: bool = False
     """What it reports is taken back a few lines on."""
 
+    @property
+    def is_title(self) -> bool:
+        """It names a matter and asserts nothing of it."""
+        named = self.kind == "field" and self.text.startswith(("name:", "title:"))
+        return named or self.kind == "heading"
+
 
 @cache
 def _undoing() -> re.Pattern[str]:

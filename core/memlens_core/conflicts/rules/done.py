@@ -11,6 +11,7 @@ FINDS = [
     ("[ ] 設定憑證自動續期", "憑證自動續期搞定了"),
 ]
 PASSES = [
+    ("[ ] Water the ferns every week", "Watered the ferns, done."),
     ("[ ] Renew Elena's passport", "Marco's renewed passport arrived."),
     ("[ ] Renew Elena's passport", "Still waiting for Elena's renewed passport."),
 ]
@@ -30,24 +31,18 @@ def check(old: Claim, new: Claim) -> Verdict | None:
     if values.mismatch(old.values, new.values) or same_owner(old, new) == "other":
         return None
     extra = size(without("sort", missing(new.words, old.everything)))
-    # A standing line must say `done`: that a thing is there does not finish a task about it.
-    reported = (
-        "done" in new.cues or not missing(task, new.whole)
-        if new.line.logged
-        else "done" in new.cues and "state" not in new.cues
-    )
-    open_ended = (
-        new.line_cues & {"pending", "missed", "not"}
-        or "unsure" in old.line_cues
-        or "habit" in old.cues
-    )
-    firm = reported and size(absent) < 1 and extra <= max(size(task) / 2, 1) and not open_ended
+    exact = size(absent) < 1 and extra <= max(size(task) / 2, 1)
+    # Only a record can tell of the deed by itself. Elsewhere a thing may simply be there.
+    told = "done" in new.cues and "state" not in new.cues
+    told = told or (new.line.logged and not missing(task, new.whole))
+    open_ended = new.line_cues & {"pending", "missed", "not"} or "unsure" in old.line_cues
+    firm = exact and told and not open_ended
     return Verdict("superseded", "done", LIKELY if firm else WEAK, task)
 
 
 def _is_open(claim: Claim) -> bool:
-    """`護照還沒辦` is as much a to-do as `[ ] 辦護照`. What follows a task only explains it."""
-    if claim.line.kind == "heading" or "lead" not in claim.cues:
+    """`護照還沒辦` is as much a to-do as `[ ] 辦護照`. A routine is never finished."""
+    if claim.line.is_title or "lead" not in claim.cues or claim.cues & {"habit", "recurring"}:
         return False
     underway = "pending" in claim.cues and claim.topic and not claim.value  # `Loft: in progress`
     waiting = "todo" in claim.cues or underway or ("overdue" in claim.cues and not claim.verb)

@@ -36,7 +36,10 @@ def check(old: Claim, new: Claim) -> Verdict | None:
 def _are_rulings(old: Claim, new: Claim) -> bool:
     """Two rules or two statements, and not two scraps of prose of which one has a `not` in it."""
     denier, other = (new, old) if old.holds else (old, new)
-    if "not" in other.line_cues and "lead" not in other.cues:
+    # A denial further on mostly sets off the line's first clause, and ✅ beside ❌ shows examples.
+    if "done" in other.cues or ("lead" not in denier.cues and not denier.cues & {"now", "rule"}):
+        return False
+    if "not" in other.line_cues or other.line.kind == "row":
         return False
     if (old.line.path, old.line.context) == (new.line.path, new.line.context):
         # Neighbours are mostly a rule and its explanation, so only a bare repeat counts.

@@ -24,7 +24,7 @@ def check(old: Claim, new: Claim) -> Verdict | None:
     choices = [side.lstrip("-") for side in old.sides if flipped(side) in new.sides]
     if not choices or old.passing or old.change or "todo" in old.cues | new.cues:
         return None
-    if "heading" in (old.line.kind, new.line.kind):
+    if old.line.is_title or new.line.is_title:
         return None
     matter = held(distinctive(old.whole + owner(old)), new.whole + new.around)
     if min(choices) in _MANNERS:
@@ -33,5 +33,6 @@ def check(old: Claim, new: Claim) -> Verdict | None:
         related = size(matter) >= 2 or covered(person(old), new.whole + new.around) == 1
     if not related:
         return None
-    firm = "now" in new.line_cues and same_owner(old, new) != "other"
+    laid_down = "now" in new.cues and not new.cues.isdisjoint(("rule", "habit"))
+    firm = laid_down and same_owner(old, new) != "other"
     return Verdict("contradiction", "sides", LIKELY if firm else WEAK, matter)

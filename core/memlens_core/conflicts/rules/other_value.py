@@ -104,7 +104,9 @@ def _figures_clash(old: Claim, new: Claim, ours: values.Value, theirs: values.Va
         return False
     # A bare number is mostly a count of the day, unless a key or a word such as `port` holds it.
     setting = ours.kind != "number" or bool(old.topic) or "attribute" in old.cues
-    return setting and (_is_single(old, new) or not without("field", left + right))
+    # Words beside a figure may say what it measures, unless both keys have said that.
+    keys_tell = _is_single(old, new) and (old.attribute == new.attribute or not new.topic)
+    return setting and (keys_tell or not without("field", left + right))
 
 
 def _names_clash(old: Claim, new: Claim) -> bool | None:

@@ -13,6 +13,7 @@ from memlens_core.conflicts.verdict import Verdict
 from memlens_core.reading.changes import ENDINGS
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.wording import covered, is_code_name, without
+from memlens_core.text import values
 
 FINDS = [
     ("Ironworks gym, $42 a month", "Cancelled the Ironworks membership."),
@@ -20,6 +21,8 @@ FINDS = [
     ("Nightly jobs: photo backup, inbox digest", "Turned off the inbox digest."),
 ]
 PASSES = [
+    ("VM: 204 on heron", "VM 117 deleted from heron."),
+    ("Faxline — disabled, see the log", "Removed Faxline."),
     ("搜尋用 Elasticsearch", "刪掉了 Elasticsearch 的臨時索引"),
     ("Imogen works at Halden Books.", "Paz left Halden Books."),
 ]
@@ -32,7 +35,8 @@ def check(old: Claim, new: Claim) -> Verdict | None:
     if change.attribute and not mentions(old, change.old):  # resigned, from an unnamed employer
         resigned = old.attribute in ("employer", "job") and is_theirs(old, new, change)
         return overtaken(old, new, "ended", person(old)) if resigned else None
-    if mentions(old, change.old) < 0.6:
+    numbers = [value for value in new.values if value.kind == "number"]  # room 12 is not room 14
+    if mentions(old, change.old) < 0.6 or values.mismatch(old.line_values, numbers):
         return None
     in_code = change.cue == "gone" and not change.topic and is_code_name(change.old, new.text)
     fits = in_code or happened_to(old, new, change)
