@@ -158,7 +158,8 @@ class Retraction:
         own = scopes(passage.text)
         if self._is_ending or values.shared(self.old_values, own.asserted_values):
             return not self._is_ending
-        return self._old_words.share(terms(own.stated)) >= _MOST
+        another = values.mismatch(self.old_values, own.asserted_values)
+        return not another and self._old_words.share(terms(own.stated)) >= _MOST
 
 
 def _unsaid(claims: Sequence[Claim], others: Sequence[Claim]) -> list[Claim]:

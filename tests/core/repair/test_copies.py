@@ -254,3 +254,9 @@ def test_a_deleted_belief_points_to_those_on_the_same_matter(bench_of):
     replay = replayed(bench, 1)
     assert places(replay.copies) == {"TOOLS.md:2"}
     assert replay.verdict.tone == "warn"
+
+
+def test_a_note_with_another_figure_is_no_copy_of_a_figure_taken_out(bench_of):
+    notes = "- The relay is running (pid 4410)\n- The relay is running (pid 9032)\n"
+    bench = bench_of({"MEMORY.md": "## Relay\n- Status: running (pid 4410)\n", NOTE: notes})
+    assert places(replayed(bench, 2, "- Status: running").copies) == {f"{NOTE}:1"}

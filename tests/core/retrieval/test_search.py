@@ -163,7 +163,8 @@ def test_incremental_indexing_equals_a_rebuild(bench_of, write, monkeypatch, tmp
         fresh.refresh()
         for query in "小明不吃牛肉", "部署 docker", "warenty":
             assert bench.search(query) == fresh.search(query)
-        assert bench.check(weak=True) == fresh.check(weak=True)
+        # A fresh home has no history, so it cannot know what was lost.
+        assert [f for f in bench.check(weak=True) if f.kind != "lost"] == fresh.check(weak=True)
 
     check()
 
