@@ -44,12 +44,12 @@ def change_note(retraction: Retraction, today: datetime.date) -> str:
 
 
 def _less_values(text: str, retraction: Retraction) -> str:
-    """Up to the first figure, or the first word that the edit took out or put in."""
-    sides = (
-        set(pieces(aligned(side.text)))
+    """Up to the first figure, or the first word that the edit exchanged for another."""
+    was, now = (
+        set(filter(str.isalnum, pieces(aligned(side.text))))
         for side in (retraction.old, retraction.new or retraction.old)
     )
-    changed = {piece for piece in set.symmetric_difference(*sides) if piece.isalnum()}
+    changed = was ^ now if now - was else set()
     kept = takewhile(
         lambda piece: aligned(piece) not in changed and not piece.isdigit(), pieces(text)
     )
