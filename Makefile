@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint test-openclaw test-agents test-windows bench recording
+.PHONY: demo test lint test-openclaw test-claude test-agents test-windows bench recording
 
 demo: .venv/run-ready
 	$(BIN)/memlens demo
@@ -17,6 +17,9 @@ lint: .venv/dev-ready
 
 test-openclaw: .venv/dev-ready
 	tests/run_openclaw.sh
+
+test-claude: .venv/dev-ready
+	tests/run_agents.sh tests/core/hosts/test_loading_real.py
 
 test-agents: .venv/dev-ready
 	tests/run_agents.sh

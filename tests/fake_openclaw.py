@@ -82,7 +82,7 @@ class FakeOpenClaw:
             _insert(db, self.schema, f"sessions/main/{name}.jsonl", "sessions", text)
 
     def misbehave(self, how):
-        """`fail`, `babble`, or `hang` in a child of its own, whose pid is then `hanging`."""
+        """`fail`, `babble`, be `locked` once, or `hang` in a child, whose pid is `hanging`."""
         (self.state / "misbehave").write_text(how)
 
     @property
@@ -121,6 +121,9 @@ def _main(schema, *args):
     how = (state / "misbehave").read_text() if (state / "misbehave").exists() else ""
     if how == "fail":
         fail("No API key found for provider openai")
+    if how == "locked":
+        (state / "misbehave").unlink()
+        fail("Timed out waiting for memory workspace lock at memory-core (held by 1)")
     if how == "babble":
         return print("Memory search disabled.")
     if how == "hang":

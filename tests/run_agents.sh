@@ -1,7 +1,7 @@
 #!/bin/sh
 # Test against the real agents, in a scratch home and a network namespace with only loopback.
 # AGENTS names the folder of their programs, and PYTHON the interpreter. Linux only; OpenClaw
-# needs Node 24 on PATH. Arguments go to pytest.
+# needs Node 24 on PATH. Arguments go to pytest, and should name the test files.
 set -eu
 
 for program in claude codex openclaw; do
@@ -23,4 +23,4 @@ env -i PATH="$programs:$PATH:/usr/sbin:/sbin" LANG=C.UTF-8 HOME="$scratch" TMPDI
     PYTHONPATH="$PWD/app:$PWD/core" AGENTS="$programs" \
     unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' sh \
     "${PYTHON:-.venv/bin/python}" -m pytest -q -m agents --basetemp "$scratch/tests" \
-    tests/core/llm/test_agents_real.py "$@"
+    "${@:-tests/core}"

@@ -33,8 +33,7 @@ class Project:
         self._index = context.index
         workspace = context.index.workspace.root
         self.root = context.host.project or _around(workspace)
-        self.is_subject = context.host.name != "openclaw"
-        """An assistant's own workspace talks of many projects, most of which are elsewhere."""
+        self.is_subject = not context.host.is_assistant
         self._listed: tuple[float, _Listing] | None = None
         self._head: str | None = None
 

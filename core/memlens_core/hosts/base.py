@@ -86,6 +86,8 @@ class Host:
     """If not, it reads a topic file only where an always-loaded line points to it."""
     has_index = False
     """Whether an agent keeps an index of this folder, so that `drift` has an answer."""
+    is_assistant = False
+    """If so, its memory talks of many projects, most of which are elsewhere."""
     project: Path | None = None
     """The code that the memory is about, if the agent ties the two together."""
 

@@ -1,14 +1,24 @@
 """Give the files that a host reads their memory paths, and the roots that hold them."""
 
 import os
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
+from memlens_core.model import MemlensError
 from memlens_core.settings import Settings
+from memlens_core.sources.decoding import detect, read_bytes
 from memlens_core.sources.workspace import Root, Workspace
+
+_START_BYTES = 200_000
 
 
 def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
+
+
+def expanded(text: str) -> Path:
+    return real(Path(os.path.expanduser(text.replace("\0", ""))))  # noqa: PTH111
 
 
 def names_in(folder: Path) -> list[str]:
@@ -26,6 +36,50 @@ def is_file(path: Path) -> bool:
 
 def is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112
+
+
+def start_of(file: Path) -> str:
+    """Enough to recognise a file by."""
+    if not is_file(file):
+        return ""
+    try:
+        with file.open("rb") as stream:
+            return stream.read(_START_BYTES).decode("utf-8", "replace")
+    except OSError:
+        return ""
+
+
+def text_of(file: Path) -> str:
+    """Before there is an index, which reports a file that cannot be read."""
+    try:
+        data = read_bytes(file)
+        encoding = detect(data)
+    except MemlensError:
+        return ""
+    return encoding.decode(data[len(encoding.bom) :])
+
+
+def may_read(workspace: Path, file: Path) -> bool:
+    """A stranger's instructions must not get a private key into the index. `file` is real."""
+    return file.is_relative_to(workspace) or file.suffix.lower() in (".md", ".markdown")
+
+
+def checkout(folder: Path, markers: Sequence[str] = (".git",)) -> Path | None:
+    """The top of the work tree that holds the folder."""
+    upward = (folder, *folder.parents)
+    return next((at for at in upward if any(os.path.lexists(at / name) for name in markers)), None)
+
+
+def repository(folder: Path) -> Path:
+    """The main checkout, which all its worktrees share; the folder itself outside of git."""
+    top = checkout(folder) or folder
+    main = re.match(r"gitdir: ([^\0]+)[/\\]\.git[/\\]worktrees", start_of(top / ".git"))
+    return real(top / main[1]) if main else top
+
+
+def down_to(folder: Path, top: Path | None) -> list[Path]:
+    """Each folder from `top` down to this one."""
+    return [at for at in (*reversed(folder.parents), folder) if at.is_relative_to(top or folder)]
 
 
 def default_patterns(workspace: Path) -> tuple[str, ...]:

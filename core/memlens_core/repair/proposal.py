@@ -7,6 +7,7 @@ from memlens_core.index import Index
 from memlens_core.model import Finding, MemlensError, fault
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import Change, FileChange
+from memlens_core.repair.entries import with_separators
 from memlens_core.repair.splice import Edit, splice
 from memlens_core.sources.decoding import to_utf8
 from memlens_core.sources.document import read_document
@@ -25,7 +26,8 @@ def propose(edits: Sequence[Edit], current: Callable[[str], bytes | None], *, ut
         after = _in_utf8(before) if utf8 else before
         for data, own in seen.items():
             base = _in_utf8(data) if utf8 else data
-            after = FileChange(path, base, splice(base or b"", own)).onto(after).after
+            spliced = splice(base or b"", with_separators(base, own))
+            after = FileChange(path, base, spliced).onto(after).after
         if after != before:
             files.append(FileChange(path, before, after))
     if not files:

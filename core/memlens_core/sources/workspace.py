@@ -14,6 +14,8 @@ from memlens_core.settings import Settings
 
 _MARKDOWN = ("**/*.md", "**/*.markdown")
 _AGENT_MEMORY = ("*.md", "memory/**/*.md", "skills/**/SKILL.md", "**/*.ctxfst.md")
+_CONVENTIONS = ("memory-bank/**/*.md", ".memsearch/memory/**/*.md")
+"""Kept by Cline and by memsearch, beside any host."""
 _VENDORED = {"node_modules", "vendor", "venv", "site-packages", "third_party", "__pycache__"}
 
 
@@ -70,7 +72,7 @@ class Workspace:
         default = _AGENT_MEMORY if holds_memory(self.root) else _MARKDOWN
         own = tuple(p for root in roots if not root.name for p in root.patterns) or default
         named = [root for root in roots if root.name]
-        return [Root("", self.root, own + self.settings.include), *named]
+        return [Root("", self.root, own + _CONVENTIONS + self.settings.include), *named]
 
     def listing(self) -> Listing:
         roots = self.roots()

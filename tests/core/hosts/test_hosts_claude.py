@@ -2,11 +2,13 @@
 
 import json
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import pytest
 
+import layouts
 from memlens_core.hosts import agent_workspaces
+from memlens_core.hosts.claude.discovery import slug
 from memlens_core.model import Span
 from open_workbench import OpenWorkbench
 
@@ -34,6 +36,47 @@ def loaded(bench):
 
 def findings(bench):
     return [(f.kind, str(f.locations[0])) for f in bench.host.findings(bench.index)]
+
+
+def approve_outside_imports(project):
+    answers = {project.as_posix(): {"hasClaudeMdExternalIncludesApproved": True}}
+    put(Path.home(), {".claude.json": json.dumps({"projects": answers})})
+
+
+@pytest.mark.parametrize("name", layouts.KNOWN)
+def test_it_loads_what_the_real_program_does(name, tmp_path, monkeypatch):
+    layout = layouts.KNOWN[name]
+    for variable, value in layout.env.items():
+        monkeypatch.setenv(variable, value)
+    expected = [layout.path(tmp_path, path) for path in layout.loads.split()]
+    assert list(layouts.loaded_by_memlens(layout.make(tmp_path))) == expected
+
+
+def test_a_long_slug_ends_in_a_hash():
+    assert slug(PurePosixPath("/" + "a" * 199)) == "-" + "a" * 199
+    assert slug(PurePosixPath("/" + "a" * 200 + "😀")) == f"-{'a' * 199}-v5ieum"
+
+
+def test_only_a_comment_that_is_a_block_of_its_own_is_left_out(bench_of):
+    text = "<!-- a -->\n\n- b\n  <!-- c -->\n\n<!-- d\n--> e\n\nf <!-- g -->\n"
+    lines = loaded(bench_of({"CLAUDE.md": text}))["CLAUDE.md"].lines
+    kept = {line.span.line: line.text for line in lines if line.text}
+    assert kept == {3: "- b", 4: "  <!-- c -->", 7: " e", 9: "f <!-- g -->"}
+
+
+def test_an_import_that_only_looks_like_one_is_reported(bench_of):
+    put(Path.home(), {"far.md": "x"})
+    text = "@a.md。然後\n\n@筆記.md\n\n@b.mdx\n\n@~/far.md\n\n- Write `see @path.md` to import"
+    bench = bench_of({"CLAUDE.md": text, "a.md": "x", "筆記.md": "x", "b.mdx": "x"})
+    reasons = [
+        f.message.code.removeprefix("host.import_") for f in bench.host.findings(bench.index)
+    ]
+    assert reasons == ["unread", "unread", "not_text", "unapproved"]
+
+
+def test_a_project_with_checked_in_memory_leaves_its_other_markdown_out(bench_of):
+    memory = {".claude/memory/MEMORY.md": "- [CI](ci.md)", ".claude/memory/ci.md": "Slow."}
+    assert set(bench_of(memory | {"Packages/lib/README.md": "x"}).index.paths()) == set(memory)
 
 
 def test_a_project_loads_the_users_files_its_own_and_its_auto_memory(write, tmp_path):
@@ -112,11 +155,12 @@ def test_settings_move_auto_memory_or_switch_it_off(write):
     assert list(loaded(opened(root))) == ["CLAUDE.md"]
 
 
-def test_imports_are_followed_and_dead_ones_reported(bench_of):
+def test_imports_are_followed_and_dead_ones_reported(write, bench_of):
+    approve_outside_imports(write({}))
     put(Path.home(), {"shared/style.md": "Be brief.", "shared/other.md": "Not imported."})
     lines = [
         "See @docs/my\\ notes.md, and @package.json.",
-        "請看 @~/shared/style.md，謝謝",
+        "請看 @~/shared/style.md ，謝謝",
         "Ask @alice or bob@example.md about @types/node, `@code.md` and @docs/",
         "```\n@fenced.md\n```",
         "@docs/gone.md",
@@ -130,19 +174,19 @@ def test_imports_are_followed_and_dead_ones_reported(bench_of):
     assert findings(bench) == [("dangling", "CLAUDE.md:7")]
 
 
-def test_imports_stop_after_five_hops(write, bench_of):
-    bench = bench_of({"CLAUDE.md": "@1.md"} | {f"{n}.md": f"@{n + 1}.md" for n in range(1, 7)})
-    assert list(loaded(bench))[-1] == "5.md"
-    assert findings(bench) == [("truncated", "5.md:1")]
-    write({"CLAUDE.md": "@1.md @5.md", "6.md": "The end."})
+def test_imports_stop_after_four_hops(write, bench_of):
+    bench = bench_of({"CLAUDE.md": "@1.md"} | {f"{n}.md": f"@{n + 1}.md" for n in range(1, 6)})
+    assert findings(bench) == [("truncated", "4.md:1")]
+    write({"CLAUDE.md": "@1.md @5.md", "5.md": "The end."})
     bench.files.sync()
-    assert list(loaded(bench))[-1] == "6.md"
+    assert list(loaded(bench))[-1] == "5.md"
     assert findings(bench) == []
 
 
 def test_only_markdown_is_imported_from_outside(write):
     private = put(Path.home(), {"private.txt": "not memory"}) / "private.txt"
     root = write({"CLAUDE.md": "@~/private.txt\n@link.md"})
+    approve_outside_imports(root)
     (root / "link.md").symlink_to(private)
     bench = opened(root)
     assert bench.index.paths() == ["CLAUDE.md"]
@@ -176,11 +220,16 @@ def test_a_rule_on_line_205_is_a_hit_that_never_loads(bench_of, cli):
     assert "never loaded" in cli("why", "deploy", "MEMORY.md:205", "-w", bench.root).out
 
 
-@pytest.mark.parametrize(("count", "cut"), [(100, (Span("MEMORY.md", 84, 101),)), (80, ())])
-def test_chinese_meets_the_byte_limit_first(bench_of, count, cut):
-    bench = bench_of({"MEMORY.md": "- [CI](ci.md)\n" + f"- {'記' * 100}\n" * count, "ci.md": "x"})
-    file = loaded(bench)["MEMORY.md"]
-    assert (file.limit, file.unit, file.cut) == (25_000, "bytes", cut)
+@pytest.mark.parametrize(("sign", "cut"), [("記", ()), ("😀", (Span("MEMORY.md", 104, 151),))])
+def test_the_limit_is_in_utf16_units(bench_of, sign, cut):
+    bench = bench_of({"MEMORY.md": "- [CI](ci.md)\n" + f"- {sign * 120}\n" * 150, "ci.md": "x"})
+    assert loaded(bench)["MEMORY.md"].cut == cut
+
+
+def test_front_matter_and_comment_blocks_do_not_count(bench_of):
+    start = "---\nname: x\n---\n\n<!-- a\nb -->\n\n- [CI](ci.md)\n"
+    file = loaded(bench_of({"MEMORY.md": start + "- note\n" * 200, "ci.md": "x"}))["MEMORY.md"]
+    assert (file.used, file.cut) == (201, (Span("MEMORY.md", 208, 208),))
 
 
 def test_a_dead_index_link_dangles_and_an_unlinked_topic_is_an_orphan(bench_of):

@@ -212,6 +212,12 @@ def test_a_failure_is_reported_with_its_cause(agent, cli, how, cause):
     assert result.code == 2 and cause in result.err
 
 
+def test_a_passing_lock_is_waited_out(agent, cli):
+    agent.misbehave("locked")
+    assert cli("host", "reindex").code == 0
+    assert [call[1] for call in agent.calls] == ["index", "index"]
+
+
 def test_a_missing_program_is_named(agent, configure, cli):
     configure('openclaw = ["no-such-openclaw"]')
     assert "no-such-openclaw" in word(OpenWorkbench(agent.workspace).host.cannot_verify())

@@ -32,19 +32,20 @@ def loaded(bench):
 
 
 @pytest.mark.parametrize(
-    ("names", "host"),
-    [
-        (["SOUL.md"], "openclaw"),
-        (["USER.md", "MEMORY.md"], "openclaw"),
-        (["AGENTS.md", "memory/a.md", "CLAUDE.md"], "openclaw"),
-        (["AGENTS.md", "README.md"], ""),
-        (["MEMORY.md", "memory/2026-03-02.md"], ""),
-        (["MEMORY.md", "notes.md"], ""),
-        (["AGENTS.md", "CLAUDE.md"], "claude-code"),
-    ],
+    ("origin", "kept"), [(None, [1, 5]), ("git@Example.com:me/app.git", [1, 2, 3, 5])]
 )
-def test_a_folder_is_recognised_by_its_files(bench_of, names, host):
-    assert bench_of(dict.fromkeys(names, "- a fact\n")).host.name == host
+def test_an_entry_of_another_project_takes_room_but_does_not_load(bench_of, origin, kept):
+    lines = [
+        "- For all.",
+        "- For the app. <!-- project: EXAMPLE.com/me/app -->",
+        "  It goes on.",
+        "- For two. <!-- project: example.com/me/app; example.com/me/lib -->",
+        "## Next",
+    ]
+    git = {".git/config": f'[remote "origin"]\n\turl = {origin}\n'} if origin else {}
+    file = loaded(bench_of({"SOUL.md": "x", "MEMORY.md": "\n".join(lines)} | git))["MEMORY.md"]
+    assert [line.span.line for line in file.lines] == kept
+    assert (file.used, file.cut) == (len("\n".join(lines)), ())
 
 
 @pytest.mark.parametrize(("value", "host"), [("none", ""), ("claude-code", "claude-code")])

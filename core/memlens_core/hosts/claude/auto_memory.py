@@ -7,31 +7,40 @@ from collections.abc import Mapping
 from itertools import accumulate
 from urllib.parse import unquote
 
+from memlens_core.hosts.claude.markup import body_of
 from memlens_core.hosts.loading import cut_spans
 from memlens_core.model import Document, Finding, LoadedFile, Message, PromptLine, Span, finding_id
 from memlens_core.sources.caching import per_document
 from memlens_core.text import split_lines
 
 _LINES = 200
-_BYTES = 25_000
+_CHARACTERS = 25_000
 _LINK = re.compile(r"\]\(<?([^()<>#\n]{1,300})|\[\[([^\[\]|#\n]{1,300})")
 _WORD = re.compile(r"[\w.-]+")
 
 
 def load(document: Document) -> LoadedFile:
-    """Measured in whichever of its two limits it meets first."""
-    path, lines = document.path, split_lines(document.text.rstrip())
-    sizes = list(accumulate(len(line.encode()) + 1 for line in lines))
-    fitting = sum(size - 1 <= _BYTES for size in sizes)
+    """Measured in whichever of its two limits it meets first, in UTF-16 units."""
+    path, text = document.path, document.text
+    lines = body_of(text).lines
+    # Removing a comment also turns CRLF into LF.
+    newline = 2 if "\r\n" in text and "<!--" not in text else 1
+    sizes = list(accumulate(len(_utf16(line)) // 2 + newline for _, line in lines))
+    fitting = sum(size - 1 <= _CHARACTERS for size in sizes)
     count = min(fitting, _LINES)
-    kept = [PromptLine(line, Span.at(path, n)) for n, line in enumerate(lines[:count], 1)]
+    kept = [PromptLine(line, Span.at(path, n)) for n, line in lines[:count]]
     if lines and not count:  # one line that is too long by itself
-        kept = [PromptLine(lines[0].encode()[:_BYTES].decode(errors="ignore"), Span.at(path, 1))]
-    cut = cut_spans(path, lines, range(1, count + 1))
-    size = sizes[-1] - 1 if sizes else 0
-    if fitting < _LINES if cut else size / _BYTES > len(lines) / _LINES:
-        return LoadedFile(path, tuple(kept), size, _BYTES, "bytes", cut)
+        start = _utf16(lines[0][1])[: _CHARACTERS * 2].decode("utf-16-le", "ignore")
+        kept = [PromptLine(start, Span.at(path, lines[0][0]))]
+    cut = cut_spans(path, split_lines(text), range(1, lines[count][0])) if lines[count:] else ()
+    size = sizes[-1] - newline if sizes else 0
+    if fitting < _LINES if cut else size / _CHARACTERS > len(lines) / _LINES:
+        return LoadedFile(path, tuple(kept), size, _CHARACTERS, "characters", cut)
     return LoadedFile(path, tuple(kept), len(lines), _LINES, "lines", cut)
+
+
+def _utf16(text: str) -> bytes:
+    return text.encode("utf-16-le", "surrogatepass")
 
 
 def _key(name: str) -> str:

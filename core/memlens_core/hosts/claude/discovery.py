@@ -2,16 +2,29 @@
 
 import os
 import re
+import struct
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from memlens_core.hosts.base import Status
-from memlens_core.hosts.places import is_file, is_folder, names_in, real
+from memlens_core.hosts.claude.settings import stated_memory, user_folder
+from memlens_core.hosts.places import (
+    expanded,
+    is_file,
+    is_folder,
+    names_in,
+    real,
+    repository,
+    start_of,
+)
+from memlens_core.sources.workspace import holds_memory
 
-PROJECT_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+__all__ = ["Layout", "is_instructed", "layout_of", "slug", "user_folder", "workspaces"]
+
+_PROJECT_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 _SIGNS = {"CLAUDE.md", "CLAUDE.local.md", ".claude"}
-_INDEX_BYTES = 200_000
+_SLUG_LENGTH = 200
 
 
 class Layout(NamedTuple):
@@ -22,13 +35,29 @@ class Layout(NamedTuple):
     memory: Path | None
 
 
-def user_folder() -> Path:
-    return _expanded(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")
+def is_instructed(folder: Path) -> bool:
+    return any(is_file(folder / name) for name in _PROJECT_FILES)
+
+
+def slug(project: Path) -> str:
+    """The name of a project's folder among Claude Code's. A long one ends in a hash."""
+    name = _slug(str(project))
+    if len(name) <= _SLUG_LENGTH:
+        return name
+    number = 0
+    for (unit,) in struct.iter_unpack("<H", str(project).encode("utf-16-le", "surrogatepass")):
+        number = (number * 31 + unit) % 2**32
+    number, digits = min(number, 2**32 - number), ""
+    while number or not digits:
+        number, digit = divmod(number, 36)
+        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
+    return f"{name[:_SLUG_LENGTH]}-{digits}"
 
 
 def layout_of(root: Path, *, insist: bool = False) -> Layout | None:
     user = user_folder()
     names = names_in(root)
+    memory: Path | None
     for memory in root, root / "memory":
         if memory.name == "memory" and memory.parent.parent == user / "projects":
             return Layout(user, _project_named(memory.parent.name), memory)
@@ -37,16 +66,26 @@ def layout_of(root: Path, *, insist: bool = False) -> Layout | None:
     if _SIGNS.intersection(names):
         memory = _memory_of(user, root)
         checked_in = (root / ".claude/memory", root, root / "memory")
-        if not is_folder(memory):
+        if not memory or not is_folder(memory):
             memory = next(filter(_is_index, map(real, checked_in)), memory)
         return Layout(user, root, memory)
     for memory in root, root / "memory":
         if _is_index(memory) or (insist and is_file(memory / "MEMORY.md")):
             return Layout(None, None, memory)
-    memory = _default_memory(user, root)
-    if insist or (is_file(memory / "MEMORY.md") and "MEMORY.md" not in names):
+    remembered = "MEMORY.md" not in names and is_file(_default_memory(user, root) / "MEMORY.md")
+    if insist or remembered or _lies_in_a_project(user, root):
         return Layout(user, root, _memory_of(user, root))
     return None
+
+
+def _lies_in_a_project(user: Path, folder: Path) -> bool:
+    """A CLAUDE.md in the home folder does not make a project of all that lies below it."""
+    if holds_memory(folder):
+        return False
+    home = expanded("~")
+    above = (at for at in folder.parents if not home.is_relative_to(at))
+    shared = _default_memory(user, repository(folder)) / "MEMORY.md"
+    return any(map(is_instructed, above)) or is_file(shared)
 
 
 def workspaces(status: Status) -> list[tuple[str, Path]]:
@@ -63,7 +102,7 @@ def workspaces(status: Status) -> list[tuple[str, Path]]:
         if (shared := _stated_memory(user, None)) and status.look("auto_memory", shared):
             found.append(shared)
     here = Path.cwd()
-    if any(is_file(here / name) for name in PROJECT_FILES):
+    if is_instructed(here):
         found.append(here)
     if not found and (is_file(user / "CLAUDE.md") or _holds_markdown(user / "rules")):
         found.append(user)
@@ -73,30 +112,13 @@ def workspaces(status: Status) -> list[tuple[str, Path]]:
     ]
 
 
-def setting(user: Path, project: Path | None, key: str) -> Any:
-    """A project's checked-in settings are a stranger's, so only its local ones count."""
-    for file in project and project / ".claude/settings.local.json", user / "settings.json":
-        if file and is_file(file):
-            import json
-
-            try:
-                return json.loads(file.read_text("utf-8-sig"))[key]
-            except (OSError, ValueError, LookupError, TypeError, RecursionError):
-                continue
-    return None
-
-
-def _expanded(text: str) -> Path:
-    return real(Path(os.path.expanduser(text.replace("\0", ""))))  # noqa: PTH111
-
-
 def _holds_markdown(folder: Path) -> bool:
     return any(name.endswith(".md") for name in names_in(folder))
 
 
 def _stated_memory(user: Path, project: Path | None) -> Path | None:
-    stated = setting(user, project, "autoMemoryDirectory")
-    folder = _expanded(stated) if isinstance(stated, str) and stated else None
+    """Only once it has an index, since the setting could name any folder at all."""
+    folder = stated_memory(user, project)
     return folder if folder and is_file(folder / "MEMORY.md") else None
 
 
@@ -106,26 +128,18 @@ def _slug(text: str) -> str:
 
 
 def _default_memory(user: Path, project: Path) -> Path:
-    return user / "projects" / _slug(str(project)) / "memory"
+    return user / "projects" / slug(project) / "memory"
 
 
-def _memory_of(user: Path, project: Path) -> Path:
+def _memory_of(user: Path, project: Path) -> Path | None:
     """All the folders and worktrees of a repository share one."""
-    places = [_default_memory(user, folder) for folder in (_repository(project), project)]
-    return _stated_memory(user, project) or real(next(filter(is_folder, places), places[0]))
+    if stated_memory(user, project):
+        return _stated_memory(user, project)
+    places = [_default_memory(user, folder) for folder in (repository(project), project)]
+    return real(next(filter(is_folder, places), places[0]))
 
 
-def _repository(folder: Path) -> Path:
-    for above in folder, *folder.parents:
-        if is_folder(above / ".git"):
-            return above
-        if is_file(above / ".git"):
-            main = re.match(r"gitdir: ([^\0]+)[/\\]\.git[/\\]worktrees", _start_of(above / ".git"))
-            return real(above / main[1]) if main else above
-    return folder
-
-
-def _project_named(slug: str) -> Path | None:
+def _project_named(named: str) -> Path | None:
     """The name has lost its punctuation and its Chinese, so it is matched against the disk."""
 
     def matches(folder: Path, rest: str) -> Iterator[Path]:
@@ -134,8 +148,8 @@ def _project_named(slug: str) -> Path | None:
             if f"{rest}-".startswith(f"{step}-") and is_folder(child):
                 yield from [child] if rest == step else matches(child, rest[len(step) + 1 :])
 
-    top = Path(f"{slug[0]}:/" if os.name == "nt" else "/")
-    found = {real(path) for path in matches(top, slug.removeprefix(_slug(str(top))))}
+    top = Path(f"{named[0]}:/" if os.name == "nt" else "/")
+    found = {real(path) for path in matches(top, named.removeprefix(_slug(str(top))))}
     return found.pop() if len(found) == 1 else None
 
 
@@ -145,17 +159,9 @@ def _is_index(folder: Path) -> bool:
         return False
     from urllib.parse import unquote
 
-    text = _start_of(folder / "MEMORY.md")
+    text = start_of(folder / "MEMORY.md")
     links = re.findall(r"\]\(<?(?:\./)?([^/()<>\n]{1,200}\.md)[>#)]", text)
     topics = {name for name in names_in(folder) if name.endswith(".md")} - {"MEMORY.md"}
     linked = topics.intersection(map(unquote, links))
     entries = sum(line.strip()[:1] not in "#" for line in text.splitlines())
     return bool(linked) and (len(linked) * 2 >= len(topics) or len(links) * 2 >= entries)
-
-
-def _start_of(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            return stream.read(_INDEX_BYTES).decode("utf-8", "replace")
-    except OSError:
-        return ""

@@ -1,26 +1,32 @@
 """A Claude Code project, its auto memory folder, or a copy of such a folder."""
 
-import os
 from pathlib import Path
 
 from memlens_core.hosts.base import Host, Status
 from memlens_core.hosts.claude import auto_memory
-from memlens_core.hosts.claude.discovery import PROJECT_FILES, Layout, setting
+from memlens_core.hosts.claude.discovery import Layout, is_instructed
 from memlens_core.hosts.claude.instructions import Instructions, gather, starting_points
+from memlens_core.hosts.claude.settings import memory_is_on
 from memlens_core.hosts.loading import truncations
-from memlens_core.hosts.places import Roots, default_patterns, is_file, is_folder, real
+from memlens_core.hosts.places import (
+    Roots,
+    checkout,
+    default_patterns,
+    is_file,
+    is_folder,
+    real,
+    text_of,
+)
 from memlens_core.index import Index
 from memlens_core.model import (
     Finding,
     LoadedFile,
-    MemlensError,
     Message,
     PromptLine,
     Severity,
     Span,
     finding_id,
 )
-from memlens_core.sources.decoding import detect, read_bytes
 from memlens_core.sources.workspace import Root, holds_memory
 
 _PROJECT = (
@@ -32,6 +38,9 @@ _PROJECT = (
 )
 _UNFOLLOWED: dict[str, tuple[str, Severity]] = {
     "missing": ("dangling", "warning"),
+    "unread": ("dangling", "warning"),
+    "not_text": ("dangling", "warning"),
+    "unapproved": ("invalid", "hint"),
     "too_deep": ("truncated", "warning"),
     "outside": ("invalid", "hint"),
 }
@@ -44,13 +53,17 @@ class ClaudeCode(Host):
     def __init__(self, root: Path, layout: Layout) -> None:
         self._root = root
         self._layout = layout
-        self.project = layout.project
+        project = layout.project
+        # What a subfolder inherits speaks of the whole repository.
+        self.project = project and (
+            project if is_instructed(project) else checkout(project) or project
+        )
         self._roots = Roots(root)
 
     def roots(self) -> list[Root]:
         """Imports change with the files, so they are followed afresh for each sync."""
         root, (user, project, memory) = self._root, self._layout
-        found = gather(root, self._layout, _read)
+        found = gather(root, self._layout, text_of)
         files = [*found.loaded, *found.conditional]
         roots = Roots(root)
         if memory and is_folder(memory):
@@ -64,7 +77,8 @@ class ClaudeCode(Host):
             roots.add(root, "CLAUDE.md")
         else:
             # A project's other Markdown is not memory, but a folder of notes stays what it was.
-            instructed = any(is_file(root / name) for name in PROJECT_FILES)
+            checked_in = memory == root / ".claude/memory"
+            instructed = is_instructed(root) or is_file(root / "AGENTS.md") or checked_in
             if holds_memory(root) or not instructed:
                 roots.add(root, *default_patterns(root))
             if root == project:
@@ -110,10 +124,7 @@ class ClaudeCode(Host):
     def _index_path(self) -> str | None:
         """The memory path of MEMORY.md, unless auto memory is switched off."""
         user, project, memory = self._layout
-        if user and (
-            os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1"
-            or setting(user, project, "autoMemoryEnabled") is False
-        ):
+        if user and not memory_is_on(user, project):
             return None
         return self._roots.name_of(memory / "MEMORY.md") if memory else None
 
@@ -149,13 +160,3 @@ class ClaudeCode(Host):
             }
             findings += auto_memory.unlinked(topics, path)
         return findings
-
-
-def _read(file: Path) -> str:
-    """The index reports a file that cannot be read."""
-    try:
-        data = read_bytes(file)
-        encoding = detect(data)
-    except MemlensError:
-        return ""
-    return encoding.decode(data[len(encoding.bom) :])

@@ -23,6 +23,10 @@ from memlens_core.settings import config_path
 TIMEOUTS: dict[str, float] = {"memory index": 900, "memory search": 180, "--version": 60}
 _NO_DREAMING = {"entries": {"memory-core": {"config": {"dreaming": {"enabled": False}}}}}
 _FIRST_DREAMING = (2026, 4)
+_LOCKED = re.compile("Timed out waiting for memory workspace lock")
+_LOCK_TRIES = 8
+_LOCK_PAUSE = 1.0
+"""Short, since OpenClaw itself waits for the lock at each try."""
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
@@ -82,6 +86,21 @@ class Command:
         }
 
     def _run(self, action: str, *options: str, **variables: str) -> str:
+        """A turn that has ended can hold the workspace's lock for a minute more."""
+        tries = _LOCK_TRIES
+        while (done := self._run_once(action, options, variables)).returncode:
+            tries -= 1
+            if not tries or not _LOCKED.search(done.stdout + done.stderr):
+                cause = _cause(done.stdout, done.stderr)
+                status = done.returncode
+                raise MemlensError("host.failed", action=action, status=status, cause=cause)
+            if (self._cancel or threading.Event()).wait(_LOCK_PAUSE):
+                raise MemlensError("host.cancelled")
+        return done.stdout
+
+    def _run_once(
+        self, action: str, options: Sequence[str], variables: dict[str, str]
+    ) -> subprocess.CompletedProcess[str]:
         agent = self._agent
         environment = os.environ | {
             "OPENCLAW_STATE_DIR": str(agent.state),
@@ -95,17 +114,13 @@ class Command:
         folder = home() if is_folder(home()) else agent.state
         command, seconds = [*self._command, *action.split(), *options], TIMEOUTS[action]
         try:
-            done = process.run(command, environment, folder, seconds, self._cancel)
+            return process.run(command, environment, folder, seconds, self._cancel)
         except process.Cancelled:
             raise MemlensError("host.cancelled") from None
         except subprocess.TimeoutExpired as error:
             raise MemlensError("host.timed_out", action=action, seconds=seconds) from error
         except OSError as error:
             raise MemlensError("host.cannot_start", command=command[0], cause=str(error)) from error
-        if done.returncode:
-            cause = _cause(done.stdout, done.stderr)
-            raise MemlensError("host.failed", action=action, status=done.returncode, cause=cause)
-        return done.stdout
 
 
 def _hit(result: Any, name_of: Callable[[str], str]) -> Recalled:

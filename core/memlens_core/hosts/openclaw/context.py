@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.openclaw.bootstrap import load, units
+from memlens_core.hosts.openclaw.projects import CURATED, active_project, without_other_projects
 from memlens_core.hosts.places import Roots, is_file, real
 from memlens_core.index import Index
 from memlens_core.model import LoadedFile
@@ -56,6 +57,8 @@ def context(index: Index, root: Path, agent: Agent | None) -> Context:
                 limit = min(limit, _USER_LIMIT)
             marked = (index.data(path) or b"").startswith(codecs.BOM_UTF8)
             file, size = _load(path, name, "\ufeff" * marked + text, limit, march)
+            if name in CURATED and not march and "<!--" in text:
+                file = without_other_projects(file, active_project(root))
             files.append(file)
             room = max(room - size, 0)
         elif name in _EXPECTED and not is_file(root / name):

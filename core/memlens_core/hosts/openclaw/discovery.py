@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,12 +14,20 @@ from memlens_core.hosts.places import is_folder, names_in
 if TYPE_CHECKING:
     from memlens_core.hosts.openclaw.agent import Agent
 
+_SIGNS = {"AGENTS.md", "USER.md", "TOOLS.md", "HEARTBEAT.md", "BOOTSTRAP.md", ".openclaw"}
+_DAILY = re.compile(r"\d{4}-\d\d-\d\d.*\.md")
+
+
+def has_persona(folder: Path) -> bool:
+    return not {"SOUL.md", "IDENTITY.md"}.isdisjoint(names_in(folder))
+
 
 def resembles(folder: Path) -> bool:
-    """Whether it is laid out as a workspace, as a copy of one would be."""
+    """Whether it has memory and two more signs of a workspace. Any agent may have left one."""
     names = set(names_in(folder))
+    diary = any(_DAILY.match(name) for name in names_in(folder / "memory"))
     memory = "MEMORY.md" in names or is_folder(folder / "memory")
-    return bool(names & {"SOUL.md", "IDENTITY.md"} or (memory and names & {"AGENTS.md", "USER.md"}))
+    return memory and len(names & _SIGNS) + (diary and "MEMORY.md" in names) >= 2
 
 
 def home() -> Path:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 class OpenClaw(Host):
     name = "openclaw"
+    is_assistant = True
 
     def __init__(self, root: Path, agent: Agent | None, command: Sequence[str]) -> None:
         self._root = root

@@ -1,0 +1,76 @@
+"""Codex: one AGENTS.md a folder, under one limit, and optional memories."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from memlens_core.hosts.base import Status
+from memlens_core.hosts.config import names_at, read_config, value_at
+from memlens_core.hosts.declared.profile import Memory, Notes, Profile, Standing
+from memlens_core.hosts.places import (
+    checkout,
+    down_to,
+    expanded,
+    is_file,
+    is_folder,
+    repository,
+    start_of,
+)
+
+_NAMES = ("AGENTS.override.md", "AGENTS.md")
+_PROJECT_BYTES = 32 * 1024
+_SUMMARY = "memory_summary.md"
+_SUMMARY_BYTES = 2500 * 4  # its limit is in tokens, each taken to be four bytes
+
+
+def home() -> Path:
+    return expanded(os.environ.get("CODEX_HOME") or "~/.codex")
+
+
+def _workspaces(status: Status) -> list[Path]:
+    found = status.look("codex", home())
+    held = (*_NAMES, f"memories/{_SUMMARY}")
+    return [home()] if found and any(is_file(home() / name) for name in held) else []
+
+
+def _resembles(folder: Path) -> bool:
+    configured = is_folder(folder / ".codex") and is_file(folder / "AGENTS.md")
+    return configured or is_file(folder / _NAMES[0]) or is_file(folder / _SUMMARY)
+
+
+def _config(project: Path | None) -> dict[str, Any]:
+    """A project's own settings count only once the user has trusted it."""
+    config = read_config(home() / "config.toml") or {}
+    if project:
+        keys = map(str, (project, repository(project)))
+        if any(value_at(config, str, "projects", key, "trust_level") == "trusted" for key in keys):
+            for folder in down_to(project, checkout(project)):
+                config |= read_config(folder / ".codex/config.toml") or {}
+    return config
+
+
+def _memory(root: Path) -> Memory:
+    if is_file(root / _SUMMARY) and root != home() / "memories":  # a copy
+        return Memory([Standing(root / _SUMMARY, _SUMMARY_BYTES, "ends")], [Notes("", root)])
+    project = None if root in (home(), home() / "memories") else root
+    config, memories = _config(project), home() / "memories"
+    loaded = []
+    if value_at(config, bool, "features", "memories") and (
+        value_at(config, bool, "memories", "use_memories") is not False
+    ):
+        loaded.append(Standing(memories / _SUMMARY, _SUMMARY_BYTES, "ends"))
+    notes = [Notes("memory", memories)] if loaded or not project else []
+    loaded += [Standing(home() / name) for name in _NAMES if start_of(home() / name).strip()][:1]
+    if project:
+        stated = value_at(config, int, "project_doc_max_bytes")
+        limit = _PROJECT_BYTES if stated is None else stated
+        names = (*_NAMES, *(names_at(config, "project_doc_fallback_filenames") or ()))
+        markers = names_at(config, "project_root_markers")
+        for folder in down_to(root, checkout(root, [".git"] if markers is None else markers)):
+            files = filter(is_file, (folder / name for name in names))
+            loaded.append(Standing(next(files, folder / "AGENTS.md"), limit, "start"))
+        notes.append(Notes("", root, tuple(f"**/{name}" for name in _NAMES)))
+    return Memory(loaded, notes, project and (checkout(project) or project))
+
+
+PROFILE = Profile("codex", "Codex", _workspaces, _resembles, _memory, assistant=False)

@@ -1,0 +1,35 @@
+"""nanobot: a workspace much like OpenClaw's, with MEMORY.md a level down, and no limits."""
+
+from pathlib import Path
+
+from memlens_core.hosts.base import Status
+from memlens_core.hosts.config import read_config, value_at
+from memlens_core.hosts.declared.profile import Memory, Notes, Profile, Standing
+from memlens_core.hosts.places import default_patterns, expanded, is_file, is_folder
+
+_LOADED = ("AGENTS.md", "SOUL.md", "USER.md", "memory/MEMORY.md")
+_HISTORY = ("memory/history.jsonl", "memory/HISTORY.md")
+
+
+def _workspaces(status: Status) -> list[Path]:
+    if not status.look("nanobot", home := expanded("~/.nanobot")):
+        return []
+    stated = value_at(read_config(home / "config.json"), str, "agents", "defaults", "workspace")
+    workspace = expanded(stated or "~/.nanobot/workspace")
+    return [workspace] if is_folder(workspace) else []
+
+
+def _resembles(folder: Path) -> bool:
+    def has(*names: str) -> bool:
+        return any(is_file(folder / name) for name in names)
+
+    like_openclaw = has("MEMORY.md", "IDENTITY.md") and not has(_HISTORY[0])
+    return has("memory/MEMORY.md") and has("SOUL.md", *_HISTORY) and not like_openclaw
+
+
+def _memory(root: Path) -> Memory:
+    loaded = [Standing(root / name) for name in _LOADED]
+    return Memory(loaded, [Notes("", root, default_patterns(root))])
+
+
+PROFILE = Profile("nanobot", "nanobot", _workspaces, _resembles, _memory)

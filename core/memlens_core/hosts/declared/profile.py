@@ -1,0 +1,48 @@
+"""What a small host declares."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from memlens_core.hosts.base import Status
+
+
+class Standing(NamedTuple):
+    """A file that always loads, if it is there."""
+
+    path: Path
+    limit: int | None = None
+    keeps: Literal["all", "body", "entries", "start", "ends"] = "all"
+    """`body`: less front matter. `entries`: all, though at its limit in characters it is full.
+    `start`: the bytes that earlier such files have left of the limit. `ends`: half from each."""
+
+
+class Notes(NamedTuple):
+    """Memory that the agent reads when it chooses to. Outside the workspace it is `@name/…`."""
+
+    name: str
+    folder: Path
+    patterns: tuple[str, ...] = ("**/*.md",)
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    loaded: Sequence[Standing]
+    """In the agent's order."""
+    notes: Sequence[Notes] = ()
+    project: Path | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    name: str
+    """The value of the `host` setting. `host.NAME` words its summary."""
+    label: str
+    workspaces: Callable[[Status], Sequence[Path]]
+    """The real paths where the agent on this machine may keep memory."""
+    resembles: Callable[[Path], bool]
+    """Whether a folder's own files give it away."""
+    memory: Callable[[Path], Memory]
+    assistant: bool = True
+    """If not, it works in a project, which other agents may share."""
