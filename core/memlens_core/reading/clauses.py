@@ -9,6 +9,8 @@ from memlens_core.reading.statements import clauses, settle_verbs
 from memlens_core.text import stem
 from memlens_core.text.values import Value, values
 
+_PREPOSITION = re.compile(r"off (?:the |[A-Z][a-z])")
+"""As in `runs off the NAS`, where nothing is switched off."""
 PIVOTS = CHANGES | {"verb", "state", "is", "not", "missed", "rule", "habit", "already", "was"}
 """The roles that end a clause's subject."""
 
@@ -37,7 +39,8 @@ def lex(text: str) -> tuple[list[Token], list[Value]]:
     found = settle_verbs(found + tokens(folded, at), folded)
     for at, token in enumerate(found):
         named = token.sense == "may" and at and text[token.start] == "M"
-        if named or (token.role == "state" and not _is_state(found, at, folded)):
+        governs = at and found[at - 1].role == "word" and _PREPOSITION.match(text, token.start)
+        if named or governs or (token.role == "state" and not _is_state(found, at, folded)):
             found[at] = _as_word(token, text)
         elif token.role in ("done", "says") and at and _is_modal(found[at - 1]):
             found[at] = _as_word(token, text)  # 禁止上線 reports nothing as done
