@@ -263,7 +263,7 @@ def for_claude_code(seed):
 
 
 def for_codex(seed, config):
-    """Each line is `<FILE NUMBER 記…>`."""
+    """Each line is `(FILE NUMBER 記…)`."""
     draw = random.Random(seed)
     names = ["user/.codex/memories/memory_summary.md"] + [
         f"{folder}/{name}"
@@ -273,7 +273,7 @@ def for_codex(seed, config):
     files = {}
     for name in (name for name in names if draw.random() < 0.55):
         lines = range(draw.choice([0, 3, 150, 400]))
-        files[name] = "".join(f"<{name} {n} {'記' * draw.randrange(40)}>\n" for n in lines) + "\n"
+        files[name] = "".join(f"({name} {n} {'記' * draw.randrange(40)})\n" for n in lines) + "\n"
     options = [
         "project_doc_max_bytes = 9000",
         'project_doc_fallback_filenames = ["TEAM.md"]',

@@ -20,7 +20,7 @@ _WIDTH = 300
 
 @click.group("host")
 def host_command() -> None:
-    """See what your agent itself has: OpenClaw or Claude Code."""
+    """See what your agent itself has."""
 
 
 @host_command.command("status")
@@ -169,6 +169,10 @@ def _status_report(bench: Workbench | None, status: Status) -> reports.Json:
             {"path": file.path, "used": file.used, "limit": file.limit, "unit": file.unit}
             for file in loaded
         ],
+        "sometimes_loaded": [
+            reports.location(occasion.span) | {"when": masked(word(occasion.when))}
+            for occasion in (bench.agent.sometimes_loaded() if bench else ())
+        ],
         "total": total and {"used": total[0], "limit": total[1]},
         "workspaces": [{"label": label, "path": str(path)} for label, path in status.workspaces],
         "looked": [{"role": p.role, "path": str(p.path), "found": p.found} for p in status.places],
@@ -185,6 +189,10 @@ def _show_loaded(bench: Workbench) -> None:
         show(f"  {file.path}: {usage(file.used, file.limit, file.unit)}")
     if total := bench.agent.total():
         show(f"  {say('host.total')}: {usage(*total)}")
+    if occasions := bench.agent.sometimes_loaded():
+        show(say("host.sometimes"), bold=True)
+    for occasion in occasions:
+        show(f"  {occasion.span}: {masked(word(occasion.when))}")
 
 
 def usage(used: int, limit: int | None, unit: str = "characters") -> str:

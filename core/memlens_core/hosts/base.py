@@ -78,6 +78,14 @@ class Answer:
     warning: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class Occasion:
+    """Lines that some turns get with no search."""
+
+    span: Span
+    when: Message
+
+
 class Host:
     """No agent: a folder of Markdown."""
 
@@ -103,6 +111,9 @@ class Host:
     def always_loaded(self, index: Index) -> tuple[LoadedFile, ...]:
         """In the host's order. `used` is a file's whole size, so it can exceed `limit`."""
         return ()
+
+    def sometimes_loaded(self, index: Index) -> list[Occasion]:
+        return []
 
     def is_stray(self, path: str) -> bool:
         """Whether a file only lies beside the memory, neither loaded nor searched."""

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterable
 
 from memlens_core.hosts import Answer, Drift, Recalled, Status
+from memlens_core.hosts.base import Occasion
 from memlens_core.model import LoadedFile, Message, Span
 from memlens_core.workbench.parts import Group, healing
 
@@ -39,6 +40,10 @@ class Agent(Group):
     @healing
     def always_loaded(self) -> tuple[LoadedFile, ...]:
         return self._parts.host.always_loaded(self._parts.index)
+
+    @healing
+    def sometimes_loaded(self) -> list[Occasion]:
+        return self._parts.host.sometimes_loaded(self._parts.index)
 
     @healing
     def total(self) -> tuple[int, int] | None:

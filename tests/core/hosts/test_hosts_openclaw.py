@@ -3,12 +3,14 @@
 import json
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
 
 from fake_openclaw import FakeOpenClaw
 from memlens_core.hosts import agent_workspaces, survey
+from memlens_core.hosts.openclaw.occasions import at_startup
 from memlens_core.model import Span
 from open_workbench import OpenWorkbench
 
@@ -46,6 +48,27 @@ def test_an_entry_of_another_project_takes_room_but_does_not_load(bench_of, orig
     file = loaded(bench_of({"SOUL.md": "x", "MEMORY.md": "\n".join(lines)} | git))["MEMORY.md"]
     assert [line.span.line for line in file.lines] == kept
     assert (file.used, file.cut) == (len("\n".join(lines)), ())
+
+
+def test_status_lists_the_entries_that_a_trigger_loads(write, cli):
+    root = write({"SOUL.md": "x", "MEMORY.md": "- Plain.\n- Use ssh. <!-- trigger: git, push -->"})
+    [entry] = cli("host", "status", "--json", "-w", root).json["sometimes_loaded"]
+    assert (entry["path"], entry["line"]) == ("MEMORY.md", 2)
+    assert (
+        "MEMORY.md:2: when a message is about “git, push”" in cli("host", "status", "-w", root).out
+    )
+
+
+def test_a_new_session_starts_with_the_top_of_two_days_notes(bench_of):
+    names = [f"memory/2026-03-0{day}.md" for day in ("3", "2", "2-trip", "1")]
+    index = bench_of(dict.fromkeys(names, ("x" * 99 + "\n") * 20)).index
+
+    def spans(**options):
+        return [occasion.span for occasion in at_startup(index, options, date(2026, 3, 3))]
+
+    assert spans() == [Span(names[0], 1, 12), Span(names[1], 1, 12), Span(names[2], 1, 2)]
+    assert spans(dailyMemoryDays=1, maxFileChars=250) == [Span(names[0], 1, 3)]
+    assert spans(enabled=False) == []
 
 
 @pytest.mark.parametrize(("value", "host"), [("none", ""), ("claude-code", "claude-code")])

@@ -87,6 +87,30 @@ def test_codex_loads_the_same_lines_in_the_same_order(server, seed, tmp_path):
     folder = layout.make(tmp_path)
     files = layouts.loaded_by_memlens(folder, "codex")
     run(["codex", "exec", "--skip-git-repo-check", "hi"], folder, MOCK_KEY="made-up")
-    whole = re.compile(r"<\S+ \d+ 記*>")  # of a line that is cut, what remains is not compared
+    whole = re.compile(
+        r"\([\w./]+ \d+ 記*\)"
+    )  # of a line that is cut, what remains is not compared
     expected = whole.findall("\n".join(line for lines in files.values() for line in lines))
     assert_same({"": expected}, {"": whole.findall(server.received)})
+
+
+def test_openclaw_leaves_out_the_same_projects_entries(server, tmp_path):
+    keys = ["example.com/me/app", "example.com/me/lib", "example.com/me/app; path:/lib", ""]
+    entries = [f"- (entry {n}) <!-- project: {key} -->\n  (more {n})" for n, key in enumerate(keys)]
+    provider = {"baseUrl": server.url, "apiKey": "made-up", "api": "openai-completions"}
+    provider["models"] = [{"id": "a", "name": "a", "contextWindow": 400_000}]
+    config = {
+        "update": {"checkOnStart": False},
+        "telemetry": {"enabled": False},
+        "memory": {"search": {"provider": "none"}},
+        "models": {"providers": {"mock": provider}},
+        "agents": {"defaults": {"model": {"primary": "mock/a"}, "workspace": "BASE/p"}},
+    }
+    memory = "\n".join([*entries, "- (entry 9)"])
+    files = {"user/.openclaw/openclaw.json": config, "p/MEMORY.md": memory}
+    folder = layouts.Layout(files, git=True).make(tmp_path)
+    run(["git", "remote", "add", "origin", "git@example.com:me/app.git"], folder)
+    expected = " ".join(layouts.loaded_by_memlens(folder)[folder / "MEMORY.md"])
+    run(["openclaw", "agent", "--local", "--agent=main", "-m", "hello"], Path.home())
+    marks = re.compile(r"\((?:entry|more) \d\)")
+    assert set(marks.findall(expected)) == set(marks.findall(server.received)) > {"(entry 9)"}

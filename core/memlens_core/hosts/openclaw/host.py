@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterable, Sequence
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memlens_core.hosts.base import Answer, Drift, Host, Place, Recalled, Status
+from memlens_core.hosts.base import Answer, Drift, Host, Occasion, Place, Recalled, Status
 from memlens_core.hosts.loading import truncations
 from memlens_core.hosts.places import is_file
 from memlens_core.index import Index
@@ -62,6 +63,14 @@ class OpenClaw(Host):
 
     def always_loaded(self, index: Index) -> tuple[LoadedFile, ...]:
         return self._context(index).files
+
+    def sometimes_loaded(self, index: Index) -> list[Occasion]:
+        from memlens_core.hosts.openclaw.occasions import at_startup, triggered
+
+        if self._agent and self._agent.march:
+            return []
+        options = self._agent and self._agent.option("startupContext")
+        return [*triggered(index), *at_startup(index, options, date.today())]
 
     def is_stray(self, path: str) -> bool:
         from memlens_core.hosts.openclaw.context import STANDING

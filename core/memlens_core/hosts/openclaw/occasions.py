@@ -1,0 +1,47 @@
+"""What OpenClaw adds to some turns with no search: triggered entries, and the latest notes."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from itertools import accumulate
+from typing import Any
+
+from memlens_core.hosts.base import Occasion
+from memlens_core.hosts.config import value_at
+from memlens_core.hosts.openclaw.bootstrap import units
+from memlens_core.hosts.openclaw.projects import CURATED
+from memlens_core.index import Index
+from memlens_core.model import Message, Span
+from memlens_core.text import split_lines
+
+_TRIGGER = re.compile(r"<!--\s*trigger\s*:(.*?)-->", re.I)
+_MOST_DAYS = 14
+_NOTES_A_DAY = 5
+_FRAME = len("[Untrusted daily memory: ]\nBEGIN_QUOTED_NOTES\n```text\n\n```\nEND_QUOTED_NOTES")
+
+
+def triggered(index: Index) -> Iterator[Occasion]:
+    """These come from its index, so even a line that the cut loses can reach a turn."""
+    for path in CURATED:
+        for number, line in enumerate(split_lines(index.text(path)), 1):
+            phrases = ",".join(_TRIGGER.findall(line)).strip()
+            if phrases and line.rstrip().endswith("-->"):
+                yield Occasion(Span.at(path, number), Message("host.on_trigger", phrases=phrases))
+
+
+def at_startup(index: Index, options: Any, today: date) -> Iterator[Occasion]:
+    """`options` is `startupContext`. A day's further notes go by name, for want of their times."""
+    if value_at(options, bool, "enabled") is False:
+        return
+    each = value_at(options, int, "maxFileChars") or 1200
+    room = value_at(options, int, "maxTotalChars") or 2800
+    for back in range(min(value_at(options, int, "dailyMemoryDays") or 2, _MOST_DAYS)):
+        day = re.compile(rf"memory/{today - timedelta(back)}(?:-[^/]*)?\.md")
+        for path in sorted(filter(day.fullmatch, index.paths()), reverse=True)[:_NOTES_A_DAY]:
+            text = units(index.text(path).rstrip())
+            size = min(len(text), each, room - _FRAME - len(path))
+            if size > 0:
+                ends = accumulate(len(line) + 1 for line in split_lines(text))
+                last = 1 + sum(end < size for end in ends)
+                yield Occasion(Span(path, 1, last), Message("host.on_startup"))
+                room -= size + _FRAME + len(path)
