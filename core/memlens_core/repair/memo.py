@@ -1,6 +1,7 @@
 """Words for a fix, in the language of the line that was fixed: a question, and a dated note."""
 
 import datetime
+from collections.abc import Collection
 from itertools import islice, takewhile
 
 from memlens_core.conflicts.agreement import is_lasting
@@ -29,8 +30,9 @@ def question(retraction: Retraction, correction: str = "") -> str:
     key = trimmed(cells(text)[0]) if old.kind == "row" else split_key(text)[0]
     if key and attribute(key) and old.subject:  # a timezone is somebody's
         key = _worded("of", text, who=old.subject, what=key.lower())
-    matters = told.ended or told.matter, key, said.matter, old.subject
-    matter = next(filter(None, (_less_values(matter, retraction) for matter in matters)), "")
+    stops = _exchanged(retraction)
+    matters = (_before(stops, matter) for matter in (told.matter, key, said.matter, old.subject))
+    matter = _before((), told.ended) or next(filter(None, matters), "")
     form = "ask_common" if matter[:1].islower() and matter.replace(" ", "").isalpha() else "ask"
     return _worded(form, correction or text, matter=matter) if matter else ""
 
@@ -43,15 +45,19 @@ def change_note(retraction: Retraction, today: datetime.date) -> str:
     return _worded("changed" if new else "ended", was, date=today, about=about, was=was, now=now)
 
 
-def _less_values(text: str, retraction: Retraction) -> str:
-    """Up to the first figure, or the first word that the edit exchanged for another."""
+def _exchanged(retraction: Retraction) -> set[str]:
+    """The words that the edit put in, and those that they replace."""
     was, now = (
         set(filter(str.isalnum, pieces(aligned(side.text))))
         for side in (retraction.old, retraction.new or retraction.old)
     )
-    changed = was ^ now if now - was else set()
+    return was ^ now if now - was else set()
+
+
+def _before(stops: Collection[str], text: str) -> str:
+    """Up to the first figure, or the first of those words."""
     kept = takewhile(
-        lambda piece: aligned(piece) not in changed and not piece.isdigit(), pieces(text)
+        lambda piece: aligned(piece) not in stops and not piece.isdigit(), pieces(text)
     )
     return trimmed("".join(islice(kept, _LONGEST_MATTER)))
 

@@ -120,3 +120,10 @@ def test_the_note_of_a_change_is_no_copy_and_raises_nothing(bench_of):
     )
     assert (verdict(replay), bench.check()) == ("fixed", [])
     assert bench.tests.run([bench.tests.suggest(replay)]).passed == 1
+
+
+def test_what_has_ended_is_asked_about_by_its_name(bench_of):
+    bench = bench_of(SOUL | {"MEMORY.md": "\n- Photos go to Cloudnest."})
+    replay = fixed(bench, "- Photos go to Skyvault.", "", line=2)
+    asked = bench.replays.question(replay, "Cloudnest is gone")
+    assert asked == "What do you know about Cloudnest?"
