@@ -80,8 +80,9 @@ class Replay:
             return _verdict("undone", "good")
         history = [copy for copy in self.copies if copy.is_history(self.because)]
         standing = [copy for copy in self.copies if copy not in history]
-        if sure := [copy for copy in standing if copy.likeness != "possible"]:
-            return _verdict("survives", "warn", sure)
+        if found := [copy for copy in standing if copy.likeness != "possible"]:
+            sure = any(copy.likeness == "same" for copy in found)
+            return _verdict("survives" if sure else "seems", "warn", found)
         if standing:
             return _verdict("unsure", "warn", standing)
         if self._is_disputed():
