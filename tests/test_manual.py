@@ -71,7 +71,7 @@ def test_links_lead_somewhere():
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
             target = (page.parent / path).resolve() if path else page
             assert target.exists(), (page.name, path)
-            titles = re.findall("^#+ (.*)", PAGES.get(target, "").lower(), re.M)
+            titles = re.findall("^#+ (.*)", PAGES.get(target, "").lower().replace(",", ""), re.M)
             assert not anchor or anchor.replace("-", " ") in titles, (page.name, anchor)
 
 

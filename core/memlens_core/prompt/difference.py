@@ -35,7 +35,11 @@ def _parts(prompt: Prompt) -> dict[str | None, Sequence[PromptLine]]:
 def _only_in(
     lines: Sequence[PromptLine], others: Sequence[PromptLine], given: set[Span]
 ) -> list[str]:
-    extra = Counter(line.text for line in lines) - Counter(line.text for line in others)
-    found = [x for x in lines if x.text in extra and x.text.strip() and x.span not in given]
+    unmatched = Counter(line.text for line in others)
+    found = []
+    for line in lines:
+        unmatched[line.text] -= 1
+        if unmatched[line.text] < 0 and line.text.strip() and line.span not in given:
+            found.append(line)
     given.update(line.span for line in found if line.span)
     return [line.text for line in found]

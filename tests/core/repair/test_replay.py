@@ -128,3 +128,10 @@ def test_what_has_ended_is_asked_about_by_its_name(bench_of):
     replay = fixed(bench, "- Photos go to Skyvault.", "", line=2)
     asked = bench.replays.question(replay, "Cloudnest is gone")
     assert asked == "What do you know about Cloudnest?"
+
+
+def test_of_repeated_lines_only_those_that_went_are_in_the_difference(bench_of):
+    bench = bench_of(SOUL | {"MEMORY.md": "- Bins: Monday\n- n/a\n- Gym: Friday\n- n/a\n"})
+    change = bench.propose([Edit(Span.at("MEMORY.md", 4), "delete")])
+    (part,) = bench.replays.preview(change, "zzz").differences
+    assert (part.gone, part.come) == (["- n/a"], [])
