@@ -15,8 +15,8 @@ _SLIP = 3
 _LONGEST_REASON = 400
 _LEAST_QUOTE = 3
 """In bytes of UTF-8: one Chinese character can be a word, and one letter is in any line."""
-_LAYOUT = re.compile(r'[\s*"“”]+')
-_JOINED = re.compile(r"(?<=[a-z0-9])\s+(?=[a-z0-9])")
+_DECORATION = re.compile('[*"“”]')
+_NOT_BETWEEN_WORDS = re.compile("(?<![a-z0-9]) | (?![a-z0-9])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,4 +117,4 @@ def _matcher(quote: str) -> Callable[[str], bool]:
 
 def _bare(text: str, *, links: bool = False) -> str:
     text = fold(plain(text.replace("](", "] (") if links else text))
-    return _LAYOUT.sub("", _JOINED.sub("\1", text.replace("*", "")))
+    return _NOT_BETWEEN_WORDS.sub("", " ".join(_DECORATION.sub("", text).split()))

@@ -241,3 +241,9 @@ def test_a_dismissed_false_alarm_does_not_hide_other_grounds(bench_of):
     bench.findings.dismiss(alarm.id)
     answer(bench, WALKS | {"stale": cite(1, "牛肉", alarm.locations[0].path)})
     assert places(bench) == [[str(alarm.locations[0]), f"{NOTE}:1"]]
+
+
+@pytest.mark.parametrize("quote", ["rule is firm", '"no stairs" rule', "The no stairs rule"])
+def test_quotation_marks_do_not_join_words(bench_of, quote):
+    bench = bench_of(FILES | {"MEMORY.md": '- The "no stairs" rule is firm.\n'})
+    assert answer(bench, WALKS | {"stale": cite(1, quote)}).stale
