@@ -10,6 +10,7 @@ half way) or "length" (a reply that ran out of tokens).
 It also speaks as much of Anthropic's Messages and OpenAI's Responses as the real agents need.
 """
 
+import itertools
 import json
 import threading
 import zlib
@@ -21,6 +22,7 @@ from memlens_core.settings import Endpoint
 from memlens_core.text import terms
 
 DIMENSIONS = 64
+_NUMBERS = itertools.count()
 
 
 def bag_of_terms(text):
@@ -37,6 +39,15 @@ class Raw:
     status: int = 200
     content_type: str = "text/event-stream"
     headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Call:
+    """A reply that calls one of the agent's tools."""
+
+    name: str
+    arguments: dict
+    id: str = field(default_factory=lambda: f"call{next(_NUMBERS)}")
 
 
 class FakeOpenAI:
@@ -116,6 +127,11 @@ class _Handler(BaseHTTPRequestHandler):
         fake, whole = self.server.fake, mishap != "cut"
         self.wfile.write(b": keep-alive\n\n")
         self._event([{"delta": {"role": "assistant", "content": None}}])
+        if isinstance(text, Call):
+            function = {"name": text.name, "arguments": json.dumps(text.arguments)}
+            call = {"index": 0, "id": text.id, "type": "function", "function": function}
+            self._event([{"delta": {"tool_calls": [call]}}])
+            text, mishap = "", "tool_calls"
         for start in range(0, len(text) if whole else len(text) // 2, 4):
             self._event([{"delta": {"content": text[start : start + 4]}}])
             if fake.closing.wait(fake.pause):
@@ -127,10 +143,16 @@ class _Handler(BaseHTTPRequestHandler):
 
     def speak_messages(self, text, mishap):
         usage = {"input_tokens": 1, "output_tokens": 1}
-        message = {"id": "m", "type": "message", "role": "assistant", "model": "fake"}
-        self._typed("message_start", message=message | {"content": [], "usage": usage})
-        self._typed("content_block_start", index=0, content_block={"type": "text", "text": ""})
-        self._typed("content_block_delta", index=0, delta={"type": "text_delta", "text": text})
+        message = {"id": f"m{next(_NUMBERS)}", "type": "message", "role": "assistant"}
+        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": text}
+        if isinstance(text, Call):
+            block = {"type": "tool_use", "id": text.id, "name": text.name, "input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(text.arguments)}
+            mishap = "tool_use"
+        message |= {"model": "fake", "content": [], "usage": usage}
+        self._typed("message_start", message=message)
+        self._typed("content_block_start", index=0, content_block=block)
+        self._typed("content_block_delta", index=0, delta=delta)
         self._typed("content_block_stop", index=0)
         reason = "max_tokens" if mishap == "length" else mishap or "end_turn"
         self._typed("message_delta", delta={"stop_reason": reason}, usage=usage)

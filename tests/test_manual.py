@@ -12,6 +12,7 @@ from memlens.tui.screens.main import MainScreen
 from memlens.tui.screens.plan import PlanScreen
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.screens.triage import TriageScreen
+from memlens.tui.screens.turns import TurnsScreen
 from memlens.words import LANGUAGES, catalogue
 from memlens_core.settings import load_settings
 from memlens_core.sources.document import read_document
@@ -48,6 +49,7 @@ def test_every_command_and_option_is_documented():
     [
         ("Main screen", MainScreen),
         ("Replay view", ReplayScreen),
+        ("Turns", TurnsScreen),
         ("Triage", TriageScreen),
         ("Plan view", PlanScreen),
     ],
@@ -61,7 +63,7 @@ def test_the_key_tables_are_the_bindings(title, screen):
         for binding in screen.BINDINGS
         if binding.id
     }
-    assert documented == bound | dict.fromkeys(screen.PALETTE_ONLY, "")
+    assert documented == bound | dict.fromkeys(getattr(screen, "PALETTE_ONLY", ()), "")
     assert all(hasattr(screen, f"action_{action}") for action in documented)
 
 

@@ -49,6 +49,9 @@ if TYPE_CHECKING:
     from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot
     from memlens_core.repair.splice import Edit
     from memlens_core.retrieval.fuzzy import GOOD as GOOD_LIKENESS
+    from memlens_core.retrieval.had import Had, Piece
+    from memlens_core.retrieval.trace import Source, Trace
+    from memlens_core.retrieval.turns import Listed, Turn
     from memlens_core.retrieval.why import Explanation
     from memlens_core.text import (
         CJK,
@@ -63,6 +66,8 @@ if TYPE_CHECKING:
     from memlens_core.text.dates import first_date, is_day
     from memlens_core.text.diff import blocks
     from memlens_core.text.secrets import mask as mask_evident
+    from memlens_core.workbench.asking import Contents
+    from memlens_core.workbench.turns import Traced
     from memlens_core.world import (
         DEFAULT_SESSION,
         Candidate,

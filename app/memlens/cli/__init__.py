@@ -22,6 +22,8 @@ COMMANDS = {
     "prompt": "recall",
     "locate": "recall",
     "why": "recall",
+    "turns": "turns",
+    "trace": "turns",
     "check": "check",
     "audit": "audit",
     "fix": "edit",

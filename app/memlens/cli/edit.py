@@ -1,5 +1,6 @@
 """fix, undo, log and reattach."""
 
+import contextlib
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -82,6 +83,11 @@ def fix_command(
     else:
         _show_replay(replay)
         show(say("cli.dry_run" if dry_run else "cli.saved"), dim=True)
+    if bench.agent.has_index:
+        with contextlib.suppress(MemlensError):  # `host status` says why its index cannot be read
+            for said in bench.turns.lingering(replay):
+                advice = say("turns.lingers", id=Path(said.span.path).stem)
+                show(f"⚠ {say('turns.lingering')}: {said.text}\n  {advice}", err=True)
 
 
 @click.command("undo")

@@ -9,6 +9,7 @@ import click
 from memlens import reports
 from memlens.cli.common import json_option, open_workbench, workspace_option
 from memlens.cli.output import emit, excerpt, masked, show
+from memlens.cli.turns import ask_command
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import Drift, Recalled, Span, Status, content_terms, marks
@@ -21,6 +22,9 @@ _WIDTH = 300
 @click.group("host")
 def host_command() -> None:
     """See what your agent itself has."""
+
+
+host_command.add_command(ask_command)
 
 
 @host_command.command("status")

@@ -1,22 +1,29 @@
-"""The chat model's answer under the old prompt and the new, streamed side by side."""
+"""Two answers side by side: the chat model's under two prompts, or the agent's on two copies."""
 
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.message import Message
 
+from memlens.tui.engine import problem_of
 from memlens.tui.panes.hits import notice
 from memlens.tui.row_list import RowList
+from memlens.tui.screens.dialogs import Confirm
+from memlens.tui.shell import Shell
 from memlens.words import say, word
-from memlens_core import MemlensError, Workbench
-from memlens_core.values import Prompt
+from memlens_core import Workbench
+from memlens_core.values import Contents, Prompt
 
 _SIDES = ("before", "after")
+_Reply = Callable[[threading.Event], Generator[str, None, None]]
 
 
 @dataclass
@@ -42,31 +49,47 @@ class Answers(Container):
 
     def compose(self) -> ComposeResult:
         for side in _SIDES:
-            yield RowList(side, say(f"ui.answer_{side}"))
+            yield RowList(side)
 
     def ask(self, query: str, before: Prompt, after: Prompt) -> None:
-        model = self._bench.chat.model_name()
+        chat = self._bench.chat
+        titles = [say(f"ui.answer_{side}") for side in _SIDES]
+        replies = [partial(chat.answer, prompt.whole, query) for prompt in (before, after)]
+        self._start(chat.model_name(), titles, replies)
+
+    def ask_agent(
+        self, query: str, before: Contents, after: Contents, titles: Sequence[str]
+    ) -> None:
+        def reply(contents: Contents, stop: threading.Event) -> Generator[str, None, None]:
+            yield self._bench.asking.ask(query, contents, stop)
+
+        self._start(
+            self._bench.asking.agent(), titles, [partial(reply, c) for c in (before, after)]
+        )
+
+    def _start(self, model: str, titles: Sequence[str], replies: Sequence[_Reply]) -> None:
         self.cancel()
         stop = self._stop = threading.Event()
         self.display, self._open = True, set(_SIDES)
 
-        def stream(side: str, prompt: str) -> None:
+        def stream(side: str, reply: _Reply) -> None:
             text = problem = ""
             try:
-                with closing(self._bench.chat.answer(prompt, query, stop)) as pieces:
+                with closing(reply(stop)) as pieces:
                     for piece in pieces:
                         if stop.is_set():
                             return
                         text += piece
                         self.post_message(Streamed(stop, side, text))
-            except MemlensError as error:
-                problem = word(error.message)
+            except Exception as error:  # a failure on this thread must still end the wait
+                problem = word(problem_of(error))
             self.post_message(Streamed(stop, side, text, True, problem))
 
-        for side, prompt in zip(_SIDES, (before, after), strict=True):
+        for side, title, reply in zip(_SIDES, titles, replies, strict=True):
+            self.get_widget_by_id(side, RowList).set_title(title)
             self._show(side, "", say("ui.asking", model=model), "dim")
             # No daemon: on quitting, it must end the program that it started.
-            threading.Thread(target=stream, args=(side, prompt.whole)).start()
+            threading.Thread(target=stream, args=(side, reply)).start()
 
     def cancel(self) -> None:
         self._stop.set()
@@ -89,3 +112,11 @@ class Answers(Container):
         rows = [notice(line, "") for line in text.split("\n") if text]
         rows += [notice(note, tone)] if note else []
         self.get_widget_by_id(side, RowList).show(rows, keep_place=True)
+
+
+async def agreed_to_ask(app: Shell[Any], bench: Workbench, query: str) -> str:
+    """The agent's name, if the user will pay for two of its turns."""
+    agent = await app.in_thread(bench.asking.agent)
+    question = say("turns.confirm_ask", agent=agent, count=len(_SIDES))
+    dialog = Confirm(question, say("turns.ask"), [notice(f"❯ {query}", "")])
+    return agent if await app.push_screen_wait(dialog) else ""

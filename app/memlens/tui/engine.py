@@ -23,6 +23,8 @@ from memlens_core.values import (
     Span,
     Suspect,
     SyncReport,
+    Traced,
+    Turn,
 )
 
 _PROMINENT = 24
@@ -31,11 +33,24 @@ _TYPING_PAUSE = 1.0
 
 
 @dataclass(frozen=True, slots=True)
+class Tracing:
+    """An answer of the agent's whose source is wanted."""
+
+    answer: Turn | str
+    sentence: str = ""
+
+    @property
+    def pasted(self) -> bool:
+        return isinstance(self.answer, str)
+
+
+@dataclass(frozen=True, slots=True)
 class Question:
     text: str = ""
     locating: bool = False
     session: str | None = None
     budget: int | None = None
+    tracing: Tracing | None = None
 
     @property
     def options(self) -> ReplayOptions:
@@ -53,6 +68,7 @@ class Answered(Event):
     dates: Mapping[Span, str] = field(default_factory=dict)
     """Of the beliefs among the hits, as far as they are known without waiting for git."""
     suspects: Sequence[Suspect] = ()
+    traced: Traced | None = None
     files: Sequence[str] = ()
     entities: Sequence[Entity] = ()
     """The roots of the graph pane."""
@@ -243,6 +259,12 @@ class Engine:
             answer.entities = [match.entity for match in pack.matched_entities]
         else:
             answer.files = bench.files.paths()
+        if tracing := question.tracing:
+            said, words = tracing.answer, tracing.sentence
+            if isinstance(said, str):
+                answer.traced = bench.turns.trace_pasted(said, words)
+            else:
+                answer.traced = bench.turns.trace(said.id, words)
         answer.relations, answer.neighbours = pack.relations, pack.neighbours
         if not answer.entities:
             answer.entities = self._entities_for(pack)

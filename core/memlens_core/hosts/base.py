@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from memlens_core.index import Index
 from memlens_core.model import (
@@ -19,6 +19,10 @@ from memlens_core.model import (
     ignore_progress,
 )
 from memlens_core.sources.workspace import Root
+
+if TYPE_CHECKING:
+    from memlens_core.hosts.asking import Asker
+    from memlens_core.hosts.conversations import Conversation
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +96,8 @@ class Host:
     name = ""
     searches = True
     """If not, it reads a topic file only where an always-loaded line points to it."""
+    converses = False
+    """Whether an installed agent stands behind it, with conversations to read."""
     has_index = False
     """Whether an agent keeps an index of this folder, so that `drift` has an answer."""
     is_assistant = False
@@ -133,6 +139,14 @@ class Host:
     def transcripts(self, query: str) -> list[Recalled]:
         """The best matches among the conversations that the agent has indexed."""
         return []
+
+    def conversations(self) -> Iterable[Conversation]:
+        """All that the agent has recorded for this memory, in any order."""
+        raise MemlensError("turns.no_transcripts")
+
+    def asker(self) -> Asker:
+        """Raises if the agent cannot be asked."""
+        raise MemlensError("turns.cannot_ask")
 
     def cannot_verify(self) -> Message | None:
         """Why the agent's own commands cannot be run, if they cannot."""

@@ -47,19 +47,28 @@ class KnownAgent:
 def _ask_claude_code(
     command: Sequence[str], chosen: Agent, prompt: str, cancel: threading.Event | None
 ) -> str:
-    if prompt.lstrip().startswith("/"):  # it would be taken for a command
-        prompt = f"Message:\n{prompt}"
     arguments = [*command, *_CLAUDE_CODE, *_model_option(chosen)]
+    prompt = not_a_command(prompt)
     done = programs.run(arguments, _CLAUDE_CODE_VARIABLES, prompt, chosen.timeout, cancel)
-    result = _json(done.stdout)
+    result = claude_result(done)
+    # Out of tokens, it goes on in a further turn, and gives only that turn's text.
+    if result.get("stop_reason") == "max_tokens" or result.get("num_turns", 1) != 1:
+        raise RequestFailed("endpoint.length", model="Claude Code")
+    return str(result["result"])
+
+
+def not_a_command(prompt: str) -> str:
+    return f"Message:\n{prompt}" if prompt.lstrip().startswith("/") else prompt
+
+
+def claude_result(done: programs.Done) -> dict[str, Any]:
+    """What `--output-format=json` gave, if the run succeeded."""
+    result = json_in(done.stdout)
     if isinstance(result, list) and result:  # every event, if the user has set `verbose`
         result = result[-1]
     match result:
-        case {"is_error": False, "result": str(text)} if not done.returncode:
-            # Out of tokens, it goes on in a further turn, and gives only that turn's text.
-            if result.get("stop_reason") == "max_tokens" or result.get("num_turns", 1) != 1:
-                raise RequestFailed("endpoint.length", model="Claude Code")
-            return text
+        case {"is_error": False, "result": str()} if not done.returncode:
+            return dict(result)
         case {"result": str(cause)}:
             raise programs.failure(done, cause)
     raise programs.failure(done)
@@ -84,7 +93,7 @@ def _ask_openclaw(
     }
     arguments = [*command, *_OPENCLAW, *_model_option(chosen)]
     done = programs.run(arguments, variables, prompt, chosen.timeout, cancel)
-    match _json(done.stdout):
+    match json_in(done.stdout):
         case {"ok": True, "outputs": [{"text": str(text)}]} if not done.returncode:
             return text
         case {"error": {"message": str(cause)}}:
@@ -96,7 +105,7 @@ def _model_option(chosen: Agent) -> list[str]:
     return [f"--model={chosen.model}"] if chosen.model else []
 
 
-def _json(output: str) -> Any:
+def json_in(output: str) -> Any:
     """Warnings may come before it or after it."""
     for start in re.finditer(r"^[{\[]", output, re.MULTILINE):
         with suppress(ValueError, RecursionError):

@@ -6,6 +6,8 @@ import subprocess
 import tempfile
 import threading
 from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from memlens_core import process
@@ -44,14 +46,16 @@ def run(
     prompt: str,
     seconds: float,
     cancel: threading.Event | None,
+    within: Path | None = None,
 ) -> Done:
-    """In an empty folder: the current one may be a stranger's, with settings of its own."""
+    """By default in an empty folder: the current one may be a stranger's, with its own settings."""
     name = command[0]
     if not (program := find(command)):
         raise MemlensError("endpoint.no_program", command=name, config=config_path())
     arguments = [str(program), *command[1:]]
     try:
-        with tempfile.TemporaryDirectory(prefix="memlens-", ignore_cleanup_errors=True) as folder:
+        empty = partial(tempfile.TemporaryDirectory, prefix="memlens-", ignore_cleanup_errors=True)
+        with nullcontext(str(within)) if within else empty() as folder:
             environment = {**os.environ, **variables, "PWD": folder}
             return process.run(arguments, environment, Path(folder), seconds, cancel, prompt)
     except process.Cancelled:

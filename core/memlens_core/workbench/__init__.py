@@ -16,10 +16,12 @@ from memlens_core.index import Graph, SyncReport
 from memlens_core.index.vectors import Mode
 from memlens_core.model import ContextPack, Finding, MemlensError, Progress, Prompt, ignore_progress
 from memlens_core.settings import Settings
+from memlens_core.storage.scratch import sweep
 from memlens_core.workbench.parts import Parts
 
 if TYPE_CHECKING:
     from memlens_core.workbench.agent import Agent
+    from memlens_core.workbench.asking import Asking
     from memlens_core.workbench.audit import Audit
     from memlens_core.workbench.chat import Chat
     from memlens_core.workbench.convert import Convert
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from memlens_core.workbench.semantic import Semantic
     from memlens_core.workbench.shown import Shown
     from memlens_core.workbench.tests import Tests
+    from memlens_core.workbench.turns import Turns
     from memlens_core.world import World
 
 T = TypeVar("T")
@@ -51,6 +54,7 @@ class Workbench:
         if not os.path.isdir(root):  # noqa: PTH112 - and for a name that is too long
             raise MemlensError("setup.no_workspace", path=workspace)
         self._parts = Parts(Path(os.path.realpath(root)), semantic)
+        sweep()
 
     def refresh(self, progress: Progress = ignore_progress, *, force: bool = False) -> SyncReport:
         """Bring the index, and the vectors as far as `semantic` asks, up to date."""
@@ -158,6 +162,18 @@ class Workbench:
         from memlens_core.workbench.agent import Agent
 
         return Agent(self._parts)
+
+    @cached_property
+    def turns(self) -> Turns:
+        from memlens_core.workbench.turns import Turns
+
+        return Turns(self._parts)
+
+    @cached_property
+    def asking(self) -> Asking:
+        from memlens_core.workbench.asking import Asking
+
+        return Asking(self._parts)
 
     @cached_property
     def semantic(self) -> Semantic:

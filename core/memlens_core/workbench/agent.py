@@ -23,6 +23,10 @@ class Agent(Group):
         return self._parts.host.searches
 
     @property
+    def converses(self) -> bool:
+        return self._parts.host.converses
+
+    @property
     def has_index(self) -> bool:
         return self._parts.host.has_index
 

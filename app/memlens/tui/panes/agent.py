@@ -1,6 +1,7 @@
 """What the agent itself has: its index against the files, its transcripts, its own search."""
 
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.replay import section
@@ -60,6 +61,16 @@ def agent_rows(bench: Workbench, query: str) -> list[Row]:
     ]
 
 
+def _lingering_rows(bench: Workbench, replay: Replay) -> list[Row]:
+    try:
+        found = bench.turns.lingering(replay)[:_MOST]
+    except MemlensError:  # the drift rows say why
+        return []
+    advice = (say("turns.lingers", id=PurePosixPath(said.span.path).stem) for said in found)
+    pairs = zip(found, advice, strict=True)
+    return [row for said, text in pairs for row in (notice(f"⚠ {said.text}", "warn"), notice(text))]
+
+
 def after_fix_rows(bench: Workbench, replay: Replay, answer: Answer | None) -> list[Row]:
     """For the replay view. `answer` is that of the agent's own search, once it has been run."""
     host, query = bench.agent, replay.before.pack.query
@@ -77,6 +88,7 @@ def after_fix_rows(bench: Workbench, replay: Replay, answer: Answer | None) -> l
         found = recalled_rows(answer.hits, query) or [notice(say("host.no_hits"))]
         found += [notice(answer.warning, "warn")] if answer.warning else []
     return [
+        *section("turns.lingering", _lingering_rows(bench, replay)),
         *section("ui.agent_index", warnings + (drift_rows(bench) if host.has_index else [])),
         *section("ui.agent_search", found),
     ]

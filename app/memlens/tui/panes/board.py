@@ -8,7 +8,7 @@ from textual.containers import Grid, Vertical
 from textual.widgets import Tab, Tabs
 
 from memlens.tui.engine import Answered
-from memlens.tui.panes import hits
+from memlens.tui.panes import hits, turn
 from memlens.tui.panes.flags import CONFLICTS, Flags
 from memlens.tui.panes.graph import graph_rows
 from memlens.tui.panes.prompt import prompt_rows, prompt_subtitle
@@ -130,7 +130,7 @@ class Board(Vertical):
             if answer.question.locating:
                 first = "suspects", len(answer.suspects), listed.suspects(answer.suspects)
         inferred = any(relation.guessed for relation in answer.relations)
-        return {
+        contents = {
             "keyword": (f"{say(f'ui.pane_{first[0]}')} {first[1]}", "", first[2]),
             "similar": (f"{say(f'ui.pane_{second[0]}')} {second[1]}", "", second[2]),
             "graph": (
@@ -144,9 +144,22 @@ class Board(Vertical):
                 prompt_rows(answer, flags, self._bench.agent.searches),
             ),
         }
+        if (traced := answer.traced) and (tracing := answer.question.tracing):
+            title = f"{say('ui.pane_suspects')} {len(traced.trace.sources)}"
+            hint = say("turns.hint_suspects") if self._bench.agent.converses else ""
+            contents["keyword"] = title, hint, turn.source_rows(traced, flags)
+            said = turn.answer_rows(traced, tracing.sentence)
+            contents["similar"] = say("turns.pane_answer"), say("turns.hint_sentence"), said
+            if traced.turn:
+                then = say("turns.pane_had", when=turn.when(traced.turn))
+                contents["prompt"] = say("ui.pane_prompt"), then, turn.had_rows(traced, flags)
+        return contents
 
     def _likeliest(self, answer: Answered) -> Span | None:
         """The line that the query quotes; else a good hit that is in a conflict; else the best."""
+        if answer.traced:
+            best_source = next(iter(answer.traced.trace.sources), None)
+            return best_source.hit.span if best_source and not best_source.gone else None
         if not answer.question.text:
             worst = (finding.locations[0] for finding in self.flags.findings)
             files = sorted(answer.files, key=lambda path: path != "MEMORY.md")

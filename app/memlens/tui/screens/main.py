@@ -21,6 +21,7 @@ from memlens.tui.keys import KeyBar, key
 from memlens.tui.offer import ModelOffer
 from memlens.tui.panes.board import TABBED, Board
 from memlens.tui.panes.flags import Flags
+from memlens.tui.panes.turn import Sentence
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.dialogs import Pick, why_dialog
@@ -31,7 +32,7 @@ from memlens.tui.status import Status, StatusBar
 from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say
 from memlens_core import MemlensError
-from memlens_core.values import QUERY_CHARACTERS, Anchor, Finding, Replay, Span
+from memlens_core.values import QUERY_CHARACTERS, Anchor, Finding, Replay, Span, Turn
 
 
 class QueryBox(LineBox):
@@ -51,10 +52,13 @@ class MainScreen(Page):
         key("slash,escape", "search"),
         *COMMON_KEYS,
         key("ctrl+l,f2", "locate"),
+        key("ctrl+t,f6", "turns"),
         key("ctrl+r,f5", "audit"),
         key("r", "replay"),
         key("p", "plan"),
         key("z", "zoom"),
+        key("b", "author"),
+        key("g", "ask_without"),
         key("o", "outside", show=False),
         key("h", "agent", show=False),
         key("f3", "fetch_model", show=False),
@@ -110,6 +114,8 @@ class MainScreen(Page):
         pane = (self.focused and self.focused.id) or "query"
         if not question.text:
             return {"keyword": "problems", "similar": "files"}.get(pane, pane)
+        if question.tracing and pane in ("keyword", "similar", "prompt"):
+            return "tracing"
         return "suspects" if question.locating and pane == "keyword" else pane
 
     def ready_for(self, key: Keystroke) -> bool:
@@ -126,13 +132,20 @@ class MainScreen(Page):
         self.engine.ask(question)
 
     def _show_mode(self) -> None:
-        mode = "locate" if self.engine.question.locating else "search"
-        self.query_one("#mode", Static).update(Text(say(f"ui.mode_{mode}")))
+        question = self.engine.question
+        mode = "locate" if question.locating else "search"
+        label = say(f"ui.mode_{mode}")
+        if question.tracing:
+            label = say("turns.mode_pasted" if question.tracing.pasted else "turns.mode_tracing")
+        self.query_one("#mode", Static).update(Text(label))
         self.query_one(Input).placeholder = say(f"ui.placeholder_{mode}")
 
     @on(Input.Changed, "#query")
     def _typed(self, event: Input.Changed) -> None:
-        self._ask(text=event.value.strip())
+        was_tracing = self.engine.question.tracing
+        self._ask(text=event.value.strip(), tracing=None)
+        if was_tracing:
+            self._show_mode()
 
     @on(Input.Submitted, "#query")
     def _submitted(self) -> None:
@@ -142,7 +155,10 @@ class MainScreen(Page):
     def _chosen(self, event: RowList.Chosen) -> None:
         if event.row.span:
             self.board.select(event.row.span)
-        if isinstance(event.row.value, Finding):
+        if isinstance(event.row.value, Sentence) and (tracing := self.engine.question.tracing):
+            self._ask(tracing=replace(tracing, sentence=event.row.value.text))
+            self.action_pane("keyword")
+        elif isinstance(event.row.value, Finding):
             self.action_triage()
         elif self.help_topic == "files":
             self.action_pane("source")
@@ -197,6 +213,8 @@ class MainScreen(Page):
             return not self.bench.semantic.ready
         if action in ("judge", "choose_model"):
             return not any(bar.running for bar in self.query(AuditBar))
+        if action in ("author", "ask_without"):
+            return self.bench.agent.converses
         if action == "sort":
             return self.engine.question.locating
         if action == "decline_model":
@@ -265,6 +283,36 @@ class MainScreen(Page):
             )
         else:
             self.tell(say("ui.no_problems" if self.board.checked else "ui.checking"))
+
+    def action_turns(self) -> None:
+        self.flow(self._pick_turn)
+
+    def action_author(self) -> None:
+        async def find() -> None:
+            span = self._selected()
+            if authors := await self.app.in_thread(self.bench.turns.author, span):
+                await self._pick_turn(authors, str(span))
+            else:
+                self.tell(say("turns.no_author"))
+
+        self.flow(find)
+
+    async def _pick_turn(self, authors: Sequence[Turn] = (), line: str = "") -> None:
+        from memlens.tui.screens.turns import TurnsScreen
+
+        if picked := await self.app.push_screen_wait(TurnsScreen(self.bench, authors, line)):
+            asked = picked if isinstance(picked, str) else picked.question or picked.answer
+            text, box = " ".join(asked.split())[:QUERY_CHARACTERS], self.query_one(Input)
+            with box.prevent(Input.Changed):
+                box.value = text
+            self._ask(text=text, locating=False, tracing=engine.Tracing(picked))
+            self._show_mode()
+            self.action_pane("keyword")
+
+    def action_ask_without(self) -> None:
+        from memlens.tui.screens.without import ask_without
+
+        self.flow(lambda: ask_without(self, self._selected()))
 
     def action_plan(self) -> None:
         from memlens.tui.screens.plan import PlanScreen
@@ -380,7 +428,7 @@ class MainScreen(Page):
         self.query_one(Input).focus()
 
     def action_locate(self) -> None:
-        self._ask(locating=not self.engine.question.locating)
+        self._ask(locating=not self.engine.question.locating, tracing=None)
         self._show_mode()
         self.minimize()
         self.query_one(Input).focus()

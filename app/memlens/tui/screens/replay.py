@@ -13,7 +13,7 @@ from textual.binding import BindingType
 from textual.containers import Container
 from textual.widgets import Static
 
-from memlens.tui.answers import Answers
+from memlens.tui.answers import Answers, agreed_to_ask
 from memlens.tui.keys import KeyBar, key
 from memlens.tui.panes.agent import after_fix_rows
 from memlens.tui.panes.hits import notice
@@ -46,6 +46,7 @@ class ReplayScreen(Page):
         key("slash", "question"),
         key("t", "pin"),
         key("a", "ask"),
+        key("g", "ask_agent"),
         key("v", "verify"),
         key("c", "cancel"),
         key("u", "undo"),
@@ -145,6 +146,7 @@ class ReplayScreen(Page):
         offered = {
             "pin": replay.before.pack.query and not replay.undone,
             "ask": replay.before.pack.query,
+            "ask_agent": replay.before.pack.query and self.bench.agent.converses,
             "verify": self.bench.agent.has_index and not self._verifying,
             "fix_copies": fixable,
             "toggle_copy": fixable,
@@ -272,6 +274,20 @@ class ReplayScreen(Page):
             if await has_model(self.app, self.bench):
                 before, after = self._replay.before, self._replay.after
                 self.query_one(Answers).ask(before.pack.query, before.prompt, after.prompt)
+                self.refresh_bindings()
+
+        self.flow(ask)
+
+    def action_ask_agent(self) -> None:
+        async def ask() -> None:
+            query, asking = self._replay.before.pack.query, self.bench.asking
+            if agent := await agreed_to_ask(self.app, self.bench, query):
+                titles = (
+                    say("turns.agent_before", agent=agent),
+                    say("turns.agent_after", agent=agent),
+                )
+                before = asking.before(self._replay.change)
+                self.query_one(Answers).ask_agent(query, before, {}, titles)
                 self.refresh_bindings()
 
         self.flow(ask)

@@ -1,6 +1,8 @@
 """A Claude Code project, its auto memory folder, or a copy of such a folder."""
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from memlens_core.hosts.base import Host, Status
 from memlens_core.hosts.claude import auto_memory
@@ -29,6 +31,10 @@ from memlens_core.model import (
 )
 from memlens_core.sources.workspace import Root, holds_memory
 
+if TYPE_CHECKING:
+    from memlens_core.hosts.asking import Asker
+    from memlens_core.hosts.conversations import Conversation
+
 _PROJECT = (
     "**/CLAUDE.md",
     "CLAUDE.local.md",
@@ -53,6 +59,7 @@ class ClaudeCode(Host):
     def __init__(self, root: Path, layout: Layout) -> None:
         self._root = root
         self._layout = layout
+        self.converses = bool(layout.user)
         project = layout.project
         # What a subfolder inherits speaks of the whole repository.
         self.project = project and (
@@ -101,6 +108,16 @@ class ClaudeCode(Host):
     def findings(self, index: Index) -> list[Finding]:
         found = index.derived((self, "findings"), lambda: self._find(index))
         return truncations(self.always_loaded(index)) + found
+
+    def conversations(self) -> Iterable["Conversation"]:
+        from memlens_core.hosts.claude.conversations import conversations
+
+        return conversations(self._layout) if self._layout.user else super().conversations()
+
+    def asker(self) -> "Asker":
+        from memlens_core.hosts.claude.asking import asker
+
+        return asker(self._layout)
 
     def _name(self, index: Index, file: Path) -> str:
         """A file outside that the workspace links to is indexed under the link's name."""

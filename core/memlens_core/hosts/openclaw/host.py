@@ -18,6 +18,8 @@ from memlens_core.sources.workspace import Root
 
 # Each command imports only what it uses, so the imports of the parts stand where they are needed.
 if TYPE_CHECKING:
+    from memlens_core.hosts.asking import Asker
+    from memlens_core.hosts.conversations import Conversation
     from memlens_core.hosts.openclaw.agent import Agent
     from memlens_core.hosts.openclaw.command import Command
     from memlens_core.hosts.openclaw.context import Context
@@ -34,6 +36,7 @@ class OpenClaw(Host):
         self._root = root
         self._agent = agent
         self._command = command
+        self.converses = bool(agent)
         self.has_index = bool(agent and agent.searches)
 
     def roots(self) -> list[Root]:
@@ -103,6 +106,16 @@ class OpenClaw(Host):
         if not self.has_index or not is_file(path := self._indexer.database):
             return []
         return self._transcripts.matching(path, query)
+
+    def conversations(self) -> Iterable[Conversation]:
+        from memlens_core.hosts.openclaw.conversations import conversations
+
+        return conversations(self._agent) if self._agent else super().conversations()
+
+    def asker(self) -> Asker:
+        from memlens_core.hosts.openclaw.asking import asker
+
+        return asker(self._agent, self._command) if self._agent else super().asker()
 
     def cannot_verify(self) -> Message | None:
         try:

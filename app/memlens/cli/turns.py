@@ -1,0 +1,191 @@
+"""turns, trace and host ask."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from memlens import reports
+from memlens.cli.common import (
+    json_option,
+    open_workbench,
+    parse_place,
+    semantic_option,
+    workspace_option,
+)
+from memlens.cli.output import emit, excerpt, show, show_at
+from memlens.words import say, word
+from memlens_core import MemlensError, Workbench, values
+from memlens_core.values import Mode
+
+_LISTED = 20
+_SOURCES = 8
+_WIDTH = 200
+
+
+@click.command("turns")
+@click.argument("query", default="")
+@click.option("--corrected", is_flag=True, help="Only the answers that you went on to correct.")
+@click.option("--wrote", metavar="FILE:LINE", help="The turn that wrote it, and those before it.")
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Default: 20; JSON: 200.")
+@workspace_option
+@json_option
+def turns_command(
+    query: str,
+    corrected: bool,
+    wrote: str | None,
+    limit: int | None,
+    workspace: Path | None,
+    as_json: bool,
+) -> None:
+    """List what you asked your agent and what it answered, newest first."""
+    if wrote and (query or corrected):
+        raise MemlensError("turns.wrote_alone")
+    bench = open_workbench(workspace)
+    if wrote:
+        listed = values.Listed(bench.turns.author(parse_place(bench, wrote))[:limit])
+    else:
+        most = limit or (10 * _LISTED if as_json else _LISTED)
+        listed = bench.turns.recent(query, most, corrected=corrected)
+    for problem in listed.problems:
+        show(word(problem), fg="yellow", err=True)
+    if as_json:
+        emit({"turns": list(map(_turn_report, listed.turns)), "more": listed.more})
+        return
+    for turn in listed.turns:
+        _show_turn(turn)
+    if listed.more:
+        show(say("turns.more"), dim=True)
+    if listed.turns:
+        show(say("turns.wrote_first" if wrote else "turns.how_to_trace"), dim=True)
+    else:
+        empty = "turns.no_match" if query or corrected else "turns.none"
+        show(say("turns.no_author" if wrote else empty))
+
+
+@click.command("trace")
+@click.option("--turn", "turn_id", metavar="ID", help="A turn that `memlens turns` listed.")
+@click.option("--answer", metavar="TEXT", help="A pasted answer, or - for stdin.")
+@click.option("--sentence", metavar="WORDS", help="Only the sentences that hold these words.")
+@workspace_option
+@semantic_option
+@json_option
+def trace_command(
+    turn_id: str | None,
+    answer: str | None,
+    sentence: str | None,
+    workspace: Path | None,
+    semantic: Mode,
+    as_json: bool,
+) -> None:
+    """Find the lines of memory that an answer came from."""
+    if (turn_id is None) == (answer is None):
+        raise MemlensError("turns.turn_or_answer")
+    bench = open_workbench(workspace, semantic)
+    if turn_id is not None:
+        traced = bench.turns.trace(turn_id, sentence or "")
+    else:
+        pasted = sys.stdin.read() if answer == "-" else answer or ""
+        traced = bench.turns.trace_pasted(pasted, sentence or "")
+    if as_json:
+        emit(_trace_report(bench, traced))
+        return
+    if traced.turn:
+        _show_turn(traced.turn)
+    show(word(traced.trace.verdict), bold=True)
+    for source in traced.trace.sources[:_SOURCES]:
+        span, text = source.hit.span, excerpt(source.hit.passage.text, 300)
+        if source.gone:
+            show(f"{say('turns.gone', path=span.path) if span.path else say('turns.old')}: {text}")
+        else:
+            show_at(span, text)
+        how = say(f"turns.how_{source.how}") if source.how else ""
+        facts = f"{source.hit.score:.2f}", how, f"→ {excerpt(source.sentence, _WIDTH)}"
+        show("    " + " · ".join(filter(None, facts)), dim=True)
+    if traced.had and any(piece.inferred for piece in traced.had.pieces):
+        show(say("turns.rebuilt"), dim=True)
+
+
+@click.command("ask")
+@click.argument("question")
+@click.option("--without", metavar="FILE:LINE", multiple=True, help="Leave it out of the copy.")
+@click.option("--yes", is_flag=True, help="Do not ask first. With no terminal, it never does.")
+@workspace_option
+@json_option
+def ask_command(
+    question: str, without: Sequence[str], yes: bool, workspace: Path | None, as_json: bool
+) -> int:
+    """Ask your real agent, on a throw-away copy of memory. It costs what a turn costs."""
+    bench = open_workbench(workspace)
+    agent = bench.asking.agent()
+    spans = [bench.edits.typed(parse_place(bench, place)) for place in without]
+    contents = bench.asking.without(spans) if spans else None
+    for span in spans:
+        show(say("turns.leaving_out", at=span, text=excerpt(span.source, _WIDTH)), err=True)
+    if sys.stdin.isatty() and not yes:
+        if not click.confirm(say("turns.confirm_ask", agent=agent, count=1), err=True):
+            return 1
+        show(say("turns.asking", agent=agent), dim=True, err=True)
+    answer = bench.asking.ask(question, contents)
+    with suppress(MemlensError):  # `host status` says why its index cannot be read
+        if paths := list(dict.fromkeys(hit.span.path for hit in bench.agent.transcripts(question))):
+            show(f"⚠ {say('turns.not_in_copy', paths=paths[:3])}", err=True)
+    if as_json:
+        emit({"answer": answer, "without": list(map(reports.location, spans))})
+    else:
+        show(answer)
+    return 0
+
+
+def _turn_report(turn: "values.Turn") -> reports.Json:
+    return {
+        "id": turn.id,
+        "at": turn.at.isoformat(),
+        "question": turn.question,
+        "answer": turn.answer,
+        "conversation": turn.conversation,
+        "correction": turn.correction or None,
+    }
+
+
+def _trace_report(bench: Workbench, traced: "values.Traced") -> reports.Json:
+    loaded, sources = bench.agent.always_loaded(), traced.trace.sources
+
+    def reasons(source: "values.Source") -> reports.Json:
+        return {"likely": source.likely, "how": source.how, "sentence": source.sentence}
+
+    had = traced.had and [
+        {
+            "path": piece.path or None,
+            "how": piece.how,
+            "query": piece.query or None,
+            "inferred": piece.inferred,
+            "content": "\n".join(line.text for line in piece.lines),
+        }
+        for piece in traced.had.pieces
+    ]
+    return {
+        "semantic": bench.semantic.ready,
+        "turn": traced.turn and _turn_report(traced.turn),
+        "verdict": word(traced.trace.verdict),
+        "suspects": [reports.hit(bench, s.hit, loaded) | reasons(s) for s in sources if not s.gone],
+        "gone": [
+            {"path": s.hit.span.path or None, "text": s.hit.passage.text}
+            | {"score": round(s.hit.score, 4), **reasons(s)}
+            for s in sources
+            if s.gone
+        ],
+        "had": had,
+    }
+
+
+def _show_turn(turn: "values.Turn") -> None:
+    show(
+        f"{turn.id}  {turn.at.astimezone():%Y-%m-%d %H:%M}  {excerpt(turn.question, _WIDTH)}",
+        bold=True,
+    )
+    show(f"    {excerpt(turn.answer, _WIDTH)}")
+    if turn.correction:
+        show(f"    ✗ {say('turns.corrected')} {excerpt(turn.correction, _WIDTH)}", fg="yellow")

@@ -1,0 +1,144 @@
+"""`bench.turns`: what the agent said, what it had then, and the line behind it.
+
+A transcript holds whatever was ever pasted to the agent, so all of it leaves here masked.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from memlens_core.hosts import Recalled
+from memlens_core.hosts.conversations import Exchange
+from memlens_core.model import LoadedFile, MemlensError, Span
+from memlens_core.repair.anchor import Anchor
+from memlens_core.repair.lingering import still_said
+from memlens_core.repair.proposal import indexed_bytes
+from memlens_core.repair.replay import Replay
+from memlens_core.retrieval.had import Had, Piece, place
+from memlens_core.retrieval.trace import (
+    Source,
+    Trace,
+    narrowed,
+    sentences,
+    trace_pasted,
+    trace_turn,
+)
+from memlens_core.retrieval.turns import Archive, Listed, Turn
+from memlens_core.text.secrets import mask, secret_values
+from memlens_core.workbench.parts import Group, healing
+
+_LEADING_UP = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Traced:
+    trace: Trace
+    sentences: Sequence[str]
+    """Of the whole answer."""
+    turn: Turn | None = None
+    had: Had | None = None
+    """Neither is known for a pasted answer."""
+
+
+class Turns(Group):
+    _opened: tuple[Turn, Exchange] | None = None
+
+    @cached_property
+    def _archive(self) -> Archive:
+        return Archive(self._parts.host.conversations)
+
+    def recent(self, query: str = "", limit: int = 200, *, corrected: bool = False) -> Listed:
+        listed = self._archive.recent(query, limit, corrected=corrected)
+        return replace(listed, turns=list(map(self._masked, listed.turns)))
+
+    @healing
+    def trace(self, turn_id: str, words: str = "") -> Traced:
+        """A recorded answer, or those of its sentences that hold the words."""
+        opened = self._opened
+        if not opened or opened[0].id != turn_id:
+            opened = self._opened = self._archive.whole(turn_id)
+        parts, (turn, exchange) = self._parts, opened
+        had = place(parts.index, exchange.context(), lambda: self._loaded_at(turn))
+        texts = ("\n".join(line.text for line in piece.lines) for piece in had.pieces)
+        parts.masking.know(frozenset(secret_values(*texts)))  # some have been deleted since
+        turn = self._masked(turn)
+        answer = narrowed(turn.answer, words)
+        trace = trace_turn(parts.index, parts.vectors, answer, turn, had)
+        trace = replace(trace, sources=tuple(map(self._masked_source, trace.sources)))
+        had = replace(had, pieces=tuple(map(self._masked_piece, had.pieces)))
+        return Traced(trace, sentences(turn.answer), turn, had)
+
+    @healing
+    def trace_pasted(self, answer: str, words: str = "") -> Traced:
+        if not answer.strip():
+            raise MemlensError("turns.no_answer")
+        parts = self._parts
+        loaded = parts.host.always_loaded(parts.index)
+        answer = parts.masking.mask(answer)
+        trace = trace_pasted(parts.index, parts.vectors, narrowed(answer, words), loaded)
+        return Traced(trace, sentences(answer))
+
+    def lingering(self, replay: Replay) -> list[Recalled]:
+        """What a fix took back, where it stands in conversations that the agent's search finds."""
+        found: dict[str, Recalled] = {}
+        for retraction in replay.retractions:
+            for chunk in self._parts.host.transcripts(retraction.old.text):
+                if said := still_said(retraction, chunk.text):
+                    text = self._parts.masking.mask(said)
+                    found.setdefault(chunk.span.path, replace(chunk, text=text))
+        return list(found.values())
+
+    @healing
+    def author(self, span: Span) -> list[Turn]:
+        """The turn that wrote the lines, then the few before it. Empty if no transcript says."""
+        parts = self._parts
+        found = self._writing(span)
+        if not found and (note := parts.host.origin(parts.index, span)):
+            found = self._writing(note) if parts.index.data(note.path) else []
+        return list(map(self._masked, found[: 1 + _LEADING_UP]))
+
+    def _writing(self, span: Span) -> list[Turn]:
+        if not isinstance(span, Anchor):
+            data = indexed_bytes(self._parts.index, span.path)
+            span = Anchor(span.path, span.line, span.end_line, data)
+        if not span.source.strip():
+            raise MemlensError("turns.no_line", at=span)
+        file = self._parts.workspace.resolve(span.path)
+        return self._archive.writing(file, span.source.split("\n"))
+
+    def _loaded_at(self, turn: Turn) -> tuple[LoadedFile, ...]:
+        """Each file as it was before the first change that is known to have come later."""
+        parts, then = self._parts, turn.at.timestamp()
+        paths = {file.path for file in parts.host.always_loaded(parts.index)}
+        changed = {path for path in paths if self._modified(path) > then}
+        revisions = parts.timeline.past().revisions if changed else []
+        later = sorted((r for r in revisions if r.time > then), key=lambda r: (-r.time, -r.order))
+        old = {f.path: f.before for r in later for f in r.files if f.path in changed and f.before}
+        with parts.index.pretending(old):
+            return parts.host.always_loaded(parts.index)
+
+    def _modified(self, path: str) -> float:
+        try:
+            return self._parts.workspace.resolve(path).stat().st_mtime
+        except OSError:
+            return 0
+
+    def _masked(self, turn: Turn) -> Turn:
+        """A secret that the owner gave with its label may come back without it."""
+        texts = turn.question, turn.answer, turn.correction
+        known = self._parts.masking.secrets() | secret_values(*texts)
+        question, answer, correction = (mask(text, known) for text in texts)
+        return replace(turn, question=question, answer=answer, correction=correction)
+
+    def _masked_piece(self, piece: Piece) -> Piece:
+        hide = self._parts.masking.mask
+        texts = hide("\n".join(line.text for line in piece.lines)).split("\n")
+        lines = (replace(line, text=text) for line, text in zip(piece.lines, texts, strict=False))
+        return replace(piece, lines=tuple(lines), query=hide(piece.query))
+
+    def _masked_source(self, source: Source) -> Source:
+        passage = source.hit.passage
+        passage = replace(passage, text=self._parts.masking.mask(passage.text))
+        return replace(source, hit=replace(source.hit, passage=passage))
