@@ -16,7 +16,7 @@ from memlens_core.model import MemlensError, Message
 from memlens_core.reading.rebukes import is_rebuke
 from memlens_core.text import fold
 
-_ID_HALF = 5
+_CONVERSATION_DIGITS, _TURN_DIGITS = 4, 8
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class _Entry:
         own, then = self.exchange, self.following
         corrected = then and is_rebuke(own.answer, then.question, then.answer)
         correction = then.question if then and corrected else ""
-        name = _short(self.conversation) + _short(own.key)
+        name = _prefix(self.conversation) + _digest(own.key)[:_TURN_DIGITS]
         return Turn(name, own.at, own.question, own.answer, self.conversation, correction)
 
 
@@ -85,9 +85,9 @@ class Archive:
         """The turn with that id, and all that was seen in it."""
         name = name.strip().lower()
         for conversation in self._newest_first():
-            if _short(conversation.id) == name[:_ID_HALF]:
+            if name.startswith(_prefix(conversation.id)):
                 for entry in _linked(conversation.id, conversation.read(True)):
-                    if _short(entry.exchange.key) == name[_ID_HALF:]:
+                    if entry.turn.id == name:
                         return entry.turn, entry.exchange
         raise MemlensError("turns.no_such_turn", id=name)
 
@@ -128,5 +128,10 @@ def _linked(conversation: str, exchanges: Sequence[Exchange]) -> Iterator[_Entry
     return (_Entry(conversation, exchange, following.get(exchange)) for exchange in exchanges)
 
 
-def _short(name: str) -> str:
-    return hashlib.sha256(name.encode(errors="replace")).hexdigest()[:_ID_HALF]
+def _prefix(conversation: str) -> str:
+    """A turn's id begins with it, so that only one transcript need be read to find the turn."""
+    return _digest(conversation)[:_CONVERSATION_DIGITS]
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()

@@ -161,7 +161,7 @@ def openclaw(write):
     return FakeOpenClaw(write(files)).index()
 
 
-def test_openclaws_turns_with_their_searches_and_writes(openclaw, cli):
+def test_openclaws_turns_with_their_searches_and_writes(openclaw, write, cli):
     stamp = (
         'Conversation info: ⟦openclaw:ctx⟧\n```json\n{"id": 1}\n```\n\n[Thu 2021-03-04 10:00 UTC] '
     )
@@ -191,6 +191,9 @@ def test_openclaws_turns_with_their_searches_and_writes(openclaw, cli):
     ]
     assert "earlier conversation" in cli("trace", "--turn", asked["id"], "--sentence", "vet").out
     assert cli("turns", "--wrote", "memory/pets.md:2", "--json").json["turns"][0] == told
+    entry = "- Mochi eats salmon. [score=0.9 recalls=3 avg=0.8 source=memory/pets.md:2-2]"
+    write({"MEMORY.md": f"<!-- openclaw-memory-promotion:k -->\n{entry}\n"})
+    assert cli("turns", "--wrote", "MEMORY.md:2", "--json").json["turns"][0] == told
     assert openclaw.database.read_bytes() == before
 
 
