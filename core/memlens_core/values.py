@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from memlens_core.conflicts.retraction import Because
     from memlens_core.convert import Conversion
     from memlens_core.history.ages import Age
+    from memlens_core.history.former import Former
     from memlens_core.history.lines import Line as PastLine
     from memlens_core.history.merging import PastChange
+    from memlens_core.history.news import Tiding
     from memlens_core.hosts import Answer, Drift, Recalled, Status
     from memlens_core.index import SyncReport
     from memlens_core.index.vectors import Mode

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from memlens_core.history.ages import Ages
+from memlens_core.history.timeline import Timeline
 from memlens_core.hosts import Host
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Finding
@@ -22,6 +23,7 @@ class Context:
     store: Store
     host: Host
     ages: Ages
+    timeline: Timeline
     _kept: dict[object, Any] = field(default_factory=dict, init=False)
 
     def kept(self, make: Callable[["Context"], T]) -> T:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from memlens_core.conflicts.agreement import affirms, is_telling, present_values, says
 from memlens_core.conflicts.owners import is_kin, same_owner
 from memlens_core.diagnosis.check import Check, Context
-from memlens_core.diagnosis.lost import timeline
 from memlens_core.history.lines import FileVersions, Line, compare, key
 from memlens_core.history.merging import PastChange
 from memlens_core.history.revision import Revision
@@ -90,7 +89,7 @@ class _Returned:
         self._last: tuple[object, list[Finding]] = None, []
 
     def find(self) -> list[Finding]:
-        past = self._context.kept(timeline).past()
+        past = self._context.timeline.past()
         state = past, self._context.vectors.ready
         if state != self._last[0]:
             returns: dict[Span, _Return] = {}

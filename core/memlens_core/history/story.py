@@ -54,7 +54,7 @@ def story(past: Past, path: str, number: int, data: bytes) -> Iterator[PastChang
         removed = _find(change, change.removed, line, under, after=False)
         carried = {now: was for was, now in change.revision.news.carried}
         if added:
-            earlier = _earlier_form(added, change)
+            earlier = other_form(added, change.added, change.removed)
             yield replace(change, added=(added,), removed=(earlier,) if earlier else (), moved=())
             line = earlier or line
         elif removed:
@@ -87,16 +87,16 @@ def _find(
     return None
 
 
-def _earlier_form(added: Line, change: PastChange) -> Line | None:
-    old, new = (
-        [n for n in side if n.path == added.path] for side in (change.removed, change.added)
-    )
+def other_form(line: Line, own: Sequence[Line], others: Sequence[Line]) -> Line | None:
+    """The same line on the other side of a change: each is the other's likest in their file."""
+    own, others = ([n for n in side if n.path == line.path] for side in (own, others))
 
     def likeness(one: Line, other: Line) -> tuple[float, int]:
         return fuzz.ratio(key(one.text), key(other.text)), -abs(one.line - other.line)
 
-    best = max(old, key=lambda line: likeness(line, added), default=None)
-    if best is None or max(new, key=lambda line: likeness(line, best)) != added:
+    best = max(others, key=lambda other: likeness(other, line), default=None)
+    if best is None:
         return None
-    in_its_place = len(old) == len(new) == 1 and best.line == added.line
-    return best if in_its_place or likeness(best, added)[0] >= _REWORDED else None
+    in_its_place = len(own) == len(others) == 1 and best.line == line.line
+    alike = in_its_place or likeness(best, line)[0] >= _REWORDED
+    return best if alike and max(own, key=lambda n: likeness(n, best)) == line else None

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from memlens_core.model import MemlensError, Message, Passage
+from memlens_core.model import Finding, MemlensError, Message, Passage, Span
 from memlens_core.workbench.parts import Group, healing
 
 # A search asks for ages, and must not pay for the rest.
 if TYPE_CHECKING:
     from memlens_core.history.ages import Age
+    from memlens_core.history.former import Former
+    from memlens_core.history.gone import Gone
     from memlens_core.history.merging import PastChange
+    from memlens_core.history.news import Inbox, Tiding
+    from memlens_core.repair.anchor import Anchor
     from memlens_core.repair.change import Change
 
 
@@ -65,6 +70,81 @@ class History(Group):
             raise MemlensError(code, id=change.id, place=place)
         found = restoration(self._parts.index, change.revision, lines, utf8=utf8)
         return self._parts.masking.note(found)
+
+    @healing
+    def story(self, span: Span) -> tuple[list[PastChange], list[Message]]:
+        """As `changes`, for a line of the version that it is anchored to, which may be old."""
+        from memlens_core.history.story import story
+        from memlens_core.repair.anchor import Anchor
+
+        past = self._parts.timeline.past()
+        return list(story(past, span.path, span.line, Anchor.of(span).seen or b"")), past.gaps
+
+    @healing
+    def gone(self, query: str, pause: Callable[[], None]) -> list[Former]:
+        """The lines that a query would have found, best first.
+
+        The first call reads all of the past, and calls `pause` often, to let others go first.
+        """
+        from memlens_core.retrieval.keyword import keywords_of, query_terms
+
+        weights = keywords_of(self._parts.index).weights(query_terms(query))
+        return self._gone.matching(self._parts.timeline.past(), weights, pause)
+
+    @healing
+    def dropped(self, finding: Finding) -> list[Former]:
+        """The beliefs that a `lost` finding counts."""
+        from memlens_core.diagnosis.lost import dropped
+
+        return dropped(self._parts.check_context, finding)
+
+    @healing
+    def putting_back(self, formers: Sequence[Former]) -> Change:
+        """What would restore these lines of one change, each with the rest of its passage."""
+        from memlens_core.repair.restoration import restoration
+
+        lines = list(dict.fromkeys(line for former in formers for line in former.whole))
+        found = restoration(self._parts.index, formers[0].change.revision, lines, utf8=False)
+        return self._parts.masking.note(found)
+
+    @healing
+    def news(self) -> list[Tiding]:
+        """What others did to the beliefs, and the user has yet to accept, edit or take back."""
+        return self._inbox.tidings(self._parts.timeline.past())
+
+    @healing
+    def accept(self, tidings: Iterable[Tiding]) -> Callable[[], None]:
+        """Gives what undoes it."""
+        return self._inbox.accept(self._parts.timeline.past(), tidings)
+
+    def taking_back(self, tiding: Tiding) -> Change:
+        from memlens_core.repair.splice import Edit
+        from memlens_core.workbench.edits import Edits
+
+        if tiding.was and not tiding.now:
+            return self.putting_back([tiding.was])
+        span, was = self.place(tiding), tiding.was
+        edit = Edit(span, "replace", was.line.text) if was else Edit(span, "delete")
+        return Edits(self._parts).propose([edit])
+
+    @staticmethod
+    def place(found: Tiding | Former) -> Anchor:
+        """The line in its file: as that is now, or for one that is gone, as it was."""
+        from memlens_core.repair.anchor import Anchor
+
+        return Anchor(found.line.path, found.line.line, found.line.line, found.version)
+
+    @cached_property
+    def _gone(self) -> Gone:
+        from memlens_core.history.gone import Gone
+
+        return Gone(self._parts.index)
+
+    @cached_property
+    def _inbox(self) -> Inbox:
+        from memlens_core.history.news import Inbox
+
+        return Inbox(self._parts.index, self._parts.store)
 
     def _indexed(self, path: str) -> bytes:
         from memlens_core.repair.proposal import indexed_bytes

@@ -20,7 +20,7 @@ from memlens_core.storage.store import Store
 
 if TYPE_CHECKING:
     from memlens_core.audit import Auditor
-    from memlens_core.diagnosis import Diagnosis
+    from memlens_core.diagnosis import Context, Diagnosis
     from memlens_core.history.ages import Ages
     from memlens_core.history.timeline import Timeline
     from memlens_core.repair.journal import Journal
@@ -46,11 +46,16 @@ class Parts:
         self.vectors = Vectors(self.index, semantic)
 
     @cached_property
-    def diagnosis(self) -> Diagnosis:
-        from memlens_core.diagnosis import Context, Diagnosis
+    def check_context(self) -> Context:
+        from memlens_core.diagnosis import Context
 
-        context = Context(self.index, self.vectors, self.store, self.host, self.ages)
-        return Diagnosis(context, self.auditor.review)
+        return Context(self.index, self.vectors, self.store, self.host, self.ages, self.timeline)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis:
+        from memlens_core.diagnosis import Diagnosis
+
+        return Diagnosis(self.check_context, self.auditor.review)
 
     @cached_property
     def auditor(self) -> Auditor:

@@ -1,0 +1,50 @@
+"""A line as it stood before the change that removed it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from memlens_core.history.lines import Line
+from memlens_core.history.merging import PastChange
+from memlens_core.history.story import other_form
+from memlens_core.model import Passage
+from memlens_core.sources.document import read_document
+
+
+@dataclass(frozen=True, eq=False)
+class Former:
+    line: Line
+    change: PastChange
+
+    @property
+    def version(self) -> bytes | None:
+        """The file that the line is numbered in."""
+        return self.change.revision.file(self.line.path).before
+
+    @cached_property
+    def passage(self) -> Passage | None:
+        return passage_of(self.line, self.version)
+
+    @cached_property
+    def became(self) -> Line | None:
+        return other_form(self.line, self.change.removed, self.change.added)
+
+    @property
+    def whole(self) -> list[Line]:
+        """With the other lines of its passage that went in the same change."""
+        span = self.passage.span if self.passage else self.line.span
+        return [line for line in self.change.removed if span.overlaps(line.span)]
+
+
+def passage_of(line: Line, version: bytes | None) -> Passage | None:
+    return _passages(line.path, version or b"").get(line.line)
+
+
+@lru_cache(maxsize=64)
+def _passages(path: str, data: bytes) -> dict[int, Passage]:
+    return {
+        number: passage
+        for passage in read_document(path, data).passages
+        for number in range(passage.span.line, passage.span.end_line + 1)
+    }

@@ -1,0 +1,72 @@
+"""Search what memory no longer holds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+
+from memlens_core.history.former import Former
+from memlens_core.history.lines import key
+from memlens_core.history.present import Present, line_terms
+from memlens_core.history.timeline import Past
+from memlens_core.index import Index
+
+_MOST = 20
+_CONSIDERED = 100
+_ENOUGH = 0.6
+"""The share of a query's weight that a line must have. Nobody asked for these, so it is high."""
+
+
+class Gone:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._past: Past | None = None
+        self._present = Present(index)
+        self._formers: list[Former] = []
+        self._terms: dict[str, frozenset[str]] = {}
+
+    def matching(
+        self, past: Past, weights: Mapping[str, float], pause: Callable[[], None]
+    ) -> list[Former]:
+        """The best first, and the latest among equals."""
+        if not weights or not past.revisions:
+            return []
+        if past is not self._past:
+            self._present = Present(self._index)
+            self._formers, self._past = list(self._removed(past, pause)), past
+        wanted, enough = frozenset(weights), _ENOUGH * sum(weights.values())
+        scores = {
+            former: sum(weights[term] for term in sorted(shared))
+            for former in self._formers
+            if (shared := wanted & self._terms[former.line.text])
+        }
+        best = sorted((f for f in scores if scores[f] >= enough), key=lambda f: -scores[f])
+        return list(islice(self._worth_showing(best[:_CONSIDERED], pause), _MOST))
+
+    def _removed(self, past: Past, pause: Callable[[], None]) -> Iterator[Former]:
+        """Each line once, with the last change that removed it."""
+        for revision in past.revisions:
+            pause()
+            revision.news  # noqa: B018 - the slow part of `changes`, a little at a time
+        known = set(self._present.keys)
+        for change in past.changes():
+            for line in change.removed:
+                if (bare := key(line.text)) not in known:
+                    known.add(bare)
+                    if line.text not in self._terms:
+                        pause()
+                        self._terms[line.text] = line_terms(line.text)
+                    yield Former(line, change)
+
+    def _worth_showing(self, best: list[Former], pause: Callable[[], None]) -> Iterator[Former]:
+        """Not a heading, a line whose words all stand in another, or one that the user fixed."""
+        shown: list[frozenset[str]] = []
+        for former in best:
+            pause()
+            terms = self._terms[former.line.text]
+            if any(terms <= other for other in shown) or self._present.rewords(former.line, 1):
+                continue
+            fixed = former.change.source == "memlens" and former.became
+            if former.passage and former.passage.kind not in ("heading", "label") and not fixed:
+                shown.append(terms)
+                yield former

@@ -1,0 +1,187 @@
+"""Since you last looked: what others did to the beliefs, until the user has dealt with it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Literal, NamedTuple
+
+from memlens_core.history.former import Former, passage_of
+from memlens_core.history.lines import Line, key, texts
+from memlens_core.history.merging import PastChange, merged
+from memlens_core.history.revision import Revision
+from memlens_core.history.story import other_form
+from memlens_core.history.timeline import Past
+from memlens_core.index import Index
+from memlens_core.model import Passage
+from memlens_core.sources.roles import is_log
+from memlens_core.storage.store import Store
+from memlens_core.text.diff import pairs
+
+_PREFERENCE = "accepted_news"
+
+
+@dataclass(frozen=True, eq=False)
+class Tiding:
+    """One line's net change, over however many steps."""
+
+    id: str
+    """Of the last step. It holds none of the text."""
+    at: str
+    was: Former | None
+    now: Line | None
+    line: Line
+    """`now`, or else the line as it was."""
+    version: bytes | None = field(repr=False)
+    """The file that `line` is numbered in."""
+
+    @property
+    def kind(self) -> Literal["added", "changed", "removed"]:
+        return "added" if not self.was else "changed" if self.now else "removed"
+
+    @property
+    def passage(self) -> Passage | None:
+        return passage_of(self.line, self.version)
+
+
+class _Accepted(NamedTuple):
+    """All up to one kept version, and single tidings since."""
+
+    number: int = 0
+    time: float = 0
+    """A purge starts the numbers again."""
+    ids: Sequence[str] = ()
+
+    def covers(self, revision: Revision) -> bool:
+        return revision.order <= self.number and revision.time <= self.time
+
+
+class Inbox:
+    def __init__(self, index: Index, store: Store) -> None:
+        self._index, self._store = index, store
+        self._last: tuple[object, list[Tiding]] = None, []
+
+    def tidings(self, past: Past) -> list[Tiding]:
+        """By file and line. Without the store nothing is known, and nothing is raised."""
+        accepted = None
+        with self._store.if_available():
+            accepted = self._accepted()
+        if accepted is None:
+            return self._last[1]
+        if self._last[0] != (past, accepted):
+            found = filter(_is_of_a_belief, self._placed(_followed(past, accepted)))
+            self._last = (past, accepted), sorted(found, key=lambda tiding: tiding.line)
+        return self._last[1]
+
+    def accept(self, past: Past, tidings: Iterable[Tiding]) -> Callable[[], None]:
+        """Gives what undoes it."""
+        with self._store.transaction():
+            before = self._accepted()
+            ids = {*before.ids, *(tiding.id for tiding in tidings)}
+            seen = [revision for revision in past.revisions if revision.source == "seen"]
+            if seen and all(tiding.id in ids for tiding in self.tidings(past)):
+                self._keep(_Accepted(max(r.order for r in seen), max(r.time for r in seen)))
+            else:
+                self._keep(before._replace(ids=sorted(ids)))
+        return lambda: self._keep(before)
+
+    def _accepted(self) -> _Accepted:
+        return _Accepted(*json.loads(self._store.preference(_PREFERENCE) or "[]"))
+
+    def _keep(self, accepted: _Accepted) -> None:
+        self._store.prefer(_PREFERENCE, json.dumps(accepted))
+
+    def _placed(self, tidings: Iterable[Tiding]) -> Iterator[Tiding]:
+        """Numbered as the files are now."""
+
+        @cache
+        def places(path: str, then: bytes | None) -> tuple[bytes | None, dict[int, Line]]:
+            data = self._index.data(path)
+            old, new = texts(then) or [], texts(data) or []
+            same = pairs(list(map(key, old)), list(map(key, new)))
+            return data, {was + 1: Line(path, at + 1, new[at]) for at, was in same.items()}
+
+        for tiding in tidings:
+            if not tiding.now:
+                yield tiding
+                continue
+            data, lines = places(tiding.now.path, tiding.version)
+            if line := lines.get(tiding.now.line):
+                yield replace(tiding, now=line, line=line, version=data)
+
+
+def _followed(past: Past, accepted: _Accepted) -> list[Tiding]:
+    """Oldest change first, each step goes on with the tiding of its line, or starts one."""
+    watched = [r for r in past.revisions if r.source in ("seen", "memlens")]
+    fresh = {r for r in watched if r.source == "seen" and not accepted.covers(r)}
+    if not fresh:
+        return []
+    standing, ids = past.standing_edits(), set(accepted.ids)
+    watched = [r for r in watched if not all(is_log(file.path) for file in r.files)]
+    open_: list[Tiding] = []
+    for change in reversed(merged(watched)):
+        own = change.revision in standing
+        if change.revision not in fresh and not (own and open_):
+            continue
+        earlier, open_ = _carried(open_, change), []
+        for old, new in _steps(change):
+            begun = _take(earlier, old, new)
+            was = begun.was if begun else Former(old, change) if old else None
+            path = next(line.path for line in (new, old) if line)
+            name = f"{change.id} {change.at} {path} {old and old.line} {new and new.line}"
+            if own or name in ids or (was and key(was.line.text)) == (new and key(new.text)):
+                continue
+            if new:
+                after = change.revision.file(path).after
+                open_.append(Tiding(name, change.at, was, new, new, after))
+            elif was:
+                open_.append(Tiding(name, change.at, was, None, was.line, was.version))
+        open_ += earlier
+    return open_
+
+
+def _steps(change: PastChange) -> list[tuple[Line | None, Line | None]]:
+    removed, added = (
+        [line for line in side if not is_log(line.path)] for side in (change.removed, change.added)
+    )
+    steps = [(other_form(line, added, removed), line) for line in added]
+    reworded = {old for old, _ in steps}
+    return [*steps, *((line, None) for line in removed if line not in reworded)]
+
+
+def _carried(tidings: list[Tiding], change: PastChange) -> list[Tiding]:
+    """A line that is moved or wrapped anew takes its tiding along."""
+    moves = {(was.path, was.text): now for was, now in reversed(change.revision.news.carried)}
+    return [
+        replace(tiding, now=now, line=now, version=change.revision.file(now.path).after)
+        if tiding.now and (now := moves.get((tiding.now.path, tiding.now.text)))
+        else tiding
+        for tiding in tidings
+    ]
+
+
+def _take(tidings: list[Tiding], old: Line | None, new: Line | None) -> Tiding | None:
+    """Remove and give the one that a step goes on with. A line that went may return anywhere."""
+    line = old or new
+    assert line
+    bare = key(line.text)
+    found = [
+        tiding
+        for tiding in tidings
+        if key(tiding.line.text) == bare
+        if (tiding.now and tiding.now.path == old.path if old else not tiding.now)
+    ]
+    nearest = min(found, key=lambda tiding: abs(tiding.line.line - line.line), default=None)
+    if nearest:
+        tidings.remove(nearest)
+    return nearest
+
+
+def _is_of_a_belief(tiding: Tiding) -> bool:
+    """A heading that comes or goes says nothing by itself. One that changes may."""
+    passage = tiding.passage
+    if passage is None or passage.role != "belief":
+        return False
+    return tiding.kind == "changed" or passage.kind not in ("heading", "label")

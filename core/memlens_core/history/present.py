@@ -1,0 +1,72 @@
+"""Whether the workspace still holds a line, in the same or much the same words."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
+
+from memlens_core.history.lines import Line, key
+from memlens_core.index import Index
+from memlens_core.model import Document
+from memlens_core.sources.caching import per_document
+from memlens_core.text import content_terms, split_lines
+
+_NUMBERING = re.compile(r"^\s*\d+[.)]\s")
+
+
+class Wordings:
+    """Lines, to be found by their words."""
+
+    def __init__(self, terms: Mapping[str, frozenset[str]]) -> None:
+        self.terms = terms
+        self._holders: dict[str, list[str]] = {}
+        for name, own in terms.items():
+            for term in own:
+                self._holders.setdefault(term, []).append(name)
+
+    def holding(self, terms: frozenset[str], share: float) -> Iterator[str]:
+        """Those with that share of the terms. Each must have one of the rarest."""
+        needed = math.ceil(share * len(terms))
+        holders = sorted((self._holders.get(term, ()) for term in terms), key=len)
+        for name in set[str]().union(*holders[: len(terms) - needed + 1]):
+            if len(self.terms[name] & terms) >= needed:
+                yield name
+
+
+class Present:
+    """The lines of the workspace as it is."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+
+    @cached_property
+    def keys(self) -> set[str]:
+        return {bare for document in self._index.documents().values() for bare in _keys(document)}
+
+    @cached_property
+    def _wordings(self) -> Wordings:
+        documents = self._index.documents().values()
+        return Wordings({bare: own for d in documents for bare, own in _terms_by_key(d).items()})
+
+    def rewords(self, line: Line, share: float, beside: Collection[str] = ()) -> bool:
+        """Whether a line, and no old neighbour, has that share of its words and all its figures."""
+        terms = line_terms(line.text)
+        figures = set(filter(str.isdigit, terms))
+        found = self._wordings.holding(terms, share)
+        return any(bare not in beside and figures <= self._wordings.terms[bare] for bare in found)
+
+
+def line_terms(text: str) -> frozenset[str]:
+    return frozenset(content_terms(_NUMBERING.sub("", text)))
+
+
+@per_document
+def _keys(document: Document) -> dict[str, str]:
+    return {key(text): text for text in split_lines(document.text)}
+
+
+@per_document
+def _terms_by_key(document: Document) -> dict[str, frozenset[str]]:
+    return {bare: line_terms(text) for bare, text in _keys(document).items()}
