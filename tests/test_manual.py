@@ -9,6 +9,7 @@ import pytest
 
 from memlens.cli import memlens
 from memlens.tui.screens.main import MainScreen
+from memlens.tui.screens.news import NewsScreen
 from memlens.tui.screens.plan import PlanScreen
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.screens.triage import TriageScreen
@@ -51,6 +52,7 @@ def test_every_command_and_option_is_documented():
         ("Replay view", ReplayScreen),
         ("Turns", TurnsScreen),
         ("Triage", TriageScreen),
+        ("Since you last looked", NewsScreen),
         ("Plan view", PlanScreen),
     ],
 )

@@ -15,6 +15,7 @@ from memlens_core.values import (
     ContextPack,
     Entity,
     Finding,
+    Former,
     Message,
     Passage,
     Prompt,
@@ -23,6 +24,7 @@ from memlens_core.values import (
     Span,
     Suspect,
     SyncReport,
+    Tiding,
     Traced,
     Turn,
 )
@@ -30,6 +32,8 @@ from memlens_core.values import (
 _PROMINENT = 24
 _TYPING_PAUSE = 1.0
 """Looking for outside changes waits this long after a keystroke, so as not to slow the next."""
+_BETWEEN_KEYS = 0.2
+"""Work on the past stands still until so long after a keystroke."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +78,13 @@ class Answered(Event):
     """The roots of the graph pane."""
     relations: Sequence[Relation] = ()
     neighbours: Mapping[str, Entity] = field(default_factory=dict)
+
+
+@dataclass
+class Recollected(Event):
+    query: str
+    gone: Sequence[Former]
+    news: Sequence[Tiding]
 
 
 @dataclass
@@ -171,7 +182,9 @@ class Engine:
         self.sync, self.answer, self.check, self.embed = jobs
         self._undated: list[Passage] = []
         self._date = Job(self._learn_dates, post)
-        self._jobs = [*jobs, self._date]
+        self._typed_at = 0.0
+        self._past = Job(self._recollect, post)
+        self._jobs = [*jobs, self._date, self._past]
 
     @property
     def busy(self) -> bool:
@@ -183,7 +196,7 @@ class Engine:
         return not self._synced or self.answer.busy
 
     def ask(self, question: Question) -> None:
-        self.question = question
+        self.question, self._typed_at = question, time.monotonic()
         self._next_look = max(self._next_look, time.monotonic() + _TYPING_PAUSE)
         self.answer.request()
 
@@ -247,6 +260,22 @@ class Engine:
     def _answer(self) -> None:
         question = self.question
         self._post(self.bench.look(lambda: self._answer_to(question)))
+        self._past.request()
+
+    def _recollect(self) -> None:
+        self._give_way()
+        history, query = self.bench.history, self.question.text
+        gone = history.gone(query, self._give_way) if query else ()
+        self._give_way()
+        if query == self.question.text:
+            self._post(Recollected(query, gone, history.news()))
+
+    def _give_way(self) -> None:
+        while not self._closing:
+            if not self.answer.busy and time.monotonic() > self._typed_at + _BETWEEN_KEYS:
+                return
+            time.sleep(_BETWEEN_KEYS / 4)
+        raise Stopped
 
     def _answer_to(self, question: Question) -> Answered:
         bench = self.bench

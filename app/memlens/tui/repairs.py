@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import datetime
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from memlens.tui.engine import Engine
@@ -54,8 +54,14 @@ class Repairs:
 
     async def confirmed(self, edits: Sequence[Edit], question: str, yes: str) -> Replay | None:
         """Show the diff, and write it if the user agrees."""
-        change = await self._app.in_thread(self._bench.edits.propose, edits)
-        agreed = await self._ask(Confirm(question, yes, diff_rows(change)))
+        return await self.apply(lambda: self._bench.edits.propose(edits), question, yes)
+
+    async def apply(
+        self, make: Callable[[], Change], question: str = "", yes: str = ""
+    ) -> Replay | None:
+        """With a question, the diff is shown first."""
+        change = await self._app.in_thread(make)
+        agreed = not question or await self._ask(Confirm(question, yes, diff_rows(change)))
         return await self._save(change) if agreed else None
 
     async def undo(self) -> Replay | None:

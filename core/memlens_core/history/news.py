@@ -11,16 +11,13 @@ from typing import Literal, NamedTuple
 from memlens_core.history.former import Former, passage_of
 from memlens_core.history.lines import Line, key, texts
 from memlens_core.history.merging import PastChange, merged
-from memlens_core.history.revision import Revision
 from memlens_core.history.story import other_form
 from memlens_core.history.timeline import Past
 from memlens_core.index import Index
 from memlens_core.model import Passage
 from memlens_core.sources.roles import is_log
-from memlens_core.storage.store import Store
+from memlens_core.storage.store import ACCEPTED, Store
 from memlens_core.text.diff import pairs
-
-_PREFERENCE = "accepted_news"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +47,7 @@ class _Accepted(NamedTuple):
     """All up to one kept version, and single tidings since."""
 
     number: int = 0
-    time: float = 0
-    """A purge starts the numbers again."""
     ids: Sequence[str] = ()
-
-    def covers(self, revision: Revision) -> bool:
-        return revision.order <= self.number and revision.time <= self.time
 
 
 class Inbox:
@@ -72,7 +64,7 @@ class Inbox:
             return self._last[1]
         if self._last[0] != (past, accepted):
             found = filter(_is_of_a_belief, self._placed(_followed(past, accepted)))
-            self._last = (past, accepted), sorted(found, key=lambda tiding: tiding.line)
+            self._last = (past, accepted), sorted(found, key=_order)
         return self._last[1]
 
     def accept(self, past: Past, tidings: Iterable[Tiding]) -> Callable[[], None]:
@@ -82,16 +74,16 @@ class Inbox:
             ids = {*before.ids, *(tiding.id for tiding in tidings)}
             seen = [revision for revision in past.revisions if revision.source == "seen"]
             if seen and all(tiding.id in ids for tiding in self.tidings(past)):
-                self._keep(_Accepted(max(r.order for r in seen), max(r.time for r in seen)))
+                self._keep(_Accepted(max(revision.order for revision in seen)))
             else:
                 self._keep(before._replace(ids=sorted(ids)))
         return lambda: self._keep(before)
 
     def _accepted(self) -> _Accepted:
-        return _Accepted(*json.loads(self._store.preference(_PREFERENCE) or "[]"))
+        return _Accepted(*json.loads(self._store.preference(ACCEPTED) or "[]"))
 
     def _keep(self, accepted: _Accepted) -> None:
-        self._store.prefer(_PREFERENCE, json.dumps(accepted))
+        self._store.prefer(ACCEPTED, json.dumps(accepted))
 
     def _placed(self, tidings: Iterable[Tiding]) -> Iterator[Tiding]:
         """Numbered as the files are now."""
@@ -115,7 +107,7 @@ class Inbox:
 def _followed(past: Past, accepted: _Accepted) -> list[Tiding]:
     """Oldest change first, each step goes on with the tiding of its line, or starts one."""
     watched = [r for r in past.revisions if r.source in ("seen", "memlens")]
-    fresh = {r for r in watched if r.source == "seen" and not accepted.covers(r)}
+    fresh = {r for r in watched if r.source == "seen" and r.order > accepted.number}
     if not fresh:
         return []
     standing, ids = past.standing_edits(), set(accepted.ids)
@@ -177,6 +169,11 @@ def _take(tidings: list[Tiding], old: Line | None, new: Line | None) -> Tiding |
     if nearest:
         tidings.remove(nearest)
     return nearest
+
+
+def _order(tiding: Tiding) -> tuple[str, str, int]:
+    """Removed lines are numbered in old versions, so they follow the others, change by change."""
+    return tiding.line.path, "" if tiding.now else tiding.at, tiding.line.line
 
 
 def _is_of_a_belief(tiding: Tiding) -> bool:

@@ -16,6 +16,9 @@ from memlens_core.storage.versions import Versions
 
 __all__ = ["AuditFinding", "AuditRead", "Dismissal", "EventRow", "SessionRow", "Store", "now"]
 
+ACCEPTED = "accepted_news"
+"""The preference that says which kept versions the user has reviewed. It goes by their numbers."""
+
 
 class Dismissal(NamedTuple):
     id: str
@@ -110,6 +113,7 @@ class Store:
         """Forget all that holds old memory text, and leave no trace. Gives the count of edits."""
         with self.transaction():
             self.versions.clear()
+            self._preferences.delete(key=ACCEPTED)
             self.audit_findings.delete()
             self.audit_reads.delete()
             count = self.edits.clear()
@@ -131,7 +135,7 @@ class Store:
             old.versions.continue_with(self.versions)
             old.audit_findings.put(*(row._replace(id=None) for row in self.audit_findings.rows()))
             old.audit_reads.put(*self.audit_reads.rows())
-            old._preferences.put(*self._preferences.rows())
+            old._preferences.put(*(row for row in self._preferences.rows() if row.key != ACCEPTED))
         create_private(self.path)
         try:
             old.path.replace(self.path)

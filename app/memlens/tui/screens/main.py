@@ -22,6 +22,7 @@ from memlens.tui.offer import ModelOffer
 from memlens.tui.panes.board import TABBED, Board
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.turn import Sentence
+from memlens.tui.past import GonePane, NewsBar, tell_story
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.dialogs import Pick, why_dialog
@@ -34,6 +35,8 @@ from memlens.words import say
 from memlens_core import MemlensError
 from memlens_core.values import QUERY_CHARACTERS, Anchor, Finding, Replay, Span, Turn
 
+_ON_THE_SELECTION = ("edit", "add", "delete", "why", "outside", "author", "ask_without")
+
 
 class QueryBox(LineBox):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "submit", say("keys.to_panes"))]
@@ -42,6 +45,7 @@ class QueryBox(LineBox):
 class MainScreen(Page):
     AUTO_FOCUS = "#query"
     BINDINGS: ClassVar[list[BindingType]] = [
+        key("R", "put_back"),
         key("e", "edit"),
         key("m", "sort"),
         key("a", "add"),
@@ -54,6 +58,8 @@ class MainScreen(Page):
         key("ctrl+l,f2", "locate"),
         key("ctrl+t,f6", "turns"),
         key("ctrl+r,f5", "audit"),
+        key("l", "story"),
+        key("ctrl+n,n", "news", show=False),
         key("r", "replay"),
         key("p", "plan"),
         key("z", "zoom"),
@@ -68,6 +74,7 @@ class MainScreen(Page):
         Binding("up", "move(-1)", show=False),
         *(Binding(str(n), f"pane('{name}')", show=False) for n, name in enumerate(TABBED, 1)),
         Binding("5", "pane('source')", show=False),
+        Binding("6", "gone", show=False),
     ]
     PALETTE_ONLY = (
         "open_file",
@@ -98,7 +105,9 @@ class MainScreen(Page):
                 id="query", compact=True, select_on_focus=True, max_length=QUERY_CHARACTERS
             )
         yield AuditBar(self.engine)
+        yield NewsBar()
         yield Board(self.bench)
+        yield GonePane()
         yield KeyBar()
 
     def on_mount(self) -> None:
@@ -126,6 +135,11 @@ class MainScreen(Page):
             return True
         typed_blind = key.time < self._shown_at  # the findings, too, bear on what is selected
         return not (self.engine.answering or (typed_blind and self.engine.check.busy))
+
+    def accepts(self, key: Keystroke) -> bool:
+        """A line is put back with no further question, so it must have been seen."""
+        bound = isinstance(key, events.Key) and self.active_bindings.get(key.key)
+        return not (bound and bound.binding.action == "put_back") or self.was_seen_before(key)
 
     def _ask(self, **changes: object) -> None:
         question = replace(self.engine.question, **changes)  # type: ignore[arg-type]
@@ -170,6 +184,15 @@ class MainScreen(Page):
             self._shown_at = now()
         self.board.show(event)
 
+    def on_recollected(self, event: engine.Recollected) -> None:
+        self.query_one(NewsBar).show(event.news)
+        gone = self.query_one(GonePane)
+        if gone.has_focus and not event.gone:
+            self.board.current.focus()
+        if gone.list(event.query, event.gone):
+            self.note_drawn()
+            self.refresh_bindings()
+
     def on_indexed(self, event: engine.Indexed) -> None:
         self.status.files = event.report.files
         self.status.running.pop("index", None)
@@ -209,6 +232,10 @@ class MainScreen(Page):
         self.query_one(StatusBar).refresh()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("put_back", "gone"):
+            return any(pane.display for pane in self.query(GonePane))
+        if isinstance(self.focused, GonePane) and action in _ON_THE_SELECTION:
+            return False
         if action == "fetch_model":
             return not self.bench.semantic.ready
         if action in ("judge", "choose_model"):
@@ -313,6 +340,25 @@ class MainScreen(Page):
         from memlens.tui.screens.without import ask_without
 
         self.flow(lambda: ask_without(self, self._selected()))
+
+    def action_news(self) -> None:
+        from memlens.tui.screens.news import NewsScreen
+
+        self._flow(lambda: self.app.push_screen_wait(NewsScreen(self.backend)))
+
+    def action_story(self) -> None:
+        gone = self.query_one(GonePane)
+        former, place = gone.former if gone.has_focus else None, self.bench.history.place
+        self.flow(lambda: tell_story(self, place(former) if former else self._selected()))
+
+    def action_gone(self) -> None:
+        self.minimize()
+        self.query_one(GonePane).focus()
+
+    def action_put_back(self) -> None:
+        if former := self.query_one(GonePane).former:
+            history = self.bench.history
+            self._flow(lambda: self.repairs.apply(lambda: history.putting_back([former])))
 
     def action_plan(self) -> None:
         from memlens.tui.screens.plan import PlanScreen

@@ -6,6 +6,7 @@ import datetime
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from textual import events, on
@@ -19,7 +20,9 @@ from memlens.tui.keys import KeyBar, key
 from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import CONFLICTS, SIGNS, Flags
 from memlens.tui.panes.hits import notice, short
+from memlens.tui.panes.past import dropped_rows, when, who
 from memlens.tui.panes.source import window_rows
+from memlens.tui.past import tell_story
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
 from memlens.tui.screens.replay import ReplayScreen
@@ -27,7 +30,7 @@ from memlens.tui.sides import Side, sides_of, suggestion_for
 from memlens.tui.text import styled
 from memlens.tui.typeahead import Keystroke
 from memlens.words import say, word
-from memlens_core.values import Anchor, Edit, Finding, Replay, Span
+from memlens_core.values import Anchor, Edit, Finding, Former, Replay, Span
 
 _LEAST_CONTEXT = 12
 _MOST_LINES = 500
@@ -40,6 +43,8 @@ class TriageScreen(Page):
     help_topic = "triage"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("y", "accept"),
+        key("R", "put_back"),
+        key("A", "put_back_all"),
         key("n", "next"),
         key("p", "previous", show=False),
         key("e", "edit"),
@@ -49,6 +54,7 @@ class TriageScreen(Page):
         key("d", "delete"),
         key("s", "supersede"),
         key("g", "dismiss_group"),
+        key("l", "story", show=False),
         key("u", "restore_finding"),
         key("escape,q", "back"),
         *COMMON_KEYS,
@@ -62,6 +68,8 @@ class TriageScreen(Page):
         self._at = self._findings.index(first) if first else 0
         self._sides: list[Side] = []
         self._suggestion: Edit | None = None
+        self._dropped: list[Former] = []
+        """The beliefs that a `lost` finding counts. They take the place of its sides."""
         self._dismissed: list[list[Finding]] = []
         """What each dismissal took away, for `u` to bring back."""
 
@@ -102,6 +110,8 @@ class TriageScreen(Page):
         self._sides, self._suggestion = await self.app.in_thread(
             lambda: (sides_of(bench, finding), suggestion_for(bench, finding))
         )
+        lost = finding.kind == "lost"
+        self._dropped = await self.app.in_thread(bench.history.dropped, finding) if lost else []
         self._show_banner()
         others = list(map(short, finding.locations[2:8]))
         also = f"  {say('ui.also_at', places=others)}" if others else ""
@@ -109,8 +119,10 @@ class TriageScreen(Page):
         self._show_suggestion()
         for number, name in enumerate(_PANES):
             pane = self.query_one(f"#{name}", RowList)
-            pane.display = number < len(self._sides)
-            if pane.display:
+            pane.display = number < (1 if self._dropped else len(self._sides))
+            if pane.display and self._dropped:
+                self._show_dropped(pane)
+            elif pane.display:
                 self._show_side(pane, number + 1, self._sides[number])
         self.query_one("#first").focus()
         self.refresh_bindings()
@@ -128,6 +140,19 @@ class TriageScreen(Page):
         if edit:
             pane.show(changed_rows(Anchor.of(edit.span).source.split("\n"), edit.text.split("\n")))
 
+    def _show_dropped(self, pane: RowList) -> None:
+        change = self._dropped[0].change
+        title = f"{say('history.gone')} {len(self._dropped)}"
+        pane.set_title(title, f"{who(change)} · {when(change.at)}")
+        pane.remove_class("-doubted")
+        was = pane.row and pane.row.value
+        pane.show(dropped_rows(self._dropped))
+        pane.mark(None)
+        if isinstance(was, Former) and was.change.id == change.id:  # go on from the last put back
+            same_file = (f for f in self._dropped if f.line.path == was.line.path)
+            following = next((f for f in same_file if f.line >= was.line), self._dropped[0])
+            pane.action_move(self._dropped.index(following))
+
     def _show_side(self, pane: RowList, number: int, side: Side) -> None:
         span, context = side.span, max(self.app.size.height // 2 - 6, _LEAST_CONTEXT)
         start = max(span.line - 1 - context, 0)
@@ -140,7 +165,7 @@ class TriageScreen(Page):
 
         async def blame() -> None:
             found = await self.app.in_thread(self.bench.files.blame, span)
-            if found and side in self._sides:
+            if found and side in self._sides and not self._dropped:
                 pane.set_title(title, say("ui.blame", author=found[0], date=found[1]))
 
         self.background(blame)
@@ -150,6 +175,11 @@ class TriageScreen(Page):
         pane = self.query_one("#second" if self._on_second else "#first", RowList)
         side, under = self._sides[self._on_second].span, pane.row and pane.row.span
         return under if isinstance(under, Span) and not under.overlaps(side) else side
+
+    @property
+    def _former(self) -> Former | None:
+        row = self.query_one("#first", RowList).row
+        return row.value if row and isinstance(row.value, Former) else None
 
     @property
     def _on_second(self) -> bool:
@@ -162,6 +192,10 @@ class TriageScreen(Page):
         rivals = kind in (*CONFLICTS, "duplicate") and len(self._sides) > 1
         return {
             "accept": self._suggestion is not None,
+            "put_back": bool(self._dropped),
+            "put_back_all": bool(self._dropped),
+            "edit": not self._dropped,
+            "delete": not self._dropped,
             "keep_first": rivals,
             "keep_second": rivals,
             "supersede": kind in (*CONFLICTS, "expired"),
@@ -170,9 +204,10 @@ class TriageScreen(Page):
         }.get(action, True)
 
     def accepts(self, key: Keystroke) -> bool:
-        """A suggestion is written with no further question, so it must have been seen."""
+        """These write with no further question, so the line must have been seen."""
         bound = isinstance(key, events.Key) and self.active_bindings.get(key.key)
-        return not (bound and bound.binding.action == "accept") or self.was_seen_before(key)
+        unasked = bound and bound.binding.action in ("accept", "put_back")
+        return not unasked or self.was_seen_before(key)
 
     def _repair(self, steps: Callable[[], Awaitable[Replay | None]]) -> None:
         async def repair() -> None:
@@ -218,7 +253,24 @@ class TriageScreen(Page):
                 question = "ui.confirm_delete_record"
         self._repair(lambda: self.repairs.delete(side.span, question))
 
+    def action_put_back(self) -> None:
+        if former := self._former:
+            history = self.bench.history
+            self._repair(lambda: self.repairs.apply(lambda: history.putting_back([former])))
+
+    def action_put_back_all(self) -> None:
+        change = partial(self.bench.history.putting_back, self._dropped)
+        question = say("history.confirm_all", count=len(self._dropped))
+        self._repair(lambda: self.repairs.apply(change, question, say("keys.put_back")))
+
+    def action_story(self) -> None:
+        former, place = self._former, self.bench.history.place
+        self.flow(lambda: tell_story(self, place(former) if former else self._pointed()))
+
     @on(RowList.Chosen)
+    def _chosen(self) -> None:
+        (self.action_story if self._dropped else self.action_edit)()
+
     def action_edit(self) -> None:
         self._repair(lambda: self.repairs.edit(self._pointed()))
 

@@ -1,0 +1,69 @@
+"""Memory's past on the main screen: the news bar, the lines that are gone, and a line's story."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from textual import on
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Static
+
+from memlens.tui.keys import actions_of
+from memlens.tui.panes.past import gone_rows, news_summary, story_rows
+from memlens.tui.row_list import RowList
+from memlens.tui.screens.base import Page
+from memlens.tui.screens.dialogs import Report
+from memlens.words import say
+from memlens_core.values import Former, Span, Tiding, content_terms
+
+
+class NewsBar(Static):
+    def show(self, tidings: Sequence[Tiding]) -> None:
+        self.display = bool(tidings)
+        if tidings:
+            title = (say("history.since"), "bold")
+            key = (_key_of(self.screen, "news"), "bold $text-accent")
+            parts = title, f"  {news_summary(tidings)}   ", key, f" {say('keys.news')}"
+            self.update(Content.assemble(*parts), layout=False)
+
+    async def on_click(self) -> None:
+        await self.screen.run_action("news")
+
+
+class GonePane(RowList):
+    """It is there only while the query finds something in it."""
+
+    def __init__(self) -> None:
+        super().__init__("gone")
+        self.steered = True
+        self._listed: object = []
+
+    @property
+    def former(self) -> Former | None:
+        row = self.row
+        return row.value if self.display and row and isinstance(row.value, Former) else None
+
+    def list(self, query: str, formers: Sequence[Former]) -> bool:
+        """Gives whether other lines are now shown."""
+        listed, self._listed = self._listed, [former.line for former in formers]
+        self.display = bool(formers)
+        self.show(gone_rows(formers, content_terms(query)), keep_place=listed == self._listed)
+        if formers:
+            hint = say("history.gone_hint", key=_key_of(self.screen, "put_back"))
+            self.set_title(f"{say('history.gone')} {len(formers)}", hint)
+        return listed != self._listed
+
+    @on(RowList.Chosen)
+    async def _chosen(self, event: RowList.Chosen) -> None:
+        event.stop()
+        await self.screen.run_action("story")
+
+
+async def tell_story(page: Page, span: Span) -> None:
+    changes, gaps = await page.app.in_thread(page.bench.history.story, span)
+    title = say("history.story_of", at=Span.at(span.path, span.line))
+    await page.app.push_screen_wait(Report(title, story_rows(changes, gaps)))
+
+
+def _key_of(screen: Screen[Any], action: str) -> str:
+    return dict(actions_of(screen)).get(action, "")
