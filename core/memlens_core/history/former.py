@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 from memlens_core.history.lines import Line
 from memlens_core.history.merging import PastChange
 from memlens_core.history.story import other_form
+from memlens_core.index.index import parse
 from memlens_core.model import Passage
-from memlens_core.sources.document import read_document
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,6 @@ def passage_of(line: Line, version: bytes | None) -> Passage | None:
 def _passages(path: str, data: bytes) -> dict[int, Passage]:
     return {
         number: passage
-        for passage in read_document(path, data).passages
+        for passage in parse(path, data).passages
         for number in range(passage.span.line, passage.span.end_line + 1)
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
@@ -13,6 +14,8 @@ from memlens_core.index import Index
 
 _MOST = 20
 _CONSIDERED = 100
+_PLAIN_LINE, _LONG_LINE = 12, 60
+"""In terms. Past the first, a line scores less, as it may hold the words by chance."""
 _ENOUGH = 0.6
 """The share of a query's weight that a line must have. Nobody asked for these, so it is high."""
 
@@ -35,12 +38,13 @@ class Gone:
             self._present = Present(self._index)
             self._formers, self._past = list(self._removed(past, pause)), past
         wanted, enough = frozenset(weights), _ENOUGH * sum(weights.values())
-        scores = {
-            former: sum(weights[term] for term in sorted(shared))
-            for former in self._formers
-            if (shared := wanted & self._terms[former.line.text])
-        }
-        best = sorted((f for f in scores if scores[f] >= enough), key=lambda f: -scores[f])
+        scores: dict[Former, float] = {}
+        for former in self._formers:
+            terms = self._terms[former.line.text]
+            held = math.fsum(weights[term] for term in wanted & terms)
+            if held >= enough:
+                scores[former] = held / (1 + max(len(terms) - _PLAIN_LINE, 0) / _LONG_LINE)
+        best = sorted(scores, key=lambda former: -scores[former])
         return list(islice(self._worth_showing(best[:_CONSIDERED], pause), _MOST))
 
     def _removed(self, past: Past, pause: Callable[[], None]) -> Iterator[Former]:

@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from memlens_core.history.lines import Line, key
@@ -116,12 +117,17 @@ def _repeats(events: list[_Event]) -> Iterator[tuple[_Event, _Event]]:
         waiting[own].remove(event)
         for (witness, comes), others in waiting.items():
             if others and comes == event.comes and witness != own[0]:
-                time = event.revision.time
-                nearest = min(others, key=lambda other: abs(other.revision.time - time))
+                nearest = min(others, key=partial(_distance, event))
                 start, end = sorted((event.revision, nearest.revision), key=lambda r: r.time)
                 if not any(_precedes(start, t) and _precedes(t, end) for t in turns[comes]):
                     others.remove(nearest)
                     yield nearest, event
+
+
+def _distance(one: _Event, other: _Event) -> tuple[float, bool]:
+    """In time, and within a second by whether they tell of the same two versions."""
+    ours, theirs = (event.revision.file(event.line.path) for event in (one, other))
+    return abs(one.revision.time - other.revision.time), ours != theirs
 
 
 def _precedes(one: Revision, other: Revision) -> bool:

@@ -83,7 +83,8 @@ def dropped_rows(formers: Sequence[Former]) -> list[Row]:
 
 
 def _text(former: Former) -> str:
-    return plain(former.passage.text) if former.passage else _bare(former.line)
+    prose = former.passage if former.passage and former.passage.kind != "code" else None
+    return plain(prose.text) if prose else _bare(former.line)
 
 
 def news_summary(tidings: Sequence[Tiding]) -> str:
