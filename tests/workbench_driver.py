@@ -29,6 +29,7 @@ NAMED = {"space": " "} | dict.fromkeys(
         "ctrl+q",
         "ctrl+r",
         "ctrl+u",
+        "ctrl+y",
     ]
 )
 

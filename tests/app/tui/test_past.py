@@ -68,6 +68,15 @@ async def test_a_query_finds_what_is_gone_and_one_key_puts_it_back(write):
         assert memory(root) == AFTER
 
 
+async def test_it_is_put_back_from_the_query_box_but_never_unseen(write):
+    root = rewritten(write)
+    async with using(root) as user:
+        await user.burst("花生", "ctrl+y")
+        assert memory(root) == AFTER
+        await user.press("ctrl+y")
+        assert "## Home\n- 小明對花生過敏\n" in memory(root)
+
+
 async def test_a_line_tells_its_story(write):
     commit(write({"MEMORY.md": "- Relay port: 7410\n"}), "2026-01-05", "Bo")
     root = write({"MEMORY.md": "- Relay port: 7520\n"})

@@ -45,7 +45,7 @@ class QueryBox(LineBox):
 class MainScreen(Page):
     AUTO_FOCUS = "#query"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("R", "put_back"),
+        key("ctrl+y,R", "put_back"),
         key("e", "edit"),
         key("m", "sort"),
         key("a", "add"),
