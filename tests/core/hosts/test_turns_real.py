@@ -225,8 +225,10 @@ def test_openclaw_keeps_its_login_where_it_is(server, cli):
     assert KEY in str(server.requests[-1].headers)
     assert not any(KEY.encode() in data for data in server.reply.copies[-1].values())
     after = contents(Path.home())
-    changed = {path.name for path in before | after if before.get(path) != after.get(path)}
-    assert {name for name in changed if not name.endswith(("-shm", "-wal"))} <= {"openclaw.sqlite"}
+    changed = [path for path in before | after if before.get(path) != after.get(path)]
+    # It keeps books on its logins and configs there, but nothing of the turn or of the memory.
+    assert [path for path in changed if ".sqlite" not in path.name] == []
+    assert [p for p in changed if re.search(b"for Ming|oolong|do not know", after[p])] == []
 
 
 def test_cancelling_removes_the_copy(server):
