@@ -12,6 +12,7 @@ from memlens.tui.screens.main import MainScreen
 from memlens.tui.screens.news import NewsScreen
 from memlens.tui.screens.plan import PlanScreen
 from memlens.tui.screens.replay import ReplayScreen
+from memlens.tui.screens.tidy import TidyScreen
 from memlens.tui.screens.triage import TriageScreen
 from memlens.tui.screens.turns import TurnsScreen
 from memlens.words import LANGUAGES, catalogue
@@ -53,6 +54,7 @@ def test_every_command_and_option_is_documented():
         ("Turns", TurnsScreen),
         ("Triage", TriageScreen),
         ("Since you last looked", NewsScreen),
+        ("Tidy", TidyScreen),
         ("Plan view", PlanScreen),
     ],
 )

@@ -68,7 +68,12 @@ if TYPE_CHECKING:
     from memlens_core.text.dates import first_date, is_day
     from memlens_core.text.diff import blocks
     from memlens_core.text.secrets import mask as mask_evident
+    from memlens_core.tidy.candidates import Spare
+    from memlens_core.tidy.effect import Effect, Loading, Tidied
+    from memlens_core.tidy.parts import Part
+    from memlens_core.tidy.plan import Mark
     from memlens_core.workbench.asking import Contents
+    from memlens_core.workbench.tidy import Survey
     from memlens_core.workbench.turns import Traced
     from memlens_core.world import (
         DEFAULT_SESSION,

@@ -89,6 +89,26 @@ class RowList(ScrollView, can_focus=True):
             self.scroll_to(y=0, animate=False, immediate=True)
         self._lay_out()
 
+    def redraw(self, rows: Sequence[Row]) -> None:
+        """Much the same rows. Each, known by its value, stays open or under the cursor."""
+        opened = {row.value: self._is_open(row) for row, _ in self._rows if row.children}
+        current, self.roots, self._toggled, self._lines = self.row, rows, {}, {}
+        self._rows = []
+        for row, depth in self._flattened(rows, 0):  # which asks after a row once it is given
+            self._toggled[id(row)] = opened.get(row.value, row.opened)
+            self._rows.append((row, depth))
+        same = [
+            i for i, (row, _) in enumerate(self._rows) if current and row.value == current.value
+        ]
+        near = min(max(self._cursor, 0), len(self._rows) - 1)
+        self._cursor = min(same, key=lambda index: abs(index - near), default=near)
+        self._lay_out()
+
+    def bring_to_top(self, span: Span) -> None:
+        """Scroll to the span's first row, with one row above it."""
+        first = next((i for i, (row, _) in enumerate(self._rows) if row.leads_to(span)), 0)
+        self.scroll_to(y=self._tops[max(first - 1, 0)], animate=False, immediate=True, force=True)
+
     def mark(self, span: Span | None) -> None:
         """Show the shared selection, bringing its row into view."""
         self._marked, self._resting = span, False

@@ -1,36 +1,50 @@
-"""Move lines to the end of another file."""
+"""Move lines to the end of another file, with all that they stand under."""
 
+from collections.abc import Collection, Iterator, Sequence
+
+from memlens_core.history.outline import LABEL, Node, outline
 from memlens_core.model import MemlensError
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.splice import Edit
-from memlens_core.sources.document import read_document
 
 
 def moving(lines: Anchor, end: Anchor, expect: str | None = None) -> list[Edit]:
-    """`end` is the other file's last line. The lines take their headings along."""
-    if "\ufffd" in lines.source:
-        raise MemlensError("edit.move_garbled", at=lines)
-    moved = lines.source.strip("\n")
-    first = lines.line + lines.source.index(moved)
-    above = _headings_over(lines, first)
-    if above == _headings_over(end, end.line + 1):
-        above = []
-    text = "\n".join([*above, moved])
-    last = end.source.strip() if end.line else ""
-    one_list = last.startswith(("- ", "* ")) and text.startswith(last[:2])
-    gap = "\n" if last and not one_list else ""
+    """`end` is the other file's last line."""
     removal = Edit(lines, "delete", expect=expect)
-    return [removal, Edit(end, "insert_after", gap + text)] if moved else [removal]
+    indexes = range(lines.line - 1, lines.end_line)
+    text = carried(lines, indexes, end.file_lines())
+    return [removal, Edit(end, "insert_after", "\n".join(text))] if text else [removal]
 
 
-def _headings_over(anchor: Anchor, line: int) -> list[str]:
-    """Those that the line stands under, as written, outermost first."""
-    passages = read_document(anchor.path, anchor.seen or b"").passages
-    headings = [p for p in passages if p.kind == "heading" and p.span.line <= line]
-    if not headings:
+def carried(file: Anchor, indexes: Collection[int], onto: Sequence[str]) -> list[str]:
+    """What to write after the lines `onto`, so that the file's lines still mean what they did.
+
+    They take along their headings, labels, parent bullets and table header, less the headings
+    that `onto` already ends under.
+    """
+    lines = file.file_lines()
+    nodes = outline(lines, chapters=True)
+    moved = [nodes[index] for index in sorted(indexes) if index in nodes]
+    if not moved:
         return []
-    nearest = headings[-1]
-    latest = {p.text: p for p in headings[:-1]}
-    outer = [latest[title] for title in nearest.context if title in latest]
-    chain = outer if nearest.span.line == line else [*outer, nearest]
-    return [anchor.to(p.span.line, p.span.end_line).source for p in chain]
+    if garbled := next((node for node in moved if "\ufffd" in node.text), None):
+        raise MemlensError("edit.move_garbled", at=file.to(garbled.index + 1))
+    ending = list(outline(onto, chapters=True).values())[-1:]
+    there = {node.identity for last in ending for node in _headings(last)}
+    shared = {node for node in _headings(moved[0]) if node.identity in there}
+    holders = {holder for node in moved for holder in node.lineage()} - shared
+    taken = {node.index for node in holders}
+    taken |= {child.index for node in holders for child in node.children if child.frames}
+    text: list[str] = []
+    for index in sorted(taken):
+        gap = index
+        while text and not lines[gap - 1].strip():
+            gap -= 1
+        text += lines[gap : index + 1]
+    last = onto[-1].strip() if onto else ""
+    one_list = last.startswith(("- ", "* ")) and "".join(text).startswith(last[:2])
+    return ["", *text] if text and last and not one_list else text
+
+
+def _headings(node: Node) -> Iterator[Node]:
+    return (holder for holder in node.lineage() if holder.rank < LABEL)

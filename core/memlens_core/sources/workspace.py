@@ -88,7 +88,9 @@ class Workspace:
 
     def would_list(self, path: str) -> bool:
         """Whether a new file at this path would be memory."""
-        patterns = self.roots()[0].patterns
+        own, *named = self.roots()
+        root = next((root for root in named if path.startswith(f"@{root.name}/")), own)
+        patterns, path = root.patterns, path.removeprefix(f"@{root.name}/")
         folders = [str(folder) for folder in PurePosixPath(path).parents][:-1]
         wanted = glob_matcher(patterns)(path) and not glob_matcher(self.settings.exclude)(path)
         return bool(wanted) and all(_enters(folder, patterns) for folder in folders)

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from memlens_core.workbench.semantic import Semantic
     from memlens_core.workbench.shown import Shown
     from memlens_core.workbench.tests import Tests
+    from memlens_core.workbench.tidy import Tidy
     from memlens_core.workbench.turns import Turns
     from memlens_core.world import World
 
@@ -156,6 +157,12 @@ class Workbench:
         from memlens_core.workbench.tests import Tests
 
         return Tests(self._parts)
+
+    @cached_property
+    def tidy(self) -> Tidy:
+        from memlens_core.workbench.tidy import Tidy
+
+        return Tidy(self._parts)
 
     @cached_property
     def agent(self) -> Agent:

@@ -12,7 +12,7 @@ from memlens.tui.panes import hits, turn
 from memlens.tui.panes.flags import CONFLICTS, Flags
 from memlens.tui.panes.graph import graph_rows
 from memlens.tui.panes.prompt import prompt_rows, prompt_subtitle
-from memlens.tui.panes.source import window_rows
+from memlens.tui.panes.source import between, window_rows
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.words import say
@@ -37,6 +37,8 @@ class Board(Vertical):
         """Whether the user made the selection, in which case it stays."""
         self._vacated: Span | None = None
         """Where the selected line stood, if it was deleted. The source view stays there."""
+        self._range: tuple[Anchor, Span] | None = None
+        """Where a range of the source view began, and where its cursor is."""
         self._current = "keyword"
         self._source: tuple[tuple[str, bytes | None], range] | None = None
         """The version of a file that the source view holds, and the lines that it serves."""
@@ -78,12 +80,29 @@ class Board(Vertical):
             self.current.focus()
 
     def on_row_list_highlighted(self, event: RowList.Highlighted) -> None:
-        if event.row.span:
-            self.select(event.row.span)
+        head, origin = event.row.span, self._range and self._range[0]
+        if head and origin and self.pane("source").has_focus and (span := between(origin, head)):
+            self.selection, self._range = span, (origin, head)
+            self._mark()
+        elif head:
+            self.select(head)
 
     def select(self, span: Span | None) -> None:
         self.selection, self._chosen, self._vacated = self._opened(span), True, None
+        self._range = None
         self._mark()
+
+    @property
+    def ranging(self) -> bool:
+        return self._range is not None
+
+    def toggle_range(self) -> None:
+        """Begin a range at the selection, or go back to the one line under the cursor."""
+        if self._range:
+            self.select(self._range[1])
+        elif isinstance(origin := self.selection, Anchor):
+            self._range, self._chosen = (origin, origin.to(origin.line)), True
+            self._mark()
 
     def hold(self) -> None:
         """Keep the selection as if the user had made it, so that no other line takes its place."""
@@ -193,6 +212,8 @@ class Board(Vertical):
             self.selection, self._vacated = (None, now) if gone else (now, None)
 
     def _mark(self) -> None:
+        if self._range and not (self._chosen and between(self._range[0], self.selection)):
+            self._range = None  # the question or the file has changed
         self._open_source()
         for pane in self.query(RowList):
             pane.mark(self.selection)
@@ -201,7 +222,8 @@ class Board(Vertical):
 
     def _open_source(self) -> None:
         """A window of the file, which moves along when the selection nears its edge."""
-        span, pane = self.selection or self._vacated, self.pane("source")
+        span = self._range[1] if self._range else self.selection or self._vacated
+        pane = self.pane("source")
         if span is None:
             self._source = None
             pane.set_title(say("ui.pane_source"))
@@ -212,7 +234,11 @@ class Board(Vertical):
             start, reach = max(span.line - _SOURCE_WINDOW, 0), _SOURCE_WINDOW // 2
             self._source = version, range(span.line - reach, span.line + reach)
             pane.show(window_rows(span, start, span.line + _SOURCE_WINDOW, self.flags))
-        pane.set_title(span.path, " · ".join(self.flags.words(span)))
+        notes = self.flags.words(span)
+        if self._range and self.selection:
+            pane.mark(span)  # which puts the cursor there
+            notes = [say("tidy.range", first=self.selection.line, last=self.selection.end_line)]
+        pane.set_title(span.path, " · ".join(notes))
 
 
 def _deleted(was: Anchor, now: Anchor) -> bool:

@@ -23,8 +23,6 @@ def memory_rows(replay: Replay, ticked: Collection[Copy]) -> list[Row]:
     standing = [copy for copy in replay.copies if copy not in history]
     sure = [copy for copy in standing if copy.likeness != "possible"]
     possible = [copy for copy in standing if copy.likeness == "possible"]
-    findings = [_finding_row(finding, "ui.cleared", "good") for finding in replay.cleared]
-    findings += [_finding_row(finding, "ui.raised", "warn") for finding in replay.raised]
 
     def rows(copies: Sequence[Copy]) -> list[Row]:
         return [row for copy in copies for row in _copy_rows(copy, copy in ticked)]
@@ -34,8 +32,14 @@ def memory_rows(replay: Replay, ticked: Collection[Copy]) -> list[Row]:
         *section("replay.copies", rows(sure), count=len(sure)),
         *section("replay.possible", rows(possible), count=len(possible)),
         *_history_rows(history, replay.remains),
-        *section("ui.findings", findings),
+        *findings_rows(replay),
     ]
+
+
+def findings_rows(replay: Replay) -> list[Row]:
+    findings = [_finding_row(finding, "ui.cleared", "good") for finding in replay.cleared]
+    findings += [_finding_row(finding, "ui.raised", "warn") for finding in replay.raised]
+    return section("ui.findings", findings)
 
 
 def _edit_rows(hunks: Sequence[Hunk]) -> list[Row]:

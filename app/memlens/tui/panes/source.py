@@ -31,3 +31,10 @@ def source_rows(anchor: Anchor, start: int, stop: int, flags: Flags, digits: int
         )
         for span, text in zip(spans, lines, strict=True)
     ]
+
+
+def between(origin: Anchor | None, head: Span | None) -> Anchor | None:
+    """The range over both, if they are lines of the same version of a file."""
+    if origin and isinstance(head, Anchor) and (origin.path, origin.seen) == (head.path, head.seen):
+        return origin.to(min(origin.line, head.line), max(origin.end_line, head.end_line))
+    return None

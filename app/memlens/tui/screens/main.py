@@ -53,6 +53,7 @@ class MainScreen(Page):
         key("u", "undo"),
         key("w", "why"),
         key("t", "triage"),
+        key("i", "tidy"),
         key("slash,escape", "search"),
         *COMMON_KEYS,
         key("ctrl+l,f2", "locate"),
@@ -65,6 +66,8 @@ class MainScreen(Page):
         key("z", "zoom"),
         key("b", "author"),
         key("g", "ask_without"),
+        key("v", "range"),
+        key("x", "move_lines"),
         key("o", "outside", show=False),
         key("h", "agent", show=False),
         key("f3", "fetch_model", show=False),
@@ -72,6 +75,8 @@ class MainScreen(Page):
         key("q", "leave", show=False),
         Binding("down", "move(1)", show=False),
         Binding("up", "move(-1)", show=False),
+        Binding("shift+down", "extend(1)", show=False),
+        Binding("shift+up", "extend(-1)", show=False),
         *(Binding(str(n), f"pane('{name}')", show=False) for n, name in enumerate(TABBED, 1)),
         Binding("5", "pane('source')", show=False),
         Binding("6", "gone", show=False),
@@ -167,7 +172,7 @@ class MainScreen(Page):
 
     @on(RowList.Chosen)
     def _chosen(self, event: RowList.Chosen) -> None:
-        if event.row.span:
+        if event.row.span and not (self.board.ranging and self.board.pane("source").has_focus):
             self.board.select(event.row.span)
         if isinstance(event.row.value, Sentence) and (tracing := self.engine.question.tracing):
             self._ask(tracing=replace(tracing, sentence=event.row.value.text))
@@ -360,6 +365,26 @@ class MainScreen(Page):
             history = self.bench.history
             self._flow(lambda: self.repairs.apply(lambda: history.putting_back([former])))
 
+    def action_tidy(self) -> None:
+        from memlens.tui.screens.tidy import tidy
+
+        self._flow(lambda: tidy(self))
+
+    def action_range(self) -> None:
+        self.board.pane("source").focus()
+        self.board.toggle_range()
+
+    def action_extend(self, steps: int) -> None:
+        if not self.board.ranging:
+            self.action_range()
+        self.board.pane("source").action_move(steps)
+
+    def action_move_lines(self) -> None:
+        from memlens.tui.tidying import move
+
+        self.board.hold()
+        self._flow(lambda: move(self, self._selected()))
+
     def action_plan(self) -> None:
         from memlens.tui.screens.plan import PlanScreen
 
@@ -468,6 +493,9 @@ class MainScreen(Page):
         pane.focus()
 
     def action_search(self) -> None:
+        if self.board.ranging:
+            self.board.toggle_range()
+            return
         self.minimize()
         if self.query_one(Input).has_focus:
             self.query_one(Input).clear()

@@ -18,6 +18,7 @@ from memlens.tui.keys import KeyBar, key
 from memlens.tui.panes.agent import after_fix_rows
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.replay import memory_rows, recall_rows, section
+from memlens.tui.panes.tidied import tidied_rows
 from memlens.tui.repairs import Repairs
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
@@ -28,7 +29,7 @@ from memlens.tui.screens.sorting import sort_with_model
 from memlens.tui.text import styled
 from memlens.words import say, word
 from memlens_core import MemlensError
-from memlens_core.values import Answer, Copy, Replay
+from memlens_core.values import Answer, Copy, Replay, Tidied
 
 
 class ReplayScreen(Page):
@@ -121,8 +122,12 @@ class ReplayScreen(Page):
             self.background(lambda: self._look_at_agent(None))
 
     def _fill(self) -> None:
-        self._memory.show(memory_rows(self._replay, self._ticked) + self._pinned, keep_place=True)
-        recall = recall_rows(self._replay)
+        replay = self._replay
+        if isinstance(replay, Tidied):
+            memory, recall = tidied_rows(replay)
+        else:
+            memory, recall = memory_rows(replay, self._ticked), recall_rows(replay)
+        self._memory.show(memory + self._pinned, keep_place=True)
         rows = self._agent + recall if self._verified else recall + self._agent
         self.query_one("#recall", RowList).show(rows, keep_place=True)
         self.refresh_bindings()

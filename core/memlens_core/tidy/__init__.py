@@ -1,0 +1,1 @@
+"""Make room in the always-loaded files: their outline, what can go, and the edits that take it."""

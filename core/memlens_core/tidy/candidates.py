@@ -1,0 +1,93 @@
+"""What can obviously go. Only text that says nothing of its own is offered for deletion."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from memlens_core.history.outline import LABEL, Node
+from memlens_core.model import Finding
+from memlens_core.repair.anchor import Anchor
+from memlens_core.tidy.parts import nodes_of, says_something, title_of
+
+Reason = Literal["done", "expired", "duplicate", "template", "junk"]
+
+_BULLET = r"\s*(?:(?:[-*+]|\d{1,9}[.)])\s+)"
+_DONE = re.compile(rf"{_BULLET}(?:\[[xX✓✔]\]\s|~~[^~]+~~\W*$)")
+_OPEN = re.compile(rf"{_BULLET}\[ \]")
+_FIELD = re.compile(
+    rf"{_BULLET}?(?:\*\*[^*]{{1,40}}(?:[:：]\*\*|\*\*[:：])|[^:：*]{{1,20}}[:：])(.*)"
+)
+_ASIDE = re.compile(r"([_*])[(（]\D*[)）]\1")
+_SLOT = re.compile(r"\[[^\W\d][^\[\]\d,，、]+\]")
+
+
+@dataclass(frozen=True, slots=True)
+class Spare:
+    """Lines that memory could do without."""
+
+    span: Anchor
+    reason: Reason
+    fate: Literal["delete", "archive"]
+
+
+def candidates(file: Anchor, findings: Sequence[Finding]) -> list[Spare]:
+    """In the order of the file, and none within another."""
+    nodes = nodes_of(file.file_lines())
+    offered = [*_by_form(file, nodes), *(c for f in findings for c in _found(file, nodes, f))]
+    kept: list[Spare] = []
+    for candidate in sorted(offered, key=lambda c: (c.span.line, -c.span.end_line)):
+        if not (kept and kept[-1].span.overlaps(candidate.span)):
+            kept.append(candidate)
+    return kept
+
+
+def _by_form(file: Anchor, nodes: dict[int, Node]) -> Iterator[Spare]:
+    for node in nodes.values():
+        if node.is_framed:
+            continue
+        span = file.to(node.index + 1, node.end)
+        if _DONE.match(node.text) and not _OPEN.search(span.source):
+            yield Spare(span, "done", "archive")
+        elif _is_unfilled(node):
+            yield Spare(span, "template", "delete")
+
+
+def _is_unfilled(node: Node) -> bool:
+    """A field with no value, or a prompt to write one, such as `_(optional)_` or `[Name]`."""
+    below = list(filter(says_something, node.children))
+    if node.rank < LABEL or not all(map(_is_prompt, below)):
+        return False
+    beside = list(filter(says_something, node.parent.children)) if node.parent else [node]
+    if _is_prompt(node):  # among other lines, an aside may well be a remark on them
+        return all(map(_is_prompt, beside))
+    if not (field := _FIELD.fullmatch(node.text)):
+        return False
+    if value := field[1].strip():
+        return bool(_ASIDE.fullmatch(value) or _SLOT.fullmatch(value))
+    # With no value, it may introduce what follows.
+    following = [other for other in beside if other.index > node.index][:1]
+    closed = all(other.rank < LABEL or _FIELD.match(other.text) for other in following)
+    return node.is_item and (closed or bool(below))
+
+
+def _is_prompt(node: Node) -> bool:
+    text = title_of(node).removeprefix("- ")
+    return not node.children and bool(_ASIDE.fullmatch(text) or _SLOT.fullmatch(text))
+
+
+def _found(file: Anchor, nodes: dict[int, Node], finding: Finding) -> Iterator[Spare]:
+    here = [file.to(s.line, s.end_line) for s in finding.locations if s.path == file.path]
+    if finding.kind == "expired" and finding.locations[0].path == file.path:
+        if node := nodes.get(here[0].line - 1):
+            span = file.to(here[0].line, max(node.end, here[0].end_line))
+            yield Spare(span, "expired", "archive")
+    elif finding.kind == "junk":
+        yield from (Spare(span, "junk", "archive") for span in here)
+    elif finding.kind == "duplicate" and len(here) > 1:
+        fullest = max(here, key=lambda span: len(span.source))
+        copies = [s for s in here if s != fullest and s.source.split() == fullest.source.split()]
+        yield from (Spare(span, "duplicate", "delete") for span in copies)
+        if not copies:
+            shortest = min(reversed(here), key=lambda span: len(span.source))
+            yield Spare(shortest, "duplicate", "archive")
