@@ -76,7 +76,8 @@ class Journal:
                     "edit.undo_blocked", id=entry.id, **error.message.params
                 ) from error
             self._edits.set_state(entry.id, "undoing")
-            self._carry_out(entry.id, files, "undone")
+            # Last file first, so that a line that was moved is back before its copy goes.
+            self._carry_out(entry.id, files[::-1], "undone")
             return Change(files)
 
     def purge(self) -> int:
@@ -127,10 +128,10 @@ class Journal:
         for entry_id, _, state in self._edits.interrupted():
             files = self._files(entry_id)
             if state == "undoing":
-                files = tuple(file.reversed() for file in files)
+                files = tuple(file.reversed() for file in files[::-1])
             reached = [back for file in files if (back := self._way_back(file))]
             complete = len(reached) == len(files)
-            for back in () if complete else reached:
+            for back in () if complete else reached[::-1]:
                 self._swap(back)
             if state == "undoing":
                 self._edits.set_state(entry_id, "undone" if complete else "applied")

@@ -9,11 +9,11 @@ from memlens_core.repair.splice import Edit
 
 
 def moving(lines: Anchor, end: Anchor, expect: str | None = None) -> list[Edit]:
-    """`end` is the other file's last line."""
+    """`end` is the other file's last line. It is written first, so that a kill loses no line."""
     removal = Edit(lines, "delete", expect=expect)
     indexes = range(lines.line - 1, lines.end_line)
     text = carried(lines, indexes, end.file_lines())
-    return [removal, Edit(end, "insert_after", "\n".join(text))] if text else [removal]
+    return [Edit(end, "insert_after", "\n".join(text)), removal] if text else [removal]
 
 
 def carried(file: Anchor, indexes: Collection[int], onto: Sequence[str]) -> list[str]:
