@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from memlens_core.history.former import Former, passage_of
@@ -117,30 +119,39 @@ def _followed(past: Past, accepted: _Accepted) -> list[Tiding]:
         own = change.revision in standing
         if change.revision not in fresh and not (own and open_):
             continue
-        earlier, open_ = _carried(open_, change), []
-        for old, new in _steps(change):
-            begun = _take(earlier, old, new)
+        earlier: defaultdict[str, list[Tiding]] = defaultdict(list)
+        for tiding in _carried(open_, change):
+            earlier[key(tiding.line.text)].append(tiding)
+        open_ = []
+        for line, old, new in _steps(change.removed, change.added):
+            begun = _take(earlier[key(line.text)], line, returns=not old)
             was = begun.was if begun else Former(old, change) if old else None
-            path = next(line.path for line in (new, old) if line)
-            name = f"{change.id} {change.at} {path} {old and old.line} {new and new.line}"
+            name = f"{change.id} {change.at} {line.path} {old and old.line} {new and new.line}"
             if own or name in ids or (was and key(was.line.text)) == (new and key(new.text)):
                 continue
             if new:
-                after = change.revision.file(path).after
+                after = change.revision.file(line.path).after
                 open_.append(Tiding(name, change.at, was, new, new, after))
             elif was:
                 open_.append(Tiding(name, change.at, was, None, was.line, was.version))
-        open_ += earlier
+        open_ += chain(*earlier.values())
     return open_
 
 
-def _steps(change: PastChange) -> list[tuple[Line | None, Line | None]]:
-    removed, added = (
-        [line for line in side if not is_log(line.path)] for side in (change.removed, change.added)
-    )
-    steps = [(other_form(line, added, removed), line) for line in added]
-    reworded = {old for old, _ in steps}
-    return [*steps, *((line, None) for line in removed if line not in reworded)]
+class _Step(NamedTuple):
+    line: Line
+    """`old`, or else `new`."""
+    old: Line | None
+    new: Line | None
+
+
+@lru_cache(maxsize=256)
+def _steps(removed: tuple[Line, ...], added: tuple[Line, ...]) -> list[_Step]:
+    went, came = ([line for line in side if not is_log(line.path)] for side in (removed, added))
+    earlier = {line: other_form(line, came, went) for line in came}
+    reworded = set(earlier.values())
+    steps = [_Step(old or new, old, new) for new, old in earlier.items()]
+    return steps + [_Step(line, line, None) for line in went if line not in reworded]
 
 
 def _carried(tidings: list[Tiding], change: PastChange) -> list[Tiding]:
@@ -154,16 +165,12 @@ def _carried(tidings: list[Tiding], change: PastChange) -> list[Tiding]:
     ]
 
 
-def _take(tidings: list[Tiding], old: Line | None, new: Line | None) -> Tiding | None:
+def _take(tidings: list[Tiding], line: Line, *, returns: bool) -> Tiding | None:
     """Remove and give the one that a step goes on with. A line that went may return anywhere."""
-    line = old or new
-    assert line
-    bare = key(line.text)
     found = [
         tiding
         for tiding in tidings
-        if key(tiding.line.text) == bare
-        if (tiding.now and tiding.now.path == old.path if old else not tiding.now)
+        if (not tiding.now if returns else tiding.now and tiding.now.path == line.path)
     ]
     nearest = min(found, key=lambda tiding: abs(tiding.line.line - line.line), default=None)
     if nearest:

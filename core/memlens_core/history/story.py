@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from memlens_core.history.lines import Line, key, texts
 from memlens_core.history.merging import PastChange
@@ -16,6 +16,9 @@ from memlens_core.text import fold, plain, terms
 
 _REWORDED = 55
 """How alike, in percent, a removed line must be to be taken for an added one's earlier form."""
+_FEW_PAIRS = 100
+_REWORDED_AMONG_MANY = 70
+"""In a rewrite, some two lines are fairly alike by chance."""
 
 
 def narrowed(changes: Iterable[PastChange], wanted: Callable[[Line], bool]) -> Iterator[PastChange]:
@@ -90,13 +93,22 @@ def _find(
 def other_form(line: Line, own: Sequence[Line], others: Sequence[Line]) -> Line | None:
     """The same line on the other side of a change: each is the other's likest in their file."""
     own, others = ([n for n in side if n.path == line.path] for side in (own, others))
+    if len(own) == len(others) == 1 and others[0].line == line.line:
+        return others[0]
+    least = _REWORDED if len(own) * len(others) <= _FEW_PAIRS else _REWORDED_AMONG_MANY
+    best = _likest(line, others, least)
+    return best if best and _likest(best, own, least) == line else None
 
-    def likeness(one: Line, other: Line) -> tuple[float, int]:
-        return fuzz.ratio(key(one.text), key(other.text)), -abs(one.line - other.line)
 
-    best = max(others, key=lambda other: likeness(other, line), default=None)
-    if best is None:
-        return None
-    in_its_place = len(own) == len(others) == 1 and best.line == line.line
-    alike = in_its_place or likeness(best, line)[0] >= _REWORDED
-    return best if alike and max(own, key=lambda n: likeness(n, best)) == line else None
+def _likest(line: Line, others: Sequence[Line], least: int) -> Line | None:
+    """Of its own sort, so that either could stand in the other's place. Of equals, the nearest."""
+    keys = [key(other.text) for other in others]
+    found = process.extract(key(line.text), keys, scorer=fuzz.ratio, score_cutoff=least, limit=None)
+    alike = {others[n]: score for _, score, n in found if _sort(others[n]) == _sort(line)}
+    return max(alike, key=lambda other: (alike[other], -abs(other.line - line.line)), default=None)
+
+
+def _sort(line: Line) -> str:
+    """A heading, a table's row, or else nothing."""
+    first = line.text.lstrip()[:1]
+    return first if first in "#|" else ""

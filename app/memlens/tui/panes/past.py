@@ -109,8 +109,9 @@ def _tiding_row(tiding: Tiding) -> Row:
 
 def tiding_rows(tiding: Tiding) -> list[Row]:
     """Exactly the lines that taking it back would swap."""
-    old, new = ([n.text] if n else [] for n in (tiding.was and tiding.was.line, tiding.now))
-    return changed_rows(old, new)
+    was, now = tiding.was, tiding.now
+    old = [] if not was else [was.line] if now else was.whole
+    return changed_rows([line.text for line in old], [now.text] if now else [])
 
 
 def tiding_place(tiding: Tiding) -> str:
