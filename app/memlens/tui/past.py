@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from textual import on
+from textual import events, on
 from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
@@ -35,23 +35,31 @@ class GonePane(RowList):
 
     def __init__(self) -> None:
         super().__init__("gone")
-        self.steered = True
         self._listed: object = []
 
     @property
     def former(self) -> Former | None:
+        """While the focus is elsewhere, the cursor is hidden and rests on the first line."""
         row = self.row
-        return row.value if self.display and row and isinstance(row.value, Former) else None
+        return row.value if row and isinstance(row.value, Former) else None
 
     def list(self, query: str, formers: Sequence[Former]) -> bool:
         """Gives whether other lines are now shown."""
         listed, self._listed = self._listed, [former.line for former in formers]
         self.display = bool(formers)
         self.show(gone_rows(formers, content_terms(query)), keep_place=listed == self._listed)
-        if formers:
-            hint = say("history.gone_hint", key=_key_of(self.screen, "put_back"))
-            self.set_title(f"{say('history.gone')} {len(formers)}", hint)
+        self._entitle()
         return listed != self._listed
+
+    @on(events.Focus)
+    @on(events.Blur)
+    def _entitle(self) -> None:
+        focused = self.screen.focused is self
+        code = "history.put_this_back" if focused else "history.put_first_back"
+        hint = say(code, key=_key_of(self.screen, "put_back"))
+        self.set_title(f"{say('history.gone')} {len(self.roots)}", hint)
+        if not focused:
+            self.action_move(-len(self.roots))
 
     @on(RowList.Chosen)
     async def _chosen(self, event: RowList.Chosen) -> None:

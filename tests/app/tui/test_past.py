@@ -77,6 +77,17 @@ async def test_it_is_put_back_from_the_query_box_but_never_unseen(write):
         assert "## Home\n- 小明對花生過敏\n" in memory(root)
 
 
+async def test_another_than_the_first_can_be_chosen(write):
+    oars = "- The oars are kept in the shed.\n"
+    root = rewritten(write, f"{KITES}{oars}- tea\n", "- tea\n")
+    async with using(root) as user:
+        await user.type("kept")
+        await user.press("enter", "6", "down", "enter")
+        assert "− The oars" in user.pane("report")
+        await user.press("escape", "R")
+        assert memory(root) == f"{oars}- tea\n"
+
+
 async def test_a_line_tells_its_story(write):
     commit(write({"MEMORY.md": "- Relay port: 7410\n"}), "2026-01-05", "Bo")
     root = write({"MEMORY.md": "- Relay port: 7520\n"})
