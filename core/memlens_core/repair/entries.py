@@ -6,14 +6,14 @@ from itertools import pairwise
 from memlens_core.model import Span
 from memlens_core.repair.splice import Edit, Lines
 
-_SEPARATOR = "§"
+SEPARATOR = "§"
 
 
 def with_separators(data: bytes | None, edits: Sequence[Edit]) -> list[Edit]:
     """The edits, and the deletion of each separator that they leave with nothing to part."""
     deletions = [edit for edit in edits if edit.action == "delete"]
     lines = Lines.of(data).texts() if data and deletions else []
-    separators = [number for number, line in enumerate(lines, 1) if line == _SEPARATOR]
+    separators = [number for number, line in enumerate(lines, 1) if line == SEPARATOR]
     if not separators:
         return list(edits)
     gone = {n for edit in deletions for n in range(edit.span.line, edit.span.end_line + 1)}

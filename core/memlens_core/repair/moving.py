@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from memlens_core.history.outline import LABEL, Node, outline
 from memlens_core.model import MemlensError
 from memlens_core.repair.anchor import Anchor
+from memlens_core.repair.entries import SEPARATOR
 from memlens_core.repair.splice import Edit
 
 
@@ -37,11 +38,14 @@ def carried(file: Anchor, indexes: Collection[int], onto: Sequence[str]) -> list
     taken |= {child.index for node in holders for child in node.children if child.frames}
     text: list[str] = []
     for index in sorted(taken):
-        gap = index
-        while text and not lines[gap - 1].strip():
-            gap -= 1
-        text += lines[gap : index + 1]
+        if lines[index] != SEPARATOR:
+            gap = index
+            while text and lines[gap - 1].strip() in ("", SEPARATOR):
+                gap -= 1
+            text += lines[gap : index + 1]
     last = onto[-1].strip() if onto else ""
+    if text and last not in ("", SEPARATOR) and SEPARATOR in (*lines, *onto):
+        return [SEPARATOR, *text]
     one_list = last.startswith(("- ", "* ")) and "".join(text).startswith(last[:2])
     return ["", *text] if text and last and not one_list else text
 

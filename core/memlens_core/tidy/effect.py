@@ -65,6 +65,25 @@ class Effect:
         return _among(self.after.whole, more & _texts(self.before.cut))
 
     @property
+    def shelved(self) -> list[PromptLine]:
+        """The lines that always loaded, and are now in a file that does not."""
+        fewer = _texts(self.before.whole) - _texts((*self.after.whole, *self.after.cut))
+        kept = {span for span, mark in self.going.items() if mark.to}
+        return _among((line for line in self.before.whole if line.span in kept), fewer)
+
+    @property
+    def added(self) -> list[PromptLine]:
+        """What the always-loaded files gain that is no moved line: the pointers."""
+        hunks = self.change.hunks
+        old = {text for hunk in hunks for text in hunk.old}
+        return [
+            PromptLine(text, hunk.span.to(number))
+            for hunk in hunks
+            for number, text in enumerate(hunk.new, hunk.span.line)
+            if self.after.file(hunk.span.path) and text.strip() and text not in old
+        ]
+
+    @property
     def pushed_out(self) -> list[PromptLine]:
         """The lines that are cut now, and were not."""
         return _among(self.after.cut, _texts(self.after.cut) - _texts(self.before.cut))

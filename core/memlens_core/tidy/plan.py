@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import Literal
 from memlens_core.history.outline import LABEL, Node
 from memlens_core.model import MemlensError
 from memlens_core.repair.anchor import Anchor
+from memlens_core.repair.entries import SEPARATOR
 from memlens_core.repair.moving import carried
 from memlens_core.repair.splice import Edit
 from memlens_core.sources.front_matter import front_matter_length
@@ -92,6 +94,8 @@ class FilePlan:
             following = next(rest, None)
             before = [""] if after and following == "" else []
             apart = [""] if following and not following.startswith("- ") else []
+            if not after and SEPARATOR in self._lines:  # the pointers are an entry of their own
+                apart = [SEPARATOR] if following not in (None, SEPARATOR) else []
             yield Edit(self.file.to(after), "insert_after", "\n".join(before + pointers + apart))
 
     def _with_blanks(self) -> set[int]:
@@ -148,6 +152,11 @@ def topics_of(moved: Sequence[Node]) -> list[str]:
     whole = set(moved)
     tops = [node for node in moved if node.parent not in whole and says_something(node)]
     if len(tops) == 1:
-        tops += [child for child in tops[0].children if child.rank <= LABEL]
+        tops += [child for child in tops[0].children if child.rank <= LABEL and child in whole]
     named = (next((n for n in top.lineage() if 1 < n.rank <= LABEL), top) for top in tops)
-    return list(dict.fromkeys(plain(title_of(node)).strip("-*+:： ") for node in named))
+    return list(dict.fromkeys(map(_topic, named)))
+
+
+def _topic(node: Node) -> str:
+    """Less a closing remark, such as a date."""
+    return re.sub(r"(?<=\S)\s*[(（][^()（）]*[)）]$", "", plain(title_of(node)).strip("-*+:： "))

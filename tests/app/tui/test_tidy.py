@@ -74,3 +74,13 @@ async def test_escape_ends_a_range(write):
         await user.type("two")
         await user.press("enter", "v", "down", "escape", "d", "y")
         assert contents(root)["MEMORY.md"] == "## Trip\n- one\n- two\n- four\n"
+
+
+async def test_the_problem_leads_to_the_outline_and_a_long_preview_can_be_read_through(write):
+    async with using(write(FILES), (80, 24), "off") as user:
+        await user.press("enter", "enter")
+        assert user.on == "TidyScreen"
+        await user.press("down", "down", "down", "d", "w", "up")
+        assert "Hobby number 20 " not in user.pane("details")
+        await user.burst(*["down"] * 24)
+        assert "Hobby number 20 " in user.pane("details")

@@ -168,6 +168,9 @@ def test_the_meter_is_the_hosts_own_count_and_the_replay_says_what_now_loads(ben
     gained = [line.text for line in replay.effect.gained]
     assert "- Allergy number 0 is mild" in gained
     assert "- Allergy number 59 is mild" not in gained  # the end of the file loaded all along
+    assert replay.effect.shelved[0].text == "- Hobby number 0 takes up a whole evening"
+    pointer = "- [hobbies](memory/hobbies.md) — Hobbies"
+    assert [line.text for line in replay.effect.added] == [pointer]
     assert replay.copies == ()
 
 
@@ -268,3 +271,16 @@ def test_marks_follow_their_lines_but_never_take_a_rewritten_one(bench):
 def test_what_is_offered(bench_of, text, offered):
     spares = bench_of(AGENT | {"MEMORY.md": f"## Notes\n{text}\n"}).tidy.survey().spares
     assert [(s.reason, s.fate, s.span.line, s.span.end_line) for s in spares] == offered
+
+
+def test_the_entries_of_hermes_stay_apart():
+    folder = Path.home() / ".hermes/memories"
+    folder.mkdir(parents=True)
+    (folder / "MEMORY.md").write_text("one\n§\ntwo\n§\nthree\n§\nfour\n§\nfive", "utf-8")
+    (folder / "USER.md").write_text("tea", "utf-8")
+    bench = opened(folder)
+    one, three, four = (lines(bench, line, path="MEMORY.md") for line in (1, 5, 7))
+    tidy = bench.tidy
+    tidied(bench, tidy.moving(one, "USER.md"), tidy.moving(four, "USER.md"), tidy.archiving(three))
+    assert read(bench, "USER.md") == "tea\n§\none\n§\nfour"
+    assert read(bench, "MEMORY.md") == "- [memory-archive](memory-archive.md)\n§\ntwo\n§\nfive"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memlens.tui.panes.diff import diff_rows
 from memlens.tui.panes.hits import notice
@@ -12,28 +13,30 @@ from memlens.tui.text import styled
 from memlens.words import say, word
 from memlens_core.values import Change, Effect, PromptLine, Tidied
 
-_METER = 70
+_METER = 66
 
 
 def preview_rows(effect: Effect) -> list[Row]:
     """What could be a loss comes before what is kept."""
-    return [
-        *_meters(effect),
-        *_test_rows(effect),
-        *_lines("tidy.will_push", effect.pushed_out, "⊘ ", "warn"),
-        *_summary(effect),
-        *_diffs(effect),
-    ]
+    pushed = _lines("tidy.will_push", effect.pushed_out, "⊘ ", "warn")
+    effects = *_meters(effect), *_test_rows(effect), *pushed
+    return _walkable([*effects, *_summary(effect), *_diffs(effect)])
+
+
+def _walkable(rows: Sequence[Row]) -> list[Row]:
+    """The cursor stops at each, or it would jump from fold to fold, past unread lines."""
+    return [replace(row, value=at, children=_walkable(row.children)) for at, row in enumerate(rows)]
 
 
 def tidied_rows(replay: Tidied) -> tuple[list[Row], list[Row]]:
     """For the replay view's two panes."""
     effect = replay.effect
-    memory = [*_summary(effect), *findings_rows(replay), *_diffs(effect)]
+    memory = _walkable([*_summary(effect), *findings_rows(replay), *_diffs(effect)])
     return memory, [
         *_meters(effect),
         *_test_rows(effect),
         *_lines("tidy.pushed", effect.pushed_out, "⊘ ", "warn"),
+        *_shelved(effect),
         *(
             _lines("tidy.gained", effect.gained, "+ ", "good")
             or [notice(say("tidy.none_gained")), Row("")]
@@ -74,7 +77,7 @@ def _test_rows(effect: Effect) -> list[Row]:
 
 
 def _summary(effect: Effect) -> list[Row]:
-    """Where the lines go, and each that goes nowhere."""
+    """Where the lines go, each that goes nowhere, and each that is new."""
     moved = Counter((span.path, mark.to) for span, mark in effect.going.items() if mark.to)
     rows = [
         Row(styled((f"{source} → {to}", "good"), (f"  {say('tidy.lines', count=count)}", "dim")))
@@ -85,12 +88,24 @@ def _summary(effect: Effect) -> list[Row]:
         for span, mark in sorted(effect.going.items(), key=lambda item: item[0])
         if mark.fate == "delete"
     ]
-    return section("tidy.kept", rows) + section("tidy.gone", deleted, count=len(deleted))
+    added = [Row(styled(("+ ", "good"), line.text), wrap=True, hang=2) for line in effect.added]
+    return [
+        *section("tidy.gone", deleted, count=len(deleted)),
+        *section("tidy.kept", rows),
+        *section("tidy.added", added),
+    ]
 
 
 def _diffs(effect: Effect) -> list[Row]:
+    """Folded, since a move would show each line twice."""
     rows: list[Row] = []
     for file in reversed(effect.change.files):
-        code = "tidy.new_file" if file.before is None else "tidy.changed_file"
-        rows += section(code, diff_rows(Change((file,))), path=file.path)
-    return rows
+        title = say("tidy.new_file", path=file.path) if file.before is None else file.path
+        rows.append(Row(styled(title), children=diff_rows(Change((file,)))))
+    return section("tidy.diffs", rows)[:-1]
+
+
+def _shelved(effect: Effect) -> list[Row]:
+    rows = [Row(styled(line.text), value=line) for line in effect.shelved]
+    title = styled((say("tidy.shelved", count=len(rows)), "title"))
+    return [Row(title, children=rows, wrap=True), Row("")] if rows else []

@@ -6,16 +6,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from memlens.tui.panes.flags import TONES, Flags
 from memlens.tui.row import Row
-from memlens.tui.text import styled
+from memlens.tui.text import shortened, styled
 from memlens.words import say
 from memlens_core.values import Anchor, Effect, Mark, Part, Span, Spare, Survey, plain
 
-_BAR = 8
+_BAR = 9
+_FATE = 32
 _EXCERPT = 300
 
 
@@ -80,7 +81,7 @@ class Outline:
 
     def _group(self, title: Text, name: str, spares: Sequence[Spare], rows: list[Row]) -> Row:
         spans = [spare.span for spare in spares]
-        tail = self._fates(spans) or styled((say("tidy.take_hint"), "dim"))
+        tail = self._fate(spans) or styled((say("tidy.take_hint"), "dim"))
         return Row(
             title,
             tail=tail,
@@ -92,7 +93,7 @@ class Outline:
     def _spare(self, spare: Spare) -> Row:
         span = spare.span
         text = styled(plain(span.source[:_EXCERPT].strip()), (f"  {span}", "dim"))
-        tail = self._fates([span]) or styled((say(f"tidy.would_{spare.fate}"), "dim"))
+        tail = self._fate([span]) or styled((say(f"tidy.would_{spare.fate}"), "dim"))
         return Row(text, tail=tail, value=Stretch((span,), [span]))
 
     def _file(self, part: Part, first: bool) -> Row:
@@ -113,14 +114,15 @@ class Outline:
         span = part.span
         tone = "dim" if span.to(span.line) in self._effect.going else ""
         spare = None if part.is_section else self._spares.get((span.path, span.line))
-        hint = styled((say(f"tidy.one_{spare.reason}"), "warn")) if spare else Text()
-        filled = -(-_BAR * part.size // largest) if part.is_section else 0
-        tail = styled(
-            self._fates([span]) or hint,
+        bar = "▆" * -(-_BAR * part.size // largest) if part.is_section else ""
+        last = (say(f"tidy.one_{spare.reason}"), "warn") if spare else (bar, "accent")
+        marked = sum(line in self._effect.going for line in _lines([span]))
+        tail = self._fate([span]) or styled(
+            (f"−{marked}" if marked else "", "good"),
             *self._signs([span]),
             (f" {part.date or '':>10}" if self._dated else "", "dim"),
             (f" {part.size:>6,} ", "dim"),
-            (("▆" * filled).ljust(_BAR), tone or "accent"),
+            (set_cell_size(last[0], _BAR), last[1]),
         )
         return Row(
             styled((plain(part.text[:_EXCERPT]), tone)),
@@ -131,16 +133,16 @@ class Outline:
             value=Stretch(part.identity, [span]),
         )
 
-    def _fates(self, spans: Sequence[Anchor]) -> Text:
-        """The fate that they share, or how many of their lines are marked."""
+    def _fate(self, spans: Sequence[Anchor]) -> Text:
+        """The fates of these lines, if they all go."""
         going = self._effect.going
         marks = [going[line] for line in _lines(spans) if line in going]
         whole = all(span.to(span.line) in going for span in spans)
         # The heading of a moved section may stay, for the pointer.
-        whole = whole or (len(spans) == 1 and all(mark.span == spans[0] for mark in marks))
-        if marks and whole and len(set(map(fate_of, marks))) == 1:
-            return styled(fate_of(marks[0]))
-        return styled((say("tidy.marked", count=len(marks)), "good")) if marks else Text()
+        if not (whole or (all(mark.span in spans for mark in marks) and len(spans) == 1)):
+            return Text()
+        fates = dict.fromkeys(map(fate_of, marks))
+        return shortened(styled(*((f" {text}", tone) for text, tone in fates)), _FATE)
 
     def _signs(self, spans: Sequence[Anchor]) -> list[tuple[str, str]]:
         findings = list(dict.fromkeys(self._flags.at(spans)))

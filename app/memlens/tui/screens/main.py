@@ -37,6 +37,8 @@ from memlens_core.values import QUERY_CHARACTERS, Anchor, Finding, Replay, Span,
 
 _ON_THE_SELECTION = ("edit", "add", "delete", "why", "outside", "author", "ask_without")
 
+_TOO_LONG = ("host.truncated", "host.crowded_out", "host.full")
+
 
 class QueryBox(LineBox):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "submit", say("keys.to_panes"))]
@@ -178,7 +180,8 @@ class MainScreen(Page):
             self._ask(tracing=replace(tracing, sentence=event.row.value.text))
             self.action_pane("keyword")
         elif isinstance(event.row.value, Finding):
-            self.action_triage()
+            too_long = event.row.value.message.code in _TOO_LONG
+            (self.action_tidy if too_long else self.action_triage)()
         elif self.help_topic == "files":
             self.action_pane("source")
         else:
