@@ -48,12 +48,14 @@ class Gone:
         return list(islice(self._worth_showing(best[:_CONSIDERED], pause), _MOST))
 
     def _removed(self, past: Past, pause: Callable[[], None]) -> Iterator[Former]:
-        """Each line once, with the last change that removed it."""
+        """Each line once, with the last change that removed it. An edit and its undo cancel."""
         for revision in past.revisions:
             pause()
             revision.news  # noqa: B018 - the slow part of `changes`, a little at a time
-        known = set(self._present.keys)
+        known, standing = set(self._present.keys), past.standing_edits()
         for change in past.changes():
+            if change.source == "memlens" and change.revision not in standing:
+                continue
             for line in change.removed:
                 if (bare := key(line.text)) not in known:
                     known.add(bare)

@@ -64,8 +64,9 @@ async def test_a_query_finds_what_is_gone_and_one_key_puts_it_back(write):
         assert (user.on, f"## Home\n{KITES}" in memory(root)) == ("ReplayScreen", True)
         await user.press("escape")
         assert "No longer in memory" not in user.sees
-        await user.press("u", "y")
+        await user.press("u", "y", "escape")
         assert memory(root) == AFTER
+        assert "removed on 2026-02-06" in user.pane("gone")
 
 
 async def test_it_is_put_back_from_the_query_box_but_never_unseen(write):

@@ -35,7 +35,10 @@ from memlens.words import say
 from memlens_core import MemlensError
 from memlens_core.values import QUERY_CHARACTERS, Anchor, Finding, Replay, Span, Turn
 
-_ON_THE_SELECTION = ("edit", "add", "delete", "why", "outside", "author", "ask_without")
+_ON_THE_SELECTION = (
+    *("edit", "add", "delete", "outside", "range", "extend", "move_lines"),
+    *("why", "author", "ask_without"),
+)
 
 _TOO_LONG = ("host.truncated", "host.crowded_out", "host.full")
 
