@@ -14,6 +14,7 @@ from memlens_core.convert.source import read_source
 from memlens_core.index import Graph, Index
 from memlens_core.index.index import parse
 from memlens_core.model import Document, MemlensError, Message, Passage, Progress, ignore_progress
+from memlens_core.reading.cast import recurring, sightings
 from memlens_core.reading.links import links
 from memlens_core.text import gist, split_lines
 from memlens_core.text.secrets import secret_values
@@ -24,7 +25,9 @@ def markdown_to_ctxfst(
 ) -> Conversion:
     documents, losses = read_source(source, parse, progress)
     names = names_in(documents)
-    linker = Linker((e for document in documents for e in document.entities), names)
+    sighted = recurring(sighting for document in documents for sighting in sightings(document))
+    stated = [entity for document in documents for entity in document.entities]
+    linker = Linker([*stated, *sighted.values()], names)
     pages = [page_of(document, names) for document in documents]
     for page, document in zip(pages, documents, strict=True):
         linker.link(page, document, document.relations)
@@ -86,10 +89,12 @@ def _write(
 def _excerpts(index: Index, passages: Iterable[Passage]) -> list[Page]:
     pages = []
     with index.db.transaction():
-        declared = Graph(index).declared()
+        graph = Graph(index)
+        declared = graph.declared()
         names = Names()
         names.reserve(*declared)
-        linker = Linker(declared.values(), names, excerpt=True)
+        inferred = (entity for entity in graph.prominent() if entity.inferred)
+        linker = Linker([*declared.values(), *inferred], names, excerpt=True)
         ordered = sorted(set(passages), key=lambda passage: passage.span)
         for path, group in groupby(ordered, key=lambda passage: passage.span.path):
             chosen, document = list(group), index.document(path)

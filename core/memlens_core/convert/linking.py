@@ -5,9 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from memlens_core.convert.pages import Link, Page, Record, filled
-from memlens_core.convert.schema import Names
+from memlens_core.convert.schema import Names, typed
 from memlens_core.model import Document, Entity, Relation
-from memlens_core.reading.ids import inferred_id, name_key
+from memlens_core.reading.ids import INFERRED, inferred_id, name_key
 from memlens_core.sources.ctxfst import relation_type
 from memlens_core.text import CJK, fold, gist, word_map
 
@@ -34,7 +34,13 @@ class _Mentions:
 class Linker:
     def __init__(self, entities: Iterable[Entity], names: Names, *, excerpt: bool = False) -> None:
         """An excerpt holds no declarations, so it must declare whichever entity it uses."""
+        entities = list(entities)
         declared = [entity for entity in entities if not entity.inferred]
+        inferred = sorted((e for e in entities if e.inferred), key=lambda e: not e.aliases)
+        self._own = _Mentions(inferred)
+        self._inferred = {entity.id: entity for entity in reversed(inferred)}
+        for entity in reversed(inferred):
+            self._inferred |= dict.fromkeys(map(inferred_id, entity.aliases), entity)
         self._names = names
         self._declared = _Mentions(declared)
         self._undeclared = {entity.id: entity for entity in declared if excerpt}
@@ -43,12 +49,13 @@ class Linker:
         self._stated: list[tuple[Link, str, Record]] = []
 
     def link(self, page: Page, document: Document, relations: Iterable[Relation]) -> None:
-        inferred = {entity.id: entity for entity in document.entities if entity.inferred}
-        own = _Mentions(list(inferred.values()))
+        inferred, own = self._inferred, self._own
         chunks = page.chunks
         about: list[list[str]] = [[] for _ in chunks]
 
         def written(entity_id: str) -> str:
+            if entity_id in inferred and entity_id not in self._ids:
+                entity_id = inferred[entity_id].id
             if entity_id in inferred and entity_id not in self._ids:
                 self._ids[entity_id] = self._names.entity_id(inferred[entity_id].name)
                 page.entities.append(_record(inferred[entity_id], self._ids[entity_id]))
@@ -62,14 +69,14 @@ class Linker:
         for chunk in chunks:
             units = _UNIT.findall(fold(chunk.text))
             note(chunk.line, *self._declared.among(units), *own.among(units))
-        for entity in inferred.values():
-            note(entity.span.line, entity.id)
         dates = {}
         for passage in document.passages:
             dates[passage.span] = passage.date
             if (subject := inferred_id(passage.subject)) in inferred:
                 note(passage.span.line, subject)
-        for r in (relation for relation in relations if relation.inferred):
+        for r in relations:
+            if not r.inferred or not all(map(self._knows, (r.source, r.target))):
+                continue
             note(r.span.line, r.source, r.target)
             link = Link(written(r.source), relation_type(r.type), written(r.target), r.negated)
             if link.source != link.target:
@@ -83,6 +90,9 @@ class Linker:
         for entity_id in page.used_ids():
             if entity_id in self._undeclared:
                 page.entities.append(_record(self._undeclared.pop(entity_id), entity_id))
+
+    def _knows(self, end: str) -> bool:
+        return end in self._inferred or end in self._ids or not end.startswith(INFERRED)
 
     def mark_superseded(self) -> None:
         """A relation that a later line reverses must not be written down as if it still held."""
@@ -104,7 +114,9 @@ def _stance(link: Link) -> tuple[str, str, str, bool]:
 
 
 def _record(entity: Entity, entity_id: str) -> Record:
-    kind = "concept" if entity.inferred else entity.type
-    named = {"id": entity_id, "name": entity.name, "type": kind}
+    kind = {"type": entity.type}
+    if entity.inferred:
+        kind = typed("" if entity.type == "thing" else entity.type)
+    named = {"id": entity_id, "name": entity.name} | kind
     marks = filled(aliases=list(entity.aliases), inferred=entity.inferred or None)
     return named | marks | {"source": str(entity.span)}

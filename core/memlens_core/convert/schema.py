@@ -12,7 +12,7 @@ _TYPES = frozenset(
     {"skill", "tool", "library", "framework", "platform", "database", "architecture", "protocol"}
     | {"concept", "domain", "product", "state", "action", "goal", "agent", "evidence"}
 )
-_NEAREST_TYPE = {"person": "agent"}
+_NEAREST_TYPE = {"person": "agent", "project": "product", "service": "platform", "model": "product"}
 _SPELLABLE = re.compile(r"[A-Za-z0-9][A-Za-z0-9 _./-]{0,47}")
 _SUFFIX = re.compile(r"(?:\.ctxfst)?\.[A-Za-z]{1,8}$", re.I)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from memlens_core.index import rows
 from memlens_core.model import Entity, Passage, Relation
+from memlens_core.reading.cast import Sighting, recurring
 from memlens_core.reading.ids import INFERRED, inferred_id
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 IN = "IN (SELECT value FROM json_each(?))"
 """Binds any number of values as one parameter, made by `listed`."""
+_MARKED = "SELECT key FROM sightings GROUP BY key HAVING sum(marked) > 0"
 
 
 def listed(values: Iterable[object]) -> str:
@@ -61,8 +63,19 @@ class Graph:
                 " ORDER BY e.id, inferred, e.path, line",
                 listed(new),
             )
-            known.update(dict.fromkeys(new) | _by_id(found))
+            keys = (i.removeprefix(INFERRED) for i in new if i.startswith(INFERRED))
+            sighted = {entity.id: entity for entity in self._recurring(keys).values()}
+            known.update(dict.fromkeys(new) | sighted | _by_id(found))
         return {entity_id: entity for entity_id in wanted if (entity := known[entity_id])}
+
+    def _recurring(self, keys: Iterable[str]) -> dict[str, Entity]:
+        known: dict[str, Entity | None] = self._index.derived("recurring cache", dict)
+        wanted = list(keys)
+        if new := [key for key in wanted if key not in known]:
+            sql = f"SELECT * FROM sightings WHERE key {IN} ORDER BY path"
+            found = map(Sighting._make, self._db.rows(sql, listed(new)))
+            known.update(dict.fromkeys(new) | recurring(found))
+        return {key: entity for key in wanted if (entity := known[key])}
 
     def declared(self) -> dict[str, Entity]:
         """Every declared entity and skill, by id."""
@@ -85,14 +98,19 @@ class Graph:
             listed(keys),
         ):
             (inferred if is_inferred else declared).setdefault(name, {})[entity_id] = score
-        return inferred | declared
+        for name, owners in inferred.items():
+            if len(owners) > 1:  # one name is one thing, and whoever has it as an alias knows more
+                inferred[name] = {min(owners, key=owners.__getitem__): 1.0}
+        sighted = {key: {entity.id: 1.0} for key, entity in self._recurring(keys).items()}
+        return sighted | inferred | declared
 
     def names_of(self, ids: Iterable[str]) -> dict[str, str]:
         sql = f"SELECT id, min(name) FROM entities WHERE id {IN} GROUP BY id"
         return dict(self._db.rows(sql, listed(ids)))
 
     def names(self) -> list[str]:
-        sql = "SELECT DISTINCT name FROM names ORDER BY name"
+        """The keys that may be an entity's. `named` tells which are."""
+        sql = f"SELECT name FROM names UNION {_MARKED} ORDER BY 1"
         return self._index.derived("names", lambda: self._db.column(sql))
 
     def relations(self, entity: Entity, limit: int = 200) -> list[Relation]:
@@ -106,18 +124,22 @@ class Graph:
         ids = listed({entity.id, *map(inferred_id, (entity.name, *entity.aliases))})
         found = self._db.rows(
             f"SELECT * FROM relations WHERE source {IN} OR target {IN}"
-            " ORDER BY origin = 'inferred', type = 'mentions', path, line, source, target LIMIT ?",
+            " ORDER BY origin = 'inferred', path, line, source, target LIMIT ?",
             ids,
             ids,
             limit,
         )
         relations = list(map(rows.relation, found))
         ends = self._absorbed({end for r in relations for end in (r.source, r.target)})
-        return [
+        relations = [
             replace(r, source=ends.get(r.source, r.source), target=ends.get(r.target, r.target))
-            if r.source in ends or r.target in ends
-            else r
             for r in relations
+        ]
+        real = self.entities(end for r in relations for end in (r.source, r.target))
+        return [
+            r
+            for r in relations
+            if not r.inferred or (r.source in real and r.target in real and r.source != r.target)
         ]
 
     def around(
@@ -142,16 +164,20 @@ class Graph:
             ids.append(inferred_id(p.subject))
         return self._resolved(ids)[:8]
 
-    def prominent(self, limit: int) -> list[Entity]:
-        """The best connected entities, for a screen with no query."""
+    def prominent(self, limit: int | None = None) -> list[Entity]:
+        """The user and the agent, then the others by how much of the workspace speaks of them."""
         ids = self._db.column(
             "SELECT id FROM (SELECT source AS id, 2 AS weight FROM relations"
-            " UNION ALL SELECT target, 1 FROM relations UNION ALL SELECT id, 1 FROM entities"
-            " UNION ALL SELECT entity_id, 2 FROM chunk_entities)"
-            " GROUP BY id ORDER BY sum(weight) DESC, id LIMIT ?",
-            limit,
+            " WHERE origin != 'inferred' UNION ALL SELECT target, 1 FROM relations"
+            " WHERE origin != 'inferred' UNION ALL SELECT entity_id, 2 FROM chunk_entities"
+            " UNION ALL SELECT id, CASE WHEN inferred AND type IN ('person', 'agent')"
+            " THEN 3 + 1000 * (instr(path, '/') = 0) ELSE 1 END FROM entities"
+            " WHERE NOT (inferred AND type = 'thing' AND name GLOB '[a-z]* *')"  # "short replies"
+            f" UNION ALL SELECT ? || key, min(seen, 3) FROM sightings WHERE key IN ({_MARKED}))"
+            " GROUP BY id ORDER BY sum(weight) DESC, id",
+            INFERRED,
         )
-        return self._resolved(ids)
+        return self._resolved(ids)[:limit]
 
     def _resolved(self, ids: list[str]) -> list[Entity]:
         absorbed = self._absorbed(ids)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from memlens_core.model import Document, Entity, Passage, Relation, Span
+from memlens_core.reading.cast import sightings
 from memlens_core.reading.ids import name_key
 from memlens_core.text import fold, plain, terms
 
@@ -23,6 +24,7 @@ _TABLES = (
     "passages",
     "entities",
     "names",
+    "sightings",
     "relations",
     "chunks",
     "chunk_entities",
@@ -84,6 +86,7 @@ def insert(db: sqlite3.Connection, document: Document, known_words: set[str]) ->
         links += [(path, chunk.id, entity_id) for entity_id in about]
     _add(db, "entities", list(map(_entity_row, document.entities)))
     _add(db, "names", names)
+    _add(db, "sightings", sightings(document))
     _add(db, "relations", list(map(_relation_row, document.relations)))
     _add(db, "chunks", chunks)
     _add(db, "chunk_entities", links)

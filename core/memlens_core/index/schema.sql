@@ -30,6 +30,13 @@ CREATE TABLE names (path TEXT, name TEXT, id TEXT, score REAL, inferred INTEGER)
 CREATE INDEX names_path ON names (path);
 CREATE INDEX names_name ON names (name, inferred, id, score);
 
+CREATE TABLE sightings (
+    path TEXT, line INTEGER, key TEXT, name TEXT, coined INTEGER, seen INTEGER, marked INTEGER,
+    lower INTEGER, type TEXT
+);
+CREATE INDEX sightings_path ON sightings (path);
+CREATE INDEX sightings_key ON sightings (key, marked);
+
 CREATE TABLE relations (
     path TEXT, line INTEGER, end_line INTEGER, source TEXT, type TEXT, target TEXT, origin TEXT,
     negated INTEGER, score REAL, fields TEXT

@@ -1,4 +1,7 @@
-"""The quick pass at index time: subjects, and the entities and relations that nobody declared."""
+"""The quick pass at index time: subjects, relations, and the entities that one file makes certain.
+
+A relation may end at a name that is no entity. It counts only once the workspace has both ends.
+"""
 
 import re
 from dataclasses import replace
@@ -10,6 +13,7 @@ from memlens_core.reading.declared import field_statements
 from memlens_core.reading.ids import inferred_id
 from memlens_core.reading.lexer import CONTENT, aligned, tokens, units, verb_signs
 from memlens_core.reading.names import core, name, titled
+from memlens_core.reading.proper import could_be_person
 from memlens_core.reading.statements import (
     LONGEST_LINE,
     actor,
@@ -23,19 +27,18 @@ from memlens_core.sources.markdown import cells
 from memlens_core.text import has_cjk, plain
 
 _LINK = re.compile(r"\[\[([^\[\]|#]{1,80})[^\[\]]{0,80}\]\]|\]\((?!\w+:)([^()\s#]{1,200}\.md)\b")
-_IDENTIFIER = re.compile(r"`([A-Z][a-z]*[A-Z][a-z]\w{1,36})`")
-_BORROWED = re.compile(
-    r"(?<![\w./-])(?<![a-z] )[A-Z][A-Za-z]*[a-z][A-Za-z]+(?: [A-Z][A-Za-z]+)?(?![\w./-]| [a-z])",
-    re.ASCII,
-)
-"""A capitalised Latin word amid Chinese is nearly always a name."""
-_MOST_MENTIONS = 4
 _LIST = re.compile(r"\s\+\s|、|,\s|，")
 _PRODUCT = re.compile(r"[A-Za-z][\w .#+-]*", re.ASCII)
 _NOT_ASSERTED = {"unsure", "past", "was", "brief", "future", "missed"}
 _LOOSE_VERBS = {"has", "needs", "supports", "takes", "manages", "uses"}
 _ATTRIBUTE_RELATIONS = {"home": "lives_in", "employer": "works_at", "school": "studies_at"}
+_PERSONAL = {"likes", "avoids", "eats", "allergic_to", "married_to", *_ATTRIBUTE_RELATIONS.values()}
+"""Said of a person, once is enough to make entities of both ends."""
+_TARGET_TYPES = {"lives_in": "place", "married_to": "person"}
 _NOT_THINGS = {"status", "time", "date", "path", "url", "email", "phone", "version", "theme"}
+_THIRD_PERSON = r" (?:\w+s|doesn.t|can\S*|never)\b"
+_OWN_NAMES = {"name", "nickname"}
+_STACK = re.compile(r"stack|tech|front|back|framework|技术|技術|框架|[前后後]端", re.I)
 
 
 def infer(document: Document) -> Document:
@@ -49,13 +52,13 @@ class _Inference:
         self.own = subjects.file_subject(document)
         self.title = subjects.note_title(document)
         self.entities: dict[str, Entity] = {}
-        self.ids: dict[str, str] = {}
         self.relations: dict[tuple[str, str, Span], Relation] = {}
 
     def run(self) -> Document:
         document = self.document
         if named := subjects.profile(document):
-            self._entity(named[0], subjects.role_of(document.path), named[1])
+            kind = "person" if subjects.role_of(document.path) == "user" else "agent"
+            self._entity(named[0], kind, named[1], subjects.aliases(document, named[0]))
         stated = {}
         for passage, person, said, thing in field_statements(document):
             stated[passage.span] = person.name
@@ -80,9 +83,8 @@ class _Inference:
         text = plain(passage.text[:LONGEST_LINE])
         if passage.kind in ("heading", "label"):
             topic = titled(text)
-            if topic and passage.kind == "heading" and not passage.chunk_id:
-                self._entity(topic, "topic", span)
-                self._relate(subject, "has", topic, span, "topic")
+            if topic == text and passage.kind == "heading" and self._heads_person(passage):
+                self._entity(topic, "person", span)
             return topic or subject
         if passage.kind == "row":
             return self._row(passage, text, subject)
@@ -95,23 +97,23 @@ class _Inference:
         named = self._statements(value, subject or label, span)
         if key and not named:
             self._field(subject, key, value, span)
-        if label and not subject and not self.document.date:
-            self._entity(label, "key", span)
         subject = named or subject or label
-        self._mentions(passage, label or subject)
+        self._links(passage, label or subject)
         return subject
+
+    def _heads_person(self, heading: Passage) -> bool:
+        """A Latin word needs more than a heading: it could as well be a product, or a typo."""
+        stands = heading.role == "belief" and not heading.chunk_id
+        return stands and has_cjk(heading.text) and could_be_person(heading.text)
 
     def _row(self, passage: Passage, text: str, subject: str) -> str:
         first, *rest = cells(text)
         own = name(first)
         if own and not passage.superseded:
-            self._relate(subject, "has", own, passage.span, "subject")
             for column, cell in zip(passage.columns[1:], rest, strict=False):
                 if kind := subjects.attribute(column):
                     self._attribute(own, kind, cell, passage.span)
-                elif "." not in cell:
-                    self._relate(own, "has", name(cell), passage.span)
-        self._mentions(passage, own or subject)
+        self._links(passage, own or subject)
         return own or subject
 
     def _statements(self, text: str, subject: str, span: Span) -> str:
@@ -136,8 +138,9 @@ class _Inference:
                     who = who if objects and said.verb == "uses" and len(who) > 2 else ""
                     objects = objects if who or not said.subject else []
             named = named or who
+            acts = re.search(re.escape(who) + _THIRD_PERSON, text) is not None and who.istitle()
             for thing in objects:
-                self._relate(who or named or subject, said.relation, thing, span)
+                self._relate(who or named or subject, said.relation, thing, span, said=acts)
         return named or self._owner(text, folded)
 
     @staticmethod
@@ -153,48 +156,46 @@ class _Inference:
     def _field(self, subject: str, key: str, value: str, span: Span) -> None:
         if kind := subjects.attribute(key):
             self._attribute(subject, kind, value, span)
-            return
-        if (label := name(key)) and core(label) == label:
-            self._relate(subject, "has", label, span, "key")
-        if " + " in value:
+        elif " + " in value and _STACK.search(key):
             for part in map(name, _LIST.split(value)):
                 if _PRODUCT.fullmatch(part):
                     self._relate(subject, "uses", part, span)
 
     def _attribute(self, subject: str, kind: str, value: str, span: Span) -> None:
-        if kind not in _NOT_THINGS:
+        if kind not in _NOT_THINGS | _OWN_NAMES:
             relation = "avoids" if kind[0] == "-" else _ATTRIBUTE_RELATIONS.get(kind, kind)
             for part in _LIST.split(value)[:8] if "/" not in value or kind == "timezone" else ():
                 self._relate(subject, relation, name(part), span)
 
-    def _mentions(self, passage: Passage, subject: str) -> None:
+    def _links(self, passage: Passage, subject: str) -> None:
         text, span = passage.text, passage.span
         if "](" in text or "[[" in text:
             source = subjects.note_name(span.path) or subject
             for wiki, path in _LINK.findall(text):
                 target = subjects.note_name(wiki or unquote(path))
-                if target and not source:
+                if target and wiki:
                     self._entity(target, "note", span)
-                self._relate(source, "links_to", target, span, "note")
-        if subject and (has_cjk(text) or "`" in text):
-            marked = _BORROWED if has_cjk(text) else _IDENTIFIER
-            for word in marked.findall(text, 0, LONGEST_LINE)[:_MOST_MENTIONS]:
-                if word not in subject:
-                    self._relate(subject, "mentions", name(word), span)
+                self._relate(source, "links_to", target, span)
 
-    def _relate(self, source: str, kind: str, target: str, span: Span, sort: str = "thing") -> None:
-        if source and target:
-            ends = self._entity(source, "subject", span), self._entity(target, sort, span)
-            if ends[0] != ends[1]:
-                relation = Relation(ends[0], kind, ends[1], span, "inferred")
-                self.relations.setdefault((*ends, span), relation)
+    def _relate(self, source: str, kind: str, target: str, span: Span, said: bool = False) -> None:
+        """`said` if the source is the subject of the line's own sentence."""
+        ends = inferred_id(source), inferred_id(target)
+        if not source or not target or ends[0] == ends[1]:
+            return
+        if kind in _ATTRIBUTE_RELATIONS.values() and not _is_proper(target, target):
+            return
+        self.relations.setdefault((*ends, span), Relation(ends[0], kind, ends[1], span, "inferred"))
+        if kind.removeprefix("not_") in _PERSONAL and (
+            ends[0] in self.entities
+            or (said and " " not in source)
+            or could_be_person(source)
+        ):
+            self._entity(source, "person", span)
+            self._entity(target, _TARGET_TYPES.get(kind, "thing"), span)
 
-    def _entity(self, called: str, sort: str, span: Span) -> str:
-        if called not in self.ids:
-            key = self.ids[called] = inferred_id(called)
-            at = Span.at(span.path, span.line)
-            self.entities.setdefault(key, Entity(key, called, sort, at, inferred=True))
-        return self.ids[called]
+    def _entity(self, called: str, sort: str, span: Span, aliases: tuple[str, ...] = ()) -> None:
+        key, at = inferred_id(called), Span.at(span.path, span.line)
+        self.entities.setdefault(key, Entity(key, called, sort, at, aliases, inferred=True))
 
 
 def _is_proper(word: str, text: str) -> bool:

@@ -4,14 +4,17 @@ import re
 from functools import lru_cache
 
 from memlens_core.model import Document, Passage, Span
+from memlens_core.reading.ids import name_key
 from memlens_core.reading.lexer import aligned, tokens
 from memlens_core.reading.names import name, titled, trimmed
 from memlens_core.reading.statements import split_key
-from memlens_core.text import plain
+from memlens_core.text import CJK, plain
 
 _ROLES = {"user": "user", "identity": "assistant", "soul": "assistant"}
 _GIVEN_NAME = re.compile(r"\w{1,16}(?:[ .'-]{1,2}\w{1,16}){0,2}")
 ASIDE = re.compile(r" ?[(（](\w{2,16})[)）]")
+_SCRIPTS = re.compile(f"^[A-Za-z]{{3,}}|(?<=[{CJK}])[A-Za-z]{{3,}}|[{CJK}]+")
+_OR = re.compile(r" or |[,/，、或]")
 _PROFILE_LINES = 30
 _SEPARATORS = re.compile(r"[-_]+")
 
@@ -55,6 +58,17 @@ def other_name(document: Document) -> str:
     named = profile(document)
     text = next((p.text for p in document.passages if p.span == named[1]), "") if named else ""
     return aside[0].strip() if (aside := ASIDE.search(text[:200])) else ""
+
+
+def aliases(document: Document, called: str) -> tuple[str, ...]:
+    """What else a profile calls its person: in brackets, as a nickname, or by the first name."""
+    found = [other_name(document).strip("()（）"), *_SCRIPTS.findall(called)[:2]]
+    for passage in document.passages[:_PROFILE_LINES]:
+        key, value = split_key(plain(passage.text[:200]))
+        if attribute(key) == "nickname":
+            found += map(trimmed, _OR.split(trimmed(value)))
+    names = {name_key(n): n for n in reversed(found) if n[1:] and _GIVEN_NAME.fullmatch(n)}
+    return tuple(n for key, n in reversed(names.items()) if key != name_key(called))
 
 
 def file_subject(document: Document) -> str:
