@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from memlens.words import say, word
 from memlens_core.values import Span, printable
 
 if TYPE_CHECKING:
-    from memlens_core.values import Candidate, Event, Plan, Precheck, Session, State, World
+    from memlens_core.values import Candidate, Event, Plan, Precheck, Round, Session, State, World
 
 _MOST_LISTED = 10
 
@@ -27,6 +27,22 @@ class Line:
 
 def plan_lines(plan: Plan) -> list[Line]:
     return [*trace_lines(plan), *alternative_lines(plan), *next_lines(plan)]
+
+
+def loop_lines(rounds: list[Round]) -> Iterator[Line]:
+    """For each round the plan, the weighing of the next action, and what came of the step."""
+    for number, turn in enumerate(rounds, 1):
+        plan, skill = turn.plan, turn.chosen
+        if skill is None:
+            yield from trace_lines(plan)
+            return
+        route = " → ".join(plan.skills or ())
+        yield Line(say("world.round", number=number, route=route), role="heading")
+        yield from (replace(line, depth=line.depth + 1) for line in next_lines(plan))
+        outcome = say("world.round_failed" if turn.failed else "world.round_ran", skill=skill.id)
+        yield Line(outcome, skill.span, 1, "problem" if turn.failed else "step")
+        for effect in () if turn.failed else plan.steps[0].added:
+            yield Line(say("world.post", state=effect), effect.span, 2)
 
 
 def trace_lines(plan: Plan) -> list[Line]:

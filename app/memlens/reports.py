@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from memlens.words import word
 from memlens_core import Workbench
-from memlens_core.values import EntityMatch, Finding, Hit, LoadedFile, Passage, Prompt, Span
+from memlens_core.values import Entity, EntityMatch, Finding, Hit, LoadedFile, Passage, Prompt, Span
 
 if TYPE_CHECKING:
     from memlens_core.values import Copy, Explanation, Replay
@@ -38,16 +38,19 @@ def hit(bench: Workbench, found: Hit, loaded: Sequence[LoadedFile]) -> Json:
     }
 
 
-def _entity(bench: Workbench, match: EntityMatch) -> Json:
+def entity(bench: Workbench, found: Entity) -> Json:
     """An inferred entity is made of memory's own words, which may be a secret."""
-    entity = match.entity
-    said = bench.mask if match.entity.inferred else str
-    return location(entity.span) | {
-        "entity_id": said(entity.id),
-        "name": said(entity.name),
-        "score": round(match.score, 4),
-        "inferred": entity.guessed,
+    said = bench.mask if found.inferred else str
+    return location(found.span) | {
+        "entity_id": said(found.id),
+        "name": said(found.name),
+        "type": found.type,
+        "inferred": found.guessed,
     }
+
+
+def _entity(bench: Workbench, match: EntityMatch) -> Json:
+    return entity(bench, match.entity) | {"score": round(match.score, 4)}
 
 
 def search(bench: Workbench, query: str) -> Json:

@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from memlens_core.retrieval.had import Had, Piece
     from memlens_core.retrieval.trace import Source, Trace
     from memlens_core.retrieval.turns import Listed, Turn
+    from memlens_core.retrieval.story import Story
     from memlens_core.retrieval.why import Explanation
     from memlens_core.text import (
         CJK,
@@ -81,6 +82,7 @@ if TYPE_CHECKING:
         Event,
         Plan,
         Precheck,
+        Round,
         Session,
         State,
         World,

@@ -24,6 +24,7 @@ COMMANDS = {
     "why": "recall",
     "turns": "turns",
     "trace": "turns",
+    "graph": "graph",
     "check": "check",
     "audit": "audit",
     "fix": "edit",

@@ -16,7 +16,7 @@ from memlens.words import say, word
 from memlens_core.values import DEFAULT_SESSION, Span
 
 if TYPE_CHECKING:
-    from memlens_core.values import Candidate, Plan, Session, World
+    from memlens_core.values import Candidate, Plan, Round, Session, World
 
 _RECENT_EVENTS = 10
 _file = click.Path(dir_okay=False, path_type=Path)
@@ -156,23 +156,42 @@ def _export(file: Path | None, session: str, workspace: Path | None, as_json: bo
 @click.option("--avoid", metavar="SKILL", multiple=True, help="Do without it. May be repeated.")
 @click.option("--first", metavar="SKILL", help="Begin with it.")
 @click.option("--cheapest", is_flag=True, help="Lowest cost first, not fewest steps.")
+@click.option("--loop", is_flag=True, help="Walk a copy of the session to the goal, step by step.")
+@click.option("--fail", metavar="SKILL", multiple=True, help="It fails. Implies --loop.")
 @_shared_options
 def plan_command(
     goal: str | None,
     avoid: tuple[str, ...],
     first: str | None,
     cheapest: bool,
+    loop: bool,
+    fail: tuple[str, ...],
     session: str,
     workspace: Path | None,
     as_json: bool,
 ) -> int:
     """Find the best way to a goal, and explain it. Exit 1 if none is found."""
-    plan = open_workbench(workspace).world.plan(session, goal, avoid, first, cheapest)
+    world = open_workbench(workspace).world
+    if loop or fail:
+        return _loop(world.loop(session, goal, avoid, first, cheapest, fail), as_json)
+    plan = world.plan(session, goal, avoid, first, cheapest)
     if as_json:
         emit(plan_report(plan))
     else:
         _print(plan_words.plan_lines(plan))
     return 1 if plan.skills is None else 0
+
+
+def _loop(rounds: list[Round], as_json: bool) -> int:
+    if as_json:
+        reports = [
+            plan_report(r.plan) | {"choice": r.chosen and r.chosen.id, "failed": r.failed}
+            for r in rounds
+        ]
+        emit({"goal": rounds[-1].plan.goal, "status": rounds[-1].plan.status, "rounds": reports})
+    else:
+        _print(plan_words.loop_lines(rounds))
+    return 1 if rounds[-1].plan.skills is None else 0
 
 
 def plan_report(plan: Plan) -> Json:

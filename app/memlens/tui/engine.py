@@ -22,6 +22,7 @@ from memlens_core.values import (
     Relation,
     ReplayOptions,
     Span,
+    Story,
     Suspect,
     SyncReport,
     Tiding,
@@ -29,6 +30,7 @@ from memlens_core.values import (
     Turn,
 )
 
+_STORY_LINES = 40
 _PROMINENT = 24
 _TYPING_PAUSE = 1.0
 """Looking for outside changes waits this long after a keystroke, so as not to slow the next."""
@@ -76,6 +78,10 @@ class Answered(Event):
     files: Sequence[str] = ()
     entities: Sequence[Entity] = ()
     """The roots of the graph pane."""
+    stories: Mapping[str, Story] = field(default_factory=dict)
+    """Theirs, by id."""
+    matter: Story | None = None
+    """That of a query that names no entity."""
     relations: Sequence[Relation] = ()
     neighbours: Mapping[str, Entity] = field(default_factory=dict)
 
@@ -297,7 +303,9 @@ class Engine:
         answer.relations, answer.neighbours = pack.relations, pack.neighbours
         if not answer.entities:
             answer.entities = self._entities_for(pack)
-            answer.relations, answer.neighbours = bench.graph.around(answer.entities, 15)
+            answer.relations, answer.neighbours = bench.graph.around(answer.entities)
+            answer.matter = bench.recall.matter(pack)
+        answer.stories = {e.id: bench.recall.story(e, _STORY_LINES) for e in answer.entities}
         if question.session:
             answer.relations = (*bench.world.edges(question.session), *answer.relations)
         return answer

@@ -7,8 +7,17 @@ from itertools import islice, pairwise
 
 from memlens_core.diagnosis.check import Check, of_the_text
 from memlens_core.diagnosis.lines import excerpt
-from memlens_core.index import Index
-from memlens_core.model import Document, Finding, Message, Passage, Severity, Span, finding_id
+from memlens_core.index import Graph, Index
+from memlens_core.model import (
+    Document,
+    Entity,
+    Finding,
+    Message,
+    Passage,
+    Severity,
+    Span,
+    finding_id,
+)
 from memlens_core.sources.caching import per_document
 from memlens_core.text import count_tokens, fold, plain
 from memlens_core.text.wording import finder
@@ -40,7 +49,22 @@ def find(index: Index) -> list[Finding]:
             message = Message("check.shared_section", text=places[0][0], count=len(places))
             spans = tuple(span for _, span in places)
             found.append(Finding(identity, "duplicate", "hint", message, spans, 0.5))
-    return found
+    return found + list(_namesakes(index))
+
+
+def _namesakes(index: Index) -> Iterator[Finding]:
+    """Declared entities under two ids, whose names differ only in case."""
+    named: dict[str, list[Entity]] = defaultdict(list)
+    for entity in Graph(index).declared().values():
+        named[entity.name.casefold()].append(entity)
+    for entities in named.values():
+        if len({entity.name for entity in entities}) > 1:
+            ids = [entity.id for entity in entities]
+            message = Message("check.namesakes", name=entities[0].name, ids=ids)
+            spans = tuple(sorted({entity.span for entity in entities}))
+            yield Finding(
+                finding_id("duplicate", *ids), "duplicate", "warning", message, spans, 0.9
+            )
 
 
 @per_document
@@ -179,7 +203,13 @@ def _span(run: Run) -> Span:
 CHECK = Check(
     "duplicate",
     {"duplicate": 0.3},
-    ("check.repeated_block", "check.repeated_line", "check.near_copy", "check.shared_section"),
+    (
+        "check.repeated_block",
+        "check.repeated_line",
+        "check.near_copy",
+        "check.shared_section",
+        "check.namesakes",
+    ),
     of_the_text(find),
     only_in_memory=True,
 )

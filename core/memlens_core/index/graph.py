@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from memlens_core.index import rows
-from memlens_core.model import Entity, Passage, Relation
+from memlens_core.model import Entity, Passage, Relation, Span
 from memlens_core.reading.cast import Sighting, recurring
 from memlens_core.reading.ids import INFERRED, inferred_id
 
@@ -83,6 +83,10 @@ class Graph:
         sql = "SELECT * FROM entities WHERE NOT inferred ORDER BY id, path, line"
         return self._index.derived("entities", lambda: _by_id(self._db.rows(sql)))
 
+    def declared_at(self, span: Span) -> Entity | None:
+        sql = "SELECT * FROM entities WHERE path = ? AND line = ? AND NOT inferred"
+        return next(map(rows.entity, self._db.rows(sql, span.path, span.line)), None)
+
     def declared_relations(self) -> list[Relation]:
         sql = "SELECT * FROM relations WHERE origin != 'inferred' ORDER BY path, line, rowid"
         return self._index.derived(
@@ -103,6 +107,11 @@ class Graph:
                 inferred[name] = {min(owners, key=owners.__getitem__): 1.0}
         sighted = {key: {entity.id: 1.0} for key, entity in self._recurring(keys).items()}
         return sighted | inferred | declared
+
+    def called(self, name: str) -> Entity | None:
+        """By its id, its name or an alias."""
+        ids = [name, inferred_id(name)]
+        return next(iter(self._resolved(ids)), None)
 
     def names_of(self, ids: Iterable[str]) -> dict[str, str]:
         sql = f"SELECT id, min(name) FROM entities WHERE id {IN} GROUP BY id"

@@ -1,6 +1,9 @@
 """The sections that come from what a query recalls. The prompt is never translated."""
 
-from memlens_core.index import Index
+import re
+from dataclasses import replace
+
+from memlens_core.index import Graph, Index
 from memlens_core.model import (
     SUPPORTING,
     ContextPack,
@@ -9,6 +12,7 @@ from memlens_core.model import (
     Hit,
     Passage,
     PromptLine,
+    Relation,
     Section,
     Span,
 )
@@ -21,25 +25,35 @@ _LEADING_HITS = 5
 _LEAST_SHARE = 0.4
 _WHOLE_CHUNK = 12
 _LONGEST_LINE = 1200
+_LABEL = re.compile(r"(?:context|title|tags|name|aliases):")
+"""Front matter that helps to find knowledge, and is none."""
 
 
 def recalled_sections(index: Index, pack: ContextPack) -> list[Section]:
     supporting: dict[int, list[PromptLine]] = {70: [], 50: [], 30: []}
     seen: set[Span] = set()
+    graph, matched = Graph(index), {match.entity.id for match in pack.matched_entities}
     for rank, hit in enumerate(_chosen(pack)):
         # Plain Markdown declares no priority, so its best lines count as high.
         leading = hit.passage.chunk_id is None and rank < _LEADING_HITS
-        lines = supporting[_PRIORITIES["high" if leading else hit.priority]]
+        priority = _PRIORITIES["high" if leading else hit.priority]
         for passage in _with_its_chunk(index, hit):
-            if passage.span not in seen:
-                seen.add(passage.span)
-                lines.append(_passage_line(passage))
+            if passage.span in seen:
+                continue
+            seen.add(passage.span)
+            if passage.kind == "bullet" and (entity := graph.declared_at(passage.span)):
+                if entity.id not in matched:
+                    supporting[30].append(replace(_entity_line(entity, ""), span=passage.span))
+            elif passage.kind == "field" and _LABEL.match(passage.text):
+                supporting[30].append(_passage_line(passage))
+            else:
+                supporting[priority].append(_passage_line(passage))
     said = "\n".join(line.text for lines in supporting.values() for line in lines)
     relevant = [_entity_line(match.entity, said) for match in pack.matched_entities]
-    related = [_related_line(match, pack) for match in pack.expanded_entities]
+    related = [_related_line(_edges(match, pack), pack) for match in pack.expanded_entities]
     return [
         Section("Relevant Entities", 80, tuple(relevant)),
-        Section("Related Entities (Graph)", 60, tuple(related)),
+        Section("Related Entities (Graph)", 60, tuple(filter(None, related))),
         *(Section(SUPPORTING, n, tuple(lines)) for n, lines in supporting.items()),
     ]
 
@@ -85,10 +99,21 @@ def _entity_line(entity: Entity, said: str) -> PromptLine:
     return PromptLine(f"- {entity.name} ({kind}){about}", entity.span)
 
 
-def _related_line(match: EntityMatch, pack: ContextPack) -> PromptLine:
-    relation = match.via
-    assert relation is not None
-    source, target = (pack.neighbours[end].name for end in (relation.source, relation.target))
-    kind = f"{relation.type} NOT" if relation.negated else relation.type
-    note = " (inferred)" if relation.guessed else ""
-    return PromptLine(f"- {source} {kind} {target}{note}", relation.span)
+def _edges(match: EntityMatch, pack: ContextPack) -> list[Relation]:
+    """Each kind of edge between its two ends: one alone might be one side of a conflict."""
+    assert match.via is not None
+    ends = {match.via.source, match.via.target}
+    between = [r for r in pack.relations if {r.source, r.target} == ends]
+    standing = [r for r in between if r.fields.get("status") != "superseded"]
+    return list({(r.source, r.type, r.negated): r for r in reversed(standing)}.values())[::-1]
+
+
+def _related_line(edges: list[Relation], pack: ContextPack) -> PromptLine | None:
+    """One line, so that the budget cannot part them."""
+
+    def stated(relation: Relation) -> str:
+        source, target = (pack.neighbours[end].name for end in (relation.source, relation.target))
+        kind = f"{relation.type} NOT" if relation.negated else relation.type
+        return f"{source} {kind} {target}{' (inferred)' if relation.guessed else ''}"
+
+    return PromptLine(f"- {'; '.join(map(stated, edges))}", edges[0].span) if edges else None

@@ -134,13 +134,13 @@ def _names_in(run: list[re.Match[str]], text: str, *, titled: bool) -> Iterator[
     amid = _AMID.search(text[max(run[0].start() - 20, 0) : run[0].start()]) is not None
     whole = len(run) == 1 and not text[: run[0].start()].strip() and not text[run[0].end() :]
     words = list(run)
-    while words and _is_filler(words[-1][0]):
+    while words and _is_filler(words[-1][0]) and not (amid and _completes(words)):
         words.pop()
     while words and _is_filler(words[0][0]):
         words.pop(0)
     if not words:
         return
-    if 1 < len(words) < 4 and not any(_is_filler(word[0]) for word in words):
+    if 1 < len(words) < 4 and not any(_is_filler(word[0]) for word in words[:-1]):
         name = text[words[0].start() : words[-1].end()]
         yield _Use(name, False, amid and not titled, _type_after(text, words[-1].end()))
         if amid and not titled:
@@ -154,12 +154,20 @@ def _names_in(run: list[re.Match[str]], text: str, *, titled: bool) -> Iterator[
                 marked = whole or (in_prose and not (surname and not _is_deed(words[-2][0])))
             else:
                 marked = amid and len(words) == 1 and word is run[0] and not titled
+                marked = marked and not _is_deed(word[0])
             if coined or "-" not in word[0]:
                 yield _Use(word[0], coined, marked, _type_after(text, word.end()))
 
 
+def _completes(words: list[re.Match[str]]) -> bool:
+    """The plain last word of `Home Assistant` or `Raspberry Pi`, but not of `Telegram Bot`."""
+    first, last = words[0][0], words[-1][0]
+    plain = last.istitle() and last.isalpha() and fold(last) not in word_map("entity_types")
+    return len(words) == 2 and plain and not _is_filler(first) and not is_coined(first)
+
+
 def _is_deed(word: str) -> bool:
-    return word.endswith(("ed", "ing"))
+    return word.endswith(("ed", "ing")) and len(word) > 4
 
 
 def _is_coined_part(part: str) -> bool:

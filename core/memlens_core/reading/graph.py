@@ -186,9 +186,7 @@ class _Inference:
             return
         self.relations.setdefault((*ends, span), Relation(ends[0], kind, ends[1], span, "inferred"))
         if kind.removeprefix("not_") in _PERSONAL and (
-            ends[0] in self.entities
-            or (said and " " not in source)
-            or could_be_person(source)
+            ends[0] in self.entities or (said and " " not in source) or could_be_person(source)
         ):
             self._entity(source, "person", span)
             self._entity(target, _TARGET_TYPES.get(kind, "thing"), span)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from memlens_core.model import ContextPack, Prompt, Span, Suspect
+from memlens_core.model import ContextPack, Entity, Prompt, Span, Suspect
 from memlens_core.retrieval.search import rank
 from memlens_core.workbench.parts import Group, healing
 
 if TYPE_CHECKING:
     from memlens_core.prompt.bearing import Bearing
+    from memlens_core.retrieval.story import Story
     from memlens_core.retrieval.why import Explanation
 
 
@@ -20,13 +22,21 @@ class Recall(Group):
 
     @healing
     def assemble(
-        self, pack: ContextPack, *, budget: int | None = None, session: str | None = None
+        self,
+        pack: ContextPack,
+        *,
+        budget: int | None = None,
+        session: str | None = None,
+        avoid: Iterable[str] = (),
     ) -> Prompt:
         from memlens_core.prompt import fit, recalled_sections
 
         parts, index = self._parts, self._parts.index
         with index.db.transaction():
-            sections = [*recalled_sections(index, pack), *parts.world.sections(pack, session)]
+            sections = [
+                *recalled_sections(index, pack),
+                *parts.world.sections(pack, session, avoid),
+            ]
             limit = parts.settings.budget if budget is None else budget
             return fit(sections, limit, parts.host.always_loaded(index))
 
@@ -42,6 +52,21 @@ class Recall(Group):
 
         parts = self._parts
         return locate(parts.index, parts.vectors, statement, parts.host.always_loaded(parts.index))
+
+    @healing
+    def story(self, entity: Entity, most: int | None = None) -> Story:
+        from memlens_core.retrieval.story import story_of
+
+        index = self._parts.index
+        known: dict[Entity, Story] = index.derived(("stories", most), dict)
+        if entity not in known:
+            known[entity] = story_of(index, entity, most)
+        return known[entity]
+
+    def matter(self, pack: ContextPack) -> Story:
+        from memlens_core.retrieval.story import story_of_matter
+
+        return story_of_matter(pack)
 
     @healing
     def why(

@@ -2,6 +2,7 @@
 
 from memlens_core.world.choice import Candidate, Choice, Route
 from memlens_core.world.domain import Condition, Skill
+from memlens_core.world.loop import Round
 from memlens_core.world.obstacles import Obstacle
 from memlens_core.world.planner import Alternative, Plan, Step
 from memlens_core.world.session import Session
@@ -18,6 +19,7 @@ __all__ = [
     "Obstacle",
     "Plan",
     "Precheck",
+    "Round",
     "Route",
     "Session",
     "Skill",

@@ -1,6 +1,6 @@
 """The prompt's sections that follow a session. The prompt is never translated."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from memlens_core.model import ContextPack, PromptLine, Section
@@ -16,8 +16,10 @@ _MOST_ACTIONS = 3
 _MOST_WEIGHED = 200
 
 
-def world_sections(domain: Domain, pack: ContextPack, session: Session) -> list[Section]:
-    situation = Situation.of(domain, session)
+def world_sections(
+    domain: Domain, pack: ContextPack, session: Session, avoid: Iterable[str] = ()
+) -> list[Section]:
+    situation = Situation.of(domain, session, avoid)
     asked = [match.entity.id for match in pack.matched_entities if not match.entity.inferred]
     plan = make_plan(domain, situation, session.goal, None, False) if session.goal else None
     if plan and plan.status == "reached":

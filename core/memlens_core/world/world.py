@@ -11,6 +11,7 @@ from memlens_core.index import Index
 from memlens_core.model import ContextPack, MemlensError, Message, Relation, Section, Span
 from memlens_core.storage.store import Store, now
 from memlens_core.world.domain import Condition, Domain, Skill
+from memlens_core.world.loop import Round, walk
 from memlens_core.world.naming import resolve, resolve_skill
 from memlens_core.world.planner import Plan, make_plan
 from memlens_core.world.sections import world_sections
@@ -114,25 +115,51 @@ class World:
         cheapest: bool = False,
     ) -> Plan:
         """For this goal, or else the session's. Nothing is stored."""
-        current = self.session(session)
         with self._domain() as domain:
-            target = current.goal if goal is None else resolve(domain, goal, "state")
-            if target is None:
-                known = [state.id for state in self.goals(session)[:5]]
-                hint = Message("world.such_as", ids=known) if known else Message("world.hint_state")
-                raise MemlensError("world.no_goal", hint=hint)
-            avoided = [resolve_skill(domain, name).id for name in avoid]
-            situation = Situation.of(domain, current, avoided)
-            forced = None if first is None else resolve_skill(domain, first)
-            if forced and forced.id in situation.avoided:
-                raise MemlensError("world.first_avoided", skill=forced.id)
-            return make_plan(domain, situation, target, forced, cheapest)
+            return make_plan(domain, *self._task(domain, session, goal, avoid, first), cheapest)
 
-    def sections(self, pack: ContextPack, session: str | None) -> list[Section]:
+    def loop(
+        self,
+        session: str,
+        goal: str | None = None,
+        avoid: Iterable[str] = (),
+        first: str | None = None,
+        cheapest: bool = False,
+        fail: Iterable[str] = (),
+    ) -> list[Round]:
+        """Follow the plan to its end, where the skills in `fail` fail. Nothing is stored."""
+        with self._domain() as domain:
+            failing = {node for name in fail for node in resolve_skill(domain, name).ids}
+            task = self._task(domain, session, goal, avoid, first)
+            return list(walk(domain, *task, cheapest, failing))
+
+    def _task(
+        self,
+        domain: Domain,
+        session: str,
+        goal: str | None,
+        avoid: Iterable[str],
+        first: str | None,
+    ) -> tuple[Situation, str, Skill | None]:
+        current = self.session(session)
+        target = current.goal if goal is None else resolve(domain, goal, "state")
+        if target is None:
+            known = [state.id for state in self.goals(session)[:5]]
+            hint = Message("world.such_as", ids=known) if known else Message("world.hint_state")
+            raise MemlensError("world.no_goal", hint=hint)
+        situation = Situation.of(domain, current, [resolve_skill(domain, s).id for s in avoid])
+        forced = None if first is None else resolve_skill(domain, first)
+        if forced and forced.id in situation.avoided:
+            raise MemlensError("world.first_avoided", skill=forced.id)
+        return situation, target, forced
+
+    def sections(
+        self, pack: ContextPack, session: str | None, avoid: Iterable[str] = ()
+    ) -> list[Section]:
         """Missing Preconditions, Active States and Suggested Next Actions."""
         current = Session("") if session is None else self.session(session)
         with self._domain() as domain:
-            return world_sections(domain, pack, current)
+            return world_sections(domain, pack, current, avoid)
 
     def set_goal(self, session: str, goal: str | None) -> Session:
         with self._domain() as domain:

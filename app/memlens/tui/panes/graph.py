@@ -1,4 +1,4 @@
-"""The entity-relation tree: each entity, its neighbours, and the lines behind each edge."""
+"""The tree: each entity, its story, its neighbours, and the lines behind each edge."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,10 +8,11 @@ from rich.text import Text
 from memlens.tui.engine import Answered
 from memlens.tui.panes.flags import CONFLICTS, Flags
 from memlens.tui.panes.hits import notice, short
+from memlens.tui.panes.story import story_rows
 from memlens.tui.row import Row
 from memlens.tui.text import styled
 from memlens.words import say, word
-from memlens_core.values import Entity, Relation, plain
+from memlens_core.values import Entity, Relation
 
 _MOST_NEIGHBOURS = 40
 _MOST_LOOSE_ENDS = 100
@@ -24,6 +25,8 @@ def graph_rows(answer: Answered, flags: Flags) -> list[Row]:
         if relation.source != relation.target:
             edges[relation.target][relation.source].append(relation)
     rows = [_entity_row(entity, edges[entity.id], answer, flags) for entity in answer.entities]
+    if answer.matter and (told := story_rows(answer.matter, flags)):
+        rows.insert(0, Row(styled((say("graph.matter"), "title")), children=told, opened=True))
     runs = [relation for relation in answer.relations if relation.origin == "session"]
     if runs:
         lines = [Row(styled(r.source, (f" {r.type} ", "accent"), r.target), r.span) for r in runs]
@@ -46,30 +49,26 @@ def _entity_row(
 ) -> Row:
     """Neighbours in conflict come first."""
     disputed = {other: _dispute(relations, flags) for other, relations in edges.items()}
-    telling = {other: sum(r.type != "mentions" for r in edges[other]) for other in edges}
-    ordered = sorted(edges, key=lambda other: (not disputed[other], -telling[other]))
+    ordered = sorted(edges, key=lambda other: (not disputed[other], -len(edges[other])))
     children = [
         _neighbour_row(entity, other, edges[other], disputed[other], answer, flags)
         for other in ordered[:_MOST_NEIGHBOURS]
     ]
     if len(ordered) > _MOST_NEIGHBOURS:
         children.append(notice(say("ui.more", count=len(ordered) - _MOST_NEIGHBOURS)))
-    about = [hit for hit in answer.pack.entity_chunks if entity.id in hit.entities]
-    mentions = [
-        Row(styled(plain(hit.passage.text[:300])), hit.span, tail=flags.sign(hit.span))
-        for hit in about
-    ]
-    if mentions:
-        label = styled((say("ui.mentions", count=len(mentions)), "dim"))
-        children.insert(0, Row(label, children=mentions, opened=not edges, shy=True))
+    story = answer.stories[entity.id]
+    # A dispute between edges is the news; else the story is.
+    at = sum(map(bool, disputed.values())) if entity.inferred else len(children)
+    children[at:at] = story_rows(story, flags)
     kind = say("cli.inferred", name=entity.type) if entity.guessed else entity.type
     dispute = next(filter(None, disputed.values()), "")
+    own = [belief.span for belief in story.beliefs] if entity.inferred else [entity.span]
     return Row(
         styled((entity.name, "title"), (f"  {kind}", "dim")),
         None if entity.inferred and children else entity.span,
-        tail=styled(("⚠", "bad")) if dispute else flags.sign(entity.span),
+        tail=styled(("⚠", "bad")) if dispute else flags.sign(*own),
         children=children,
-        opened=bool(answer.question.text or dispute),
+        opened=bool(answer.pack.matched_entities or dispute),
     )
 
 

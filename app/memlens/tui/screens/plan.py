@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import ClassVar
 
 from textual import on
@@ -115,7 +116,10 @@ class PlanScreen(Page):
         listed = [_state_row(state, state.id == goal) for state in states[:_MOST_STATES]]
         events = [notice(event_line(e).text[11:]) for e in world.events(session)[::-1][:20]]
         asked = self.engine.question
-        prompt = look(lambda: self.bench.prompt(asked.text, budget=asked.budget, session=session))
+        assemble = partial(
+            self.bench.recall.assemble, budget=asked.budget, session=session, avoid=wish.avoid
+        )
+        prompt = look(lambda: assemble(self.bench.search(asked.text)))
         return {
             "states": [*listed, Row(""), *section("ui.events", events)],
             "plan": steps,
