@@ -52,9 +52,9 @@ if TYPE_CHECKING:
     from memlens_core.repair.splice import Edit
     from memlens_core.retrieval.fuzzy import GOOD as GOOD_LIKENESS
     from memlens_core.retrieval.had import Had, Piece
+    from memlens_core.retrieval.story import Story
     from memlens_core.retrieval.trace import Source, Trace
     from memlens_core.retrieval.turns import Listed, Turn
-    from memlens_core.retrieval.story import Story
     from memlens_core.retrieval.why import Explanation
     from memlens_core.text import (
         CJK,

@@ -11,6 +11,7 @@ from textual.message import Message as Event
 
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import (
+    DEFAULT_SESSION,
     Bearing,
     ContextPack,
     Entity,
@@ -176,7 +177,8 @@ def problem_of(error: Exception) -> Message:
 class Engine:
     def __init__(self, bench: Workbench, post: Callable[[Event], object]) -> None:
         self.bench = bench
-        self.question = Question()
+        in_use = DEFAULT_SESSION in bench.world.sessions()
+        self.question = Question(session=DEFAULT_SESSION if in_use else None)
         self.weak = False
         self._post = post
         self._closing = self._synced = False

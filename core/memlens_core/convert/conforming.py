@@ -17,6 +17,11 @@ def conform(pages: list[Page]) -> list[Message]:
     names.reserve(*(chunk.record["id"] for page in pages for chunk in page.chunks))
     unlinked = _resolve_skills(pages)
     undeclared = _declare_missing(pages)
+    conditions = {link.target for link in Page("", entities=entities).links()}
+    for entity in entities:
+        # The schema wants every precondition and postcondition to be a state.
+        if entity["type"] == "goal" and entity["id"] in conditions:
+            _replace(entity, "type", "state")
     ids: dict[str, str] = {}
     for entity in (entity for page in pages for entity in page.entities):
         if (old := entity["id"]) not in ids:

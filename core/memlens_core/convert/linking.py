@@ -57,7 +57,8 @@ class Linker:
             if entity_id in inferred and entity_id not in self._ids:
                 entity_id = inferred[entity_id].id
             if entity_id in inferred and entity_id not in self._ids:
-                self._ids[entity_id] = self._names.entity_id(inferred[entity_id].name)
+                name = inferred[entity_id].name
+                self._ids[entity_id] = self._names.entity_id(name, readable=True)
                 page.entities.append(_record(inferred[entity_id], self._ids[entity_id]))
             return self._ids.get(entity_id, entity_id)
 

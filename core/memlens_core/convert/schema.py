@@ -28,6 +28,17 @@ def slug(name: str) -> str:
     return words if _SPELLABLE.fullmatch(name) else f"{words}-{digest(name)}".lstrip("-")
 
 
+def romanised(name: str) -> str:
+    """Its letters and digits, with Chinese in pinyin: `xiao ming`. `C++` stays as it is."""
+    if name.isascii() and " " not in name:
+        return name
+    from pypinyin import lazy_pinyin
+
+    spelt = unicodedata.normalize("NFKD", " ".join(lazy_pinyin(name[:100])))
+    words = re.findall("[A-Za-z0-9+#]+", re.sub("[\u0300-\u036f]", "", spelt))
+    return " ".join(words)[:48] or name
+
+
 def typed(written: str) -> dict[str, str]:
     """A type from the schema's list, with the original beside it if that is another."""
     kind = written.lower() if written.lower() in _TYPES else _NEAREST_TYPE.get(written.lower())
@@ -57,12 +68,15 @@ class Names:
         self.reserve(name)
         return name
 
-    def entity_id(self, name: str) -> str:
-        wanted = f"entity:{slug(name)}"
+    def entity_id(self, name: str, *, readable: bool = False) -> str:
+        wanted = f"entity:{slug(romanised(name) if readable else name)}"
         return self.claim(f"{wanted}-{digest(name)}" if wanted in self._taken else wanted)
 
     def chunk_id(self, path: str, topic: str) -> str:
-        return self.claim(f"{slug(stem(path))}:{slug(topic or 'text')}")
+        """The author's validator allows only letters before the colon."""
+        words = slug(romanised(stem(path))).split("-")
+        category = words.pop(0) if words[0].isalpha() else "note"
+        return self.claim(f"{category}:{'-'.join([*words, slug(romanised(topic) or 'text')])}")
 
     def file(self, path: str) -> str:
         return self.claim(stem(path), ".ctxfst.md")

@@ -13,7 +13,7 @@ from memlens_core.reading.declared import field_statements
 from memlens_core.reading.ids import inferred_id
 from memlens_core.reading.lexer import CONTENT, aligned, tokens, units, verb_signs
 from memlens_core.reading.names import core, name, titled
-from memlens_core.reading.proper import could_be_person
+from memlens_core.reading.proper import could_be_person, is_common
 from memlens_core.reading.statements import (
     LONGEST_LINE,
     actor,
@@ -160,6 +160,8 @@ class _Inference:
             for part in map(name, _LIST.split(value)):
                 if _PRODUCT.fullmatch(part):
                     self._relate(subject, "uses", part, span)
+                    if part[0].isupper() and not any(map(is_common, part.split())):
+                        self._entity(part, "tool", span)
 
     def _attribute(self, subject: str, kind: str, value: str, span: Span) -> None:
         if kind not in _NOT_THINGS | _OWN_NAMES:

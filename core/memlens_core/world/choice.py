@@ -74,7 +74,7 @@ def routes_to(
             routes.setdefault(skill.id, by_effect or route)
             if situation.bar(skill) or not passable(skill):
                 continue
-        for far, edge, causal in _links(domain, node):
+        for far, edge, causal in _links(domain, situation, node):
             produces = edge.type == "LEADS_TO" and edge.source == far and domain.skill(far)
             if far not in settled and (produces or far not in situation.facts):
                 onward = _extended(route, edge, causal)
@@ -85,11 +85,12 @@ def routes_to(
     return routes
 
 
-def _links(domain: Domain, node: str) -> Iterator[tuple[str, Relation, bool]]:
+def _links(domain: Domain, situation: Situation, node: str) -> Iterator[tuple[str, Relation, bool]]:
     """Its neighbours, each with whether it comes before the node as a cause."""
     skill = domain.skill(node)
     for own in skill.ids if skill else (node,):
-        for edge in (*domain.outgoing(own), *domain.incoming(own)):
+        imported = (edge for edge in situation.edges if own in (edge.source, edge.target))
+        for edge in (*domain.outgoing(own), *domain.incoming(own), *imported):
             outward = edge.source == own
             causal = edge.type == ("REQUIRES" if outward else "LEADS_TO")
             # What a skill needs is no reason to run it, and neither is another skill's by-product.

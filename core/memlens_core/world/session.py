@@ -23,7 +23,7 @@ class Session:
     blocked: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """Each skill that failed, with the preconditions that it lacked then."""
     others: Mapping[str, Any] = field(default_factory=dict)
-    """Imported keys that mean nothing here."""
+    """The other imported keys, kept as they came."""
 
     @property
     def completed_skills(self) -> tuple[str, ...]:
@@ -32,6 +32,17 @@ class Session:
     @property
     def blocked_by(self) -> tuple[str, ...]:
         return tuple(self.blocked)
+
+    @property
+    def subgraph(self) -> list[tuple[str, str, str]]:
+        """Source, type and target of each well-formed edge in an imported `current_subgraph`."""
+        graph = self.others.get("current_subgraph")
+        edges = graph.get("edges") if isinstance(graph, dict) else None
+        written = (e for e in edges if isinstance(e, dict)) if isinstance(edges, list) else ()
+        found: Iterable[Any] = (
+            (e.get("source"), e.get("relation"), e.get("target")) for e in written
+        )
+        return [edge for edge in found if all(map(_is_text, edge))]
 
     def with_states(self, states: Iterable[str]) -> Session:
         return replace(self, active_states=tuple(dict.fromkeys((*self.active_states, *states))))

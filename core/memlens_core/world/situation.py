@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from memlens_core.model import Message
+from memlens_core.model import Message, Relation
 from memlens_core.world.domain import Condition, Domain, Skill
 from memlens_core.world.session import Session
 
@@ -18,6 +18,8 @@ class Situation:
     blocked: frozenset[str] = frozenset()
     """Failed with nothing missing. One that lacked a precondition is usable once that is met."""
     avoided: frozenset[str] = frozenset()
+    edges: tuple[Relation, ...] = ()
+    """The session's own. Each stands at the line of an end that memory knows."""
 
     @classmethod
     def of(cls, domain: Domain, session: Session, avoid: Iterable[str] = ()) -> Situation:
@@ -27,7 +29,13 @@ class Situation:
 
         completed = all_ids(session.completed_skills)
         blocked = all_ids(skill for skill, lacked in session.blocked.items() if not lacked)
-        return cls(completed.union(session.active_states), completed, blocked, all_ids(avoid))
+        edges = tuple(
+            Relation(source, kind.upper(), target, span, "session")
+            for source, kind, target in session.subgraph
+            if (span := domain.span(source) or domain.span(target))
+        )
+        facts = completed.union(session.active_states)
+        return cls(facts, completed, blocked, all_ids(avoid), edges)
 
     def after(self, skill: Skill) -> Situation:
         return replace(self, facts=self.facts.union(skill.gives))

@@ -324,3 +324,11 @@ def test_each_cycle_is_one_finding_however_long(found):
 def test_opposed_declared_relations(found, first, second, clash):
     findings = found("contradiction", ctxfst(*entities("a", "b"), *relations(first, second)))
     assert [ranges(f) for f in findings] == ([[(6, 6), (7, 7)]] if clash else [])
+
+
+def test_declared_names_that_differ_only_in_case_are_a_duplicate(bench_of):
+    names = enumerate(["Drones", "drones", "Queens"])
+    listed = "".join(f"  - {{id: entity:e{n}, name: {name}, type: concept}}\n" for n, name in names)
+    findings = bench_of({"bees.ctxfst.md": f"---\nentities:\n{listed}---\n"}).check()
+    (found,) = (finding for finding in findings if finding.kind == "duplicate")
+    assert [span.line for span in found.locations] == [3, 4]

@@ -6,6 +6,7 @@ from memlens_core.conflicts.dating import compare_dated
 from memlens_core.index.index import parse
 from memlens_core.index.rows import fact_key
 from memlens_core.reading.claims import claims
+from memlens_core.reading.ids import inferred_id
 from memlens_core.reading.lines import Line
 from memlens_core.text import word_map
 from memlens_core.text.values import same, values
@@ -34,8 +35,7 @@ def read(text, path="MEMORY.md"):
 
 def edges(text, path="MEMORY.md"):
     document = read(text, path)
-    names = {entity.id: entity.name for entity in document.entities}
-    return {(names[r.source], r.type, names[r.target]) for r in document.relations}
+    return {(r.source, r.type, r.target) for r in document.relations}
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_identical_lines_are_one_fact_only_about_one_subject():
     ],
 )
 def test_statements_become_relations(text, expected):
-    assert edges(text) == expected
+    assert edges(text) == {(inferred_id(a), kind, inferred_id(b)) for a, kind, b in expected}
 
 
 def test_what_is_inferred_says_so_and_leads_to_its_line():
