@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memlens_core.model import Document, Entity, Passage, Span
 from memlens_core.reading.ids import INFERRED, name_key
-from memlens_core.reading.proper import is_coined, is_common, new_words
+from memlens_core.reading.proper import is_coined, is_common, is_everyday, new_words
 from memlens_core.text import CJK, fold, has_cjk, word_map
 
 _LONGEST_LINE = 2000
@@ -19,6 +19,7 @@ _SLUG = re.compile(r"[a-z][a-z0-9]+(?:-[a-z][a-z0-9]*){0,3}")
 _AMID = re.compile(rf"(?:\b[a-z]+,? |[{CJK}][ ，、]?)$")
 _GOES_ON = re.compile(rf" ?[{CJK}]|['’]s\b| [a-z]")
 _NEXT = re.compile(rf" ?([A-Za-z]+|[{CJK}]{{1,3}})")
+_ACRONYM = re.compile(r"[A-Z]+|[A-Z][a-z][A-Z]")
 _NO_NAME = re.compile(
     r"[A-Za-z]{1,2}[-\d.]*|.*\d{3}.*"  # P1, ERR-20260309
     r"|.*-[a-z]+|[A-Z]+s"  # Linux-based, PDFs
@@ -73,7 +74,11 @@ def judge(found: Sequence[Sighting]) -> Entity | None:
     lower = sum(s.lower for s in found)
     files = sum(s.marked > 0 for s in found)
     name = _commonest(s.name for s in found for _ in range(s.seen))
-    if has_cjk(name) or name.islower() or name.isupper():
+    kind = _commonest(s.type for s in found)
+    typed = bool(kind) and sum(s.type == kind for s in found) >= max(2, len(found) / 5)
+    if _ACRONYM.fullmatch(name):
+        real = typed  # most are a trade's terms
+    elif has_cjk(name) or name.islower():
         real = files >= 3
     elif all(s.coined for s in found):
         real = marked >= (1 if len(found) > 2 else 2 if len(found) > 1 else 3) and marked > lower
@@ -82,12 +87,8 @@ def judge(found: Sequence[Sighting]) -> Entity | None:
     if not real:
         return None
     first = min(found, key=lambda s: ("/" in s.path, s.path))
-    kind = _commonest(s.type for s in found)
-    plain = sum(s.type == kind for s in found) >= max(2, len(found) / 5)
     span = Span.at(first.path, first.line)
-    return Entity(
-        INFERRED + first.key, name, kind if kind and plain else "thing", span, inferred=True
-    )
+    return Entity(INFERRED + first.key, name, kind if typed else "thing", span, inferred=True)
 
 
 def recurring(found: Iterable[Sighting]) -> dict[str, Entity]:
@@ -154,7 +155,7 @@ def _names_in(run: list[re.Match[str]], text: str, *, titled: bool) -> Iterator[
                 marked = whole or (in_prose and not (surname and not _is_deed(words[-2][0])))
             else:
                 marked = amid and len(words) == 1 and word is run[0] and not titled
-                marked = marked and not _is_deed(word[0])
+                marked = marked and not (_is_deed(word[0]) or is_everyday(word[0]))
             if coined or "-" not in word[0]:
                 yield _Use(word[0], coined, marked, _type_after(text, word.end()))
 

@@ -1,13 +1,15 @@
 """Whether a word is a name by its looks alone. The dictionaries load only when a file is read."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 
 from memlens_core.text import fold, has_cjk, stem, word_list, word_map
 
 _HAN = re.compile("[\u4e00-\u9fff]{2,}")
 _ENDINGS = ("s", "es", "d", "ed", "ly", "ing")
+_EVERYDAY = 100_000
+"""A count in the dictionary that about a thousand words pass."""
 _PREFIX = re.compile("^(?:re|un|pre|sub|de|auto|multi|non)(?=[a-z]{4})")
 _DERIVED = re.compile("(?:[a-z]{4}ed|able|ility|ment|ator|tion|ing|ness|less)s?$")
 _NOUNS = {"n", "nr", "ns", "nz", "ng", "nrt", "j", "ag", "o", "e", "x", "g"}
@@ -15,7 +17,7 @@ _NOUNS = {"n", "nr", "ns", "nz", "ng", "nrt", "j", "ag", "o", "e", "x", "g"}
 
 
 @cache
-def _english() -> Container[str]:
+def _english() -> Mapping[str, int]:
     from spellchecker import SpellChecker
 
     return SpellChecker().word_frequency.dictionary
@@ -39,6 +41,11 @@ def is_coined(word: str) -> bool:
     humped = re.search("[a-z][A-Z]", word) is not None
     known = _DERIVED.search(lower) or any(form in _english() for form in forms)
     return not is_common(word) and (humped or not known)
+
+
+def is_everyday(word: str) -> bool:
+    """`Open` or `Write`: with a capital it is a button or a step, far more often than a name."""
+    return _english().get(word.lower(), 0) > _EVERYDAY
 
 
 def could_be_person(name: str) -> bool:

@@ -8,7 +8,7 @@ from memlens_core.reading.ids import name_key
 from memlens_core.reading.lexer import aligned, tokens
 from memlens_core.reading.names import name, titled, trimmed
 from memlens_core.reading.statements import split_key
-from memlens_core.text import CJK, plain
+from memlens_core.text import CJK, has_cjk, plain
 
 _ROLES = {"user": "user", "identity": "assistant", "soul": "assistant"}
 _GIVEN_NAME = re.compile(r"\w{1,16}(?:[ .'-]{1,2}\w{1,16}){0,2}")
@@ -62,7 +62,9 @@ def other_name(document: Document) -> str:
 
 def aliases(document: Document, called: str) -> tuple[str, ...]:
     """What else a profile calls its person: in brackets, as a nickname, or by the first name."""
-    found = [other_name(document).strip("()（）"), *_SCRIPTS.findall(called)[:2]]
+    found = [other_name(document).strip("()（）")]
+    if role_of(document.path) == "user" or has_cjk(called):
+        found += _SCRIPTS.findall(called)[:2]
     for passage in document.passages[:_PROFILE_LINES]:
         key, value = split_key(plain(passage.text[:200]))
         if attribute(key) == "nickname":
