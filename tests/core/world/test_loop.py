@@ -29,7 +29,7 @@ def bench(bench_of):
     [
         ([], ["kettle", "brew"], "reached"),
         (["Kettle"], ["kettle", "stove", "brew"], "reached"),
-        (["Kettle", "Stove"], ["kettle", "stove"], "unreachable"),
+        (["Kettle", "Stove"], ["kettle", "stove"], "impossible"),
     ],
 )
 def test_the_loop_plans_again_and_stores_nothing(bench, cli, write, failing, choices, status):
