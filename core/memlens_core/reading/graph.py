@@ -138,7 +138,9 @@ class _Inference:
                     who = who if objects and said.verb == "uses" and len(who) > 2 else ""
                     objects = objects if who or not said.subject else []
             named = named or who
-            acts = re.search(re.escape(who) + _THIRD_PERSON, text) is not None and who.istitle()
+            acts = has_cjk(who) or (
+                who.istitle() and bool(re.search(re.escape(who) + _THIRD_PERSON, text))
+            )
             for thing in objects:
                 self._relate(who or named or subject, said.relation, thing, span, said=acts)
         return named or self._owner(text, folded)

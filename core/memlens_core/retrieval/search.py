@@ -154,12 +154,11 @@ class _Search:
         if self.vector is None:
             return
         cosines = self.vectors.cosines(self.vector, [c.fact.vector for c in candidates])
-        grounded = any(c.found_by for c in candidates) or max(cosines, default=0) >= _convincing(
-            self.keywords.terms.passages
-        )
+        convincing = _convincing(self.keywords.terms.passages)
+        grounded = any(c.found_by for c in candidates) or max(cosines, default=0) >= convincing
         for c, cosine in zip(candidates, cosines, strict=True):
             c.scores["vector"] = max(cosine, 0)
-            if grounded and cosine >= _SIMILAR:
+            if grounded and cosine >= min(_SIMILAR, convincing):
                 c.found_by["vector"] = cosine
         self._score_topics([c for c in candidates if c.fact.chunk_entities], self.vector)
 
@@ -215,7 +214,8 @@ def _convincing(passages: int) -> float:
 
     The more lines there are, the nearer the nearest comes by chance.
     """
-    return min(max(0.15 + 0.028 * math.log(passages or 1), 0.3), 0.42)
+    least = min(0.2 + 0.005 * passages, 0.3)
+    return min(max(0.15 + 0.028 * math.log(passages or 1), least), 0.42)
 
 
 def _about(fact: Fact, matches: Sequence[EntityMatch]) -> list[EntityMatch]:

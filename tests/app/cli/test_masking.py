@@ -49,5 +49,7 @@ def test_a_deleted_secret_stays_hidden_in_the_journal(cli):
 def test_json_has_exact_hits_and_masked_inferred_entities(cli):
     found = cli("search", "router", "--json").json
     assert any("Tiger88leaf" in hit["text"] for hit in found["fused_chunks"])
-    entities = repr(found["matched_entities"] + found["expanded_entities"])
-    assert "router" in entities and not SECRET.search(entities)
+    for command in ("search", "Otter91cloud"), ("graph",):
+        listed = cli(*command, "--json").json
+        entities = listed.get("entities") or listed["matched_entities"]
+        assert entities and not SECRET.search(repr(entities))

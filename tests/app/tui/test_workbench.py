@@ -8,6 +8,7 @@ from fake_openai import FakeOpenAI
 from fake_openclaw import FakeOpenClaw
 from memlens.recording.director import settled
 from memlens.tui.app import PickerApp, WorkbenchApp
+from memlens.tui.panes.graph import graph_rows
 from memlens_core import Workbench
 from workbench_driver import QUESTION, User, using
 
@@ -31,7 +32,9 @@ async def test_the_repair_loop(model, sample, semantic):
                 "▸" in row and "確認：小明喜歡牛肉" in row for row in user.pane(pane).split("\n")
             )
         assert "牛肉  ⚠ contradiction" in user.pane("graph")
-        assert "Orphans 1" in user.pane("graph")
+        assert "9 records" in user.pane("graph") and "03-02 整理" in user.pane("graph")
+        answer, flags = user.app.main.board.answer, user.app.main.board.flags
+        assert str(graph_rows(answer, flags)[-1].text) == "Orphans 1"
 
         await user.press("enter", "e")
         await user.retype(5, "不吃牛肉。")

@@ -7,7 +7,7 @@ NOTES = {
     "memory/2026-03-10.md": "## Decisions Made\n- Faxline ping 1 ok\n- Faxline ping 2 ok\n"
     "- Hosted on Raspberry Pi, and sent over Telegram via the API\n- 飛書的日誌正常\n",
     "memory/2026-03-29.md": "## Decisions Made\n- Disabled Faxline after it kept dropping.\n"
-    "- Rebooted the Raspberry Pi and the API\n- 停用飛書，清掉日誌\n",
+    "- Rebooted the Raspberry Pi and the API\n- 飛書的日誌清掉了\n",
 }
 
 
