@@ -34,7 +34,7 @@ async def test_the_repair_loop(model, sample, semantic):
         assert "牛肉  ⚠ contradiction" in user.pane("graph")
         assert "9 records" in user.pane("graph") and "03-02 整理" in user.pane("graph")
         answer, flags = user.app.main.board.answer, user.app.main.board.flags
-        assert str(graph_rows(answer, flags)[-1].text) == "Orphans 1"
+        assert str(graph_rows(answer, flags)[-1].text) == "⚠ Orphans 1"
 
         await user.press("enter", "e")
         await user.retype(5, "不吃牛肉。")
