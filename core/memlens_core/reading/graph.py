@@ -37,6 +37,7 @@ _PERSONAL = {"likes", "avoids", "eats", "allergic_to", "married_to", *_ATTRIBUTE
 _TARGET_TYPES = {"lives_in": "place", "married_to": "person"}
 _NOT_THINGS = {"status", "time", "date", "path", "url", "email", "phone", "version", "theme"}
 _THIRD_PERSON = r" (?:\w+s|doesn.t|can\S*|never)\b"
+_LIKENING = re.compile(r"(?<!not )(?<!n't )(?<!\bi )(?<!\bwe )\blike\b")
 _OWN_NAMES = {"name", "nickname"}
 _STACK = re.compile(r"stack|tech|front|back|framework|技术|技術|框架|[前后後]端", re.I)
 
@@ -141,7 +142,8 @@ class _Inference:
             acts = has_cjk(who) or (
                 who.istitle() and bool(re.search(re.escape(who) + _THIRD_PERSON, text))
             )
-            for thing in objects:
+            likens = said.verb == "likes" and _LIKENING.search(folded, start, end)
+            for thing in () if likens else objects:
                 self._relate(who or named or subject, said.relation, thing, span, said=acts)
         return named or self._owner(text, folded)
 

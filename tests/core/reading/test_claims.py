@@ -83,6 +83,7 @@ def test_identical_lines_are_one_fact_only_about_one_subject():
         ("# Jonas\n- Lives in Duluth", {("Jonas", "lives_in", "Duluth")}),
         ("# Kiln\n- Stack: Go + Redis 7", {("Kiln", "uses", "Go"), ("Kiln", "uses", "Redis")}),
         ("# Kiln\nSee [[deploy-steps]].", {("Kiln", "links_to", "deploy steps")}),
+        ("# Jonas\n- Calm, like a lighthouse", set()),
         ("小明喜歡牛肉嗎？", set()),
         ("If Priya likes olives, order some.", set()),
         ("~~小明喜歡牛肉~~", set()),
