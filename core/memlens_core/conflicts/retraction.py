@@ -180,7 +180,9 @@ def _squeezed(text: str) -> str:
 
 def _is_another(ours: Claim, theirs: Claim) -> bool:
     """The same thing, said of someone else."""
-    alike = bool(theirs.topic) and ours.topic == theirs.topic
+    alike = (bool(theirs.topic) and ours.topic == theirs.topic) or (
+        bool(theirs.verb) and ours.verb == theirs.verb
+    )
     return is_kin(ours, theirs) or (alike and same_owner(ours, theirs) == "other")
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from memlens_core.conflicts.owners import same_owner
 from memlens_core.conflicts.retraction import Retraction
 from memlens_core.diagnosis.check import Check, Context
 from memlens_core.history.former import Former, passage_of
@@ -150,11 +149,7 @@ def _is_fact(passage: Passage) -> bool:
 
 
 def _repeats(passage: Passage, fix: Retraction, cosine: float = 0) -> bool:
-    """A replay lists a likely copy under another's heading too. That is too little for an alarm."""
-    said = asserted(line_of(passage))
-    likeness = fix.likeness(passage, said, cosine)
-    owners = {same_owner(ours, old) for ours in said for old in fix.claims}
-    return likeness == "same" or (likeness == "likely" and owners != {"other"})
+    return fix.likeness(passage, asserted(line_of(passage)), cosine) in ("same", "likely")
 
 
 CHECK = Check(

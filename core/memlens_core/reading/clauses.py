@@ -9,8 +9,7 @@ from memlens_core.reading.statements import clauses, settle_verbs
 from memlens_core.text import stem
 from memlens_core.text.values import Value, values
 
-_PREPOSITION = re.compile(r"off (?:the |[A-Z][a-z])")
-"""As in `runs off the NAS`, where nothing is switched off."""
+_OFF_SOMETHING = re.compile(r"off (?:the |[A-Z][a-z])")
 PIVOTS = CHANGES | {"verb", "state", "is", "not", "missed", "rule", "habit", "already", "was"}
 """The roles that end a clause's subject."""
 
@@ -39,7 +38,9 @@ def lex(text: str) -> tuple[list[Token], list[Value]]:
     found = settle_verbs(found + tokens(folded, at), folded)
     for at, token in enumerate(found):
         named = token.sense == "may" and at and text[token.start] == "M"
-        governs = at and found[at - 1].role == "word" and _PREPOSITION.match(text, token.start)
+        governs = (
+            at and found[at - 1].role == "word" and _is_preposition(text, found[at - 1], token)
+        )
         if named or governs or (token.role == "state" and not _is_state(found, at, folded)):
             found[at] = _as_word(token, text)
         elif token.role in ("done", "says") and at and _is_modal(found[at - 1]):
@@ -47,6 +48,11 @@ def lex(text: str) -> tuple[list[Token], list[Value]]:
         elif token.role in _DEEDS and at and found[at - 1].sense == "has" and text.isascii():
             found[at - 1] = found[at - 1]._replace(role="filler")  # "has moved"
     return found, [value for value in figures if value.kind != "onset"]
+
+
+def _is_preposition(text: str, before: Token, token: Token) -> bool:
+    """`runs off the NAS` ends nothing, while `took Ben off the pills` does."""
+    return text[before.start].islower() and bool(_OFF_SOMETHING.match(text, token.start))
 
 
 def _is_modal(token: Token) -> bool:

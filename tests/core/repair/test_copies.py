@@ -260,3 +260,8 @@ def test_a_note_with_another_figure_is_no_copy_of_a_figure_taken_out(bench_of):
     notes = "- The relay is running (pid 4410)\n- The relay is running (pid 9032)\n"
     bench = bench_of({"MEMORY.md": "## Relay\n- Status: running (pid 4410)\n", NOTE: notes})
     assert places(replayed(bench, 2, "- Status: running").copies) == {f"{NOTE}:1"}
+
+
+def test_the_same_allergy_under_another_person_is_no_copy(bench_of):
+    people = "## Bob\n- Allergic to peanuts\n## Alice\n- Allergic to peanuts\n"
+    assert fix(bench_of({"MEMORY.md": people}), 2, "- Not allergic to peanuts") == {}
