@@ -1,8 +1,11 @@
 """Whether a word is a name by its looks alone. The dictionaries load only when a file is read."""
 
+import gzip
+import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from importlib.resources import files
 
 from memlens_core.text import fold, has_cjk, stem, word_list, word_map
 
@@ -18,9 +21,10 @@ _NOUNS = {"n", "nr", "ns", "nz", "ng", "nrt", "j", "ag", "o", "e", "x", "g"}
 
 @cache
 def _english() -> Mapping[str, int]:
-    from spellchecker import SpellChecker
-
-    return SpellChecker().word_frequency.dictionary
+    """pyspellchecker's word counts. Its own loader takes three times as long, on every edit."""
+    packed = files("spellchecker").joinpath("resources/en.json.gz").read_bytes()
+    counts: dict[str, int] = json.loads(gzip.decompress(packed))
+    return counts
 
 
 @cache
