@@ -76,6 +76,14 @@ async def test_escape_ends_a_range(write):
         assert contents(root)["MEMORY.md"] == "## Trip\n- one\n- two\n- four\n"
 
 
+async def test_what_follows_a_slash_is_a_query_even_in_a_range(write):
+    async with using(write(FILES), semantic="off") as user:
+        await user.type("two")
+        await user.press("enter", "v", "down", "slash")
+        await user.type("three")
+        assert (user.on, user.app.focused.value) == ("MainScreen", "three")
+
+
 async def test_the_problem_leads_to_the_outline_and_a_long_preview_can_be_read_through(write):
     async with using(write(FILES), (80, 24), "off") as user:
         await user.press("enter", "enter")

@@ -59,6 +59,7 @@ class MainScreen(Page):
         key("w", "why"),
         key("t", "triage"),
         key("i", "tidy"),
+        Binding("escape", "end_range", show=False),
         key("slash,escape", "search"),
         *COMMON_KEYS,
         key("ctrl+l,f2", "locate"),
@@ -247,6 +248,8 @@ class MainScreen(Page):
             return any(pane.display for pane in self.query(GonePane))
         if isinstance(self.focused, GonePane) and action in _ON_THE_SELECTION:
             return False
+        if action == "end_range":
+            return self.board.ranging
         if action == "fetch_model":
             return not self.bench.semantic.ready
         if action in ("judge", "choose_model"):
@@ -380,6 +383,10 @@ class MainScreen(Page):
         self.board.pane("source").focus()
         self.board.toggle_range()
 
+    def action_end_range(self) -> None:
+        if self.board.ranging:
+            self.board.toggle_range()
+
     def action_extend(self, steps: int) -> None:
         if not self.board.ranging:
             self.action_range()
@@ -499,9 +506,7 @@ class MainScreen(Page):
         pane.focus()
 
     def action_search(self) -> None:
-        if self.board.ranging:
-            self.board.toggle_range()
-            return
+        self.action_end_range()
         self.minimize()
         if self.query_one(Input).has_focus:
             self.query_one(Input).clear()
