@@ -1,15 +1,19 @@
 """Word the core's codes, and the interface, in the user's language."""
 
 import os
+import re
 import sys
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 from memlens_core import values
 from memlens_core.values import Message, printable, worded
 
 LANGUAGES = ("en", "zh_Hant")
+"""Those that have a catalogue. That of `zh_Hans` is derived."""
 _LOCALES = Path(__file__).with_name("locales")
+_WINDOWS_SIMPLIFIED = (0x0004, 0x0804, 0x1004)
 _language = "en"
 
 
@@ -19,7 +23,14 @@ def use_language(setting: str = "", *, insist: bool = False) -> None:
     locale = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     system = next(filter(None, locale), "") or _windows_language()
     wanted = os.environ.get("MEMLENS_LANG") or setting or system
-    _language = "zh_Hant" if (setting if insist else wanted).lower().startswith("zh") else "en"
+    _language = _language_of(setting if insist else wanted)
+
+
+def _language_of(tag: str) -> str:
+    """A script outweighs a region, as in `zh-Hant-CN`. Bare `zh` is Traditional."""
+    if not tag.lower().startswith("zh"):
+        return "en"
+    return "zh_Hans" if re.match(r"zh[-_](hans|chs|cn|sg|my)", tag, re.I) else "zh_Hant"
 
 
 def _windows_language() -> str:
@@ -28,16 +39,38 @@ def _windows_language() -> str:
         return ""
     import ctypes
 
-    primary = ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0x3FF
-    return "zh" if primary == 4 else ""
+    identifier = ctypes.windll.kernel32.GetUserDefaultUILanguage()
+    if identifier in _WINDOWS_SIMPLIFIED:
+        return "zh_Hans"
+    return "zh_Hant" if identifier & 0x3FF == 4 else ""
 
 
 def language() -> str:
     return _language
 
 
+@cache
 def catalogue(tongue: str, area: str) -> dict[str, str]:
+    if tongue == "zh_Hans":
+        return {name: simplified(text) for name, text in catalogue("zh_Hant", area).items()}
     return values.catalogue(tongue, area, _LOCALES)
+
+
+def simplified(text: str) -> str:
+    """Traditional interface text in the mainland's script and terms. Never for memory text."""
+    return _simplifier()(text)
+
+
+@cache
+def _simplifier() -> Callable[[str], str]:
+    import tomllib
+
+    import opencc
+
+    terms = tomllib.loads((_LOCALES / "mainland.toml").read_text("utf-8"))
+    any_term = re.compile(f"({'|'.join(map(re.escape, sorted(terms, key=len, reverse=True)))})")
+    convert = opencc.OpenCC("tw2sp").convert
+    return lambda text: "".join(terms.get(part) or convert(part) for part in any_term.split(text))
 
 
 def word(message: Message) -> str:

@@ -39,7 +39,9 @@ def open_command(folder: Path | None, workspace: Path | None, semantic: Mode) ->
 )
 @click.option("--play", is_flag=True, help="Play a script live in this terminal.")
 @click.option("--script", type=click.Path(path_type=Path), metavar="FILE", help="Your own steps.")
-@click.option("--lang", type=click.Choice(["en", "zh-Hant"]), help="The interface and captions.")
+@click.option(
+    "--lang", type=click.Choice(["en", "zh-Hant", "zh-Hans"]), help="The interface and captions."
+)
 @workspace_option
 @semantic_option
 def demo_command(

@@ -1,0 +1,45 @@
+from pathlib import Path
+
+import pytest
+
+from memlens.words import catalogue, language, say, use_language
+from memlens_core.text.folding import simplify
+
+ROOT = Path(__file__).parents[2]
+AREAS = sorted({path.stem for path in ROOT.glob("*/memlens*/locales/zh_Hant/*.toml")})
+
+
+def whole(tongue):
+    return "\n".join(text for area in AREAS for text in catalogue(tongue, area).values())
+
+
+@pytest.mark.parametrize(
+    ("expected", "tags"),
+    [
+        ("zh_Hans", "zh_CN.UTF-8 zh_SG zh-Hans zh_Hans zh-hans-TW zh_CN.GB18030"),
+        ("zh_Hant", "zh zh_Hant zh-Hant zh_TW.UTF-8 zh_HK zh-Hant-CN"),
+        ("en", "C en_SG.UTF-8 ja_JP"),
+    ],
+)
+def test_the_locale_the_setting_and_the_variable_choose_alike(monkeypatch, expected, tags):
+    for tag in tags.split():
+        use_language(tag)
+        assert language() == expected, tag
+        for name in "LANG", "MEMLENS_LANG":
+            with monkeypatch.context() as patch:
+                patch.setenv(name, tag)
+                use_language()
+                assert language() == expected, (name, tag)
+
+
+def test_simplified_has_the_mainland_script_and_terms():
+    text = whole("zh_Hans")
+    assert simplify(text) == text
+    assert [term for term in ("文件", "默认", "搜索", "设置", "服务器") if term not in text] == []
+    foreign = "档案 预设 搜寻 设定 伺服器 资料 程式 讯息 终端机 纪录 语意 矢量 「"
+    assert [term for term in foreign.split() if term in text] == []
+
+
+def test_parameters_are_not_converted():
+    use_language("zh_CN")
+    assert say("cli.bad_place", place="「設定檔」").startswith("“「設定檔」”不是")
