@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from workspaces import write_graph, write_notes
+from workspaces import write_graph, write_workspace
 
 MEMLENS = [sys.executable, "-m", "memlens"]
 QUERY = "backup server invoice"
@@ -114,7 +114,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for notes in options.notes:
             scratch = Path(folder, str(notes))
-            write_notes(root := scratch / "workspace", notes)
+            write_workspace(root := scratch / "workspace", 20 * notes)
             report(f"{notes:,} notes", commands(root, scratch), with_the_model(root, scratch))
         write_graph(graph := Path(folder, "graph"), 10_000, 50_000)
         home = Path(folder, "home")
