@@ -4,47 +4,49 @@ import importlib
 import io
 import os
 import sys
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import click
 
 from memlens.cli.output import finish, masked
+from memlens.cli.usage import Group
 from memlens.tuning import tune_interpreter
 from memlens.words import say, use_language, word
 from memlens_core import MemlensError
 from memlens_core.workbench.machine import load_settings
 
-COMMANDS = {
-    "open": "workbench",
-    "demo": "workbench",
-    "index": "recall",
-    "search": "recall",
-    "prompt": "recall",
-    "locate": "recall",
-    "why": "recall",
-    "turns": "turns",
-    "trace": "turns",
-    "graph": "graph",
-    "check": "check",
-    "audit": "audit",
-    "fix": "edit",
-    "undo": "edit",
-    "log": "edit",
-    "history": "history",
-    "restore": "history",
-    "reattach": "edit",
-    "test": "tests",
-    "state": "world",
-    "plan": "world",
-    "host": "host",
-    "convert": "convert",
-    "mcp": "serve",
-    "completion": "workbench",
+SITUATIONS = {
+    "start": {"open": "workbench", "demo": "workbench"},
+    "wrong": {"turns": "turns", "trace": "turns"},
+    "truth": {"locate": "recall", "fix": "edit", "undo": "edit"},
+    "everything": {"check": "check", "audit": "audit", "test": "tests"},
+    "past": {"history": "history", "restore": "history", "log": "edit"},
+    "recall": {
+        "search": "recall",
+        "prompt": "recall",
+        "why": "recall",
+        "graph": "graph",
+        "host": "host",
+    },
+    "rest": {
+        "plan": "world",
+        "state": "world",
+        "convert": "convert",
+        "mcp": "serve",
+        "index": "recall",
+        "reattach": "edit",
+        "completion": "workbench",
+    },
 }
-"""Each command with its module, where it is the attribute `NAME_command`."""
+"""As --help lists them: each command with its module, where it is the attribute `NAME_command`."""
+COMMANDS = {name: module for group in SITUATIONS.values() for name, module in group.items()}
 
 
-class _Commands(click.Group):
+class _Commands(Group):
+    def sections(self) -> Mapping[str, Iterable[str]]:
+        return SITUATIONS
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -73,7 +75,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="memlens")
 def memlens() -> None:
-    """Debug an AI agent's Markdown memory. With no command, `memlens [DIR]` opens the workbench."""
+    pass
 
 
 def run(args: list[str]) -> int:
@@ -95,10 +97,7 @@ def _run(args: list[str]) -> int:
         click.echo(error.format_message(), err=True)
         return 2
     except click.ClickException as error:
-        context = getattr(error, "ctx", None)
-        command = context.command_path.removesuffix(" open") if context else "memlens"
-        code = "cli.unquoted" if "extra argument" in error.message else "cli.usage"
-        problem = say(code, cause=error.format_message(), command=command)
+        problem = say("usage.see", cause=error.format_message(), command="memlens")
     except click.Abort:
         return 130
     except Exception as error:

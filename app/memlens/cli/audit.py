@@ -10,22 +10,22 @@ from memlens import reports
 from memlens.cli.check import show_finding
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
 from memlens.cli.output import emit, masked, show
+from memlens.cli.usage import Command
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import AuditPlan, Finding, Mode, Step
 
 
-@click.command("audit")
-@click.option("-y", "--yes", is_flag=True, help="Send without asking.")
-@click.option("--packets", is_flag=True, help="Print what would be sent, and send nothing.")
-@click.option("--forget", is_flag=True, help="Drop all that audits have read and found.")
+@click.command("audit", cls=Command)
+@click.option("-y", "--yes", is_flag=True)
+@click.option("--packets", is_flag=True)
+@click.option("--forget", is_flag=True)
 @workspace_option
 @semantic_option
 @json_option
 def audit_command(
     yes: bool, packets: bool, forget: bool, workspace: Path | None, semantic: Mode, as_json: bool
 ) -> int:
-    """Have your model find stale beliefs, and verify each. Exits 1 if a packet failed."""
     if forget and (yes or packets):
         raise MemlensError("audit.forget_alone")
     bench = open_workbench(workspace, semantic)

@@ -10,6 +10,7 @@ import click
 from memlens import reports
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
 from memlens.cli.output import emit, show, show_at
+from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import Workbench
 from memlens_core.values import Finding, Mode
@@ -20,19 +21,12 @@ _MOST_PLACES = 10
 _MOST_ALIKE = 5
 
 
-@click.command("check")
-@click.option("--all", "weak", is_flag=True, help="Every finding, weak suspicions too.")
-@click.option("--judge", is_flag=True, help="Send suspected conflicts to your chat endpoint.")
-@click.option(
-    "--dismiss",
-    metavar="ID",
-    multiple=True,
-    help="Stop reporting this finding, or the group KIND[:PATH].",
-)
-@click.option(
-    "--restore", metavar="ID", multiple=True, help="Report a dismissed finding or group again."
-)
-@click.option("--dismissed", is_flag=True, help="List the dismissed findings instead.")
+@click.command("check", cls=Command)
+@click.option("--all", "weak", is_flag=True)
+@click.option("--judge", is_flag=True)
+@click.option("--dismiss", metavar="ID", multiple=True)
+@click.option("--restore", metavar="ID", multiple=True)
+@click.option("--dismissed", is_flag=True)
 @workspace_option
 @semantic_option
 @json_option
@@ -46,7 +40,6 @@ def check_command(
     semantic: Mode,
     as_json: bool,
 ) -> int:
-    """List what is wrong with the memory. Exits 1 on errors."""
     bench = open_workbench(workspace, semantic)
     for name in dismiss:
         show(_dismiss(bench, name, weak), err=as_json)

@@ -16,20 +16,13 @@ from memlens_core.values import Mode, Span
 from memlens_core.workbench.machine import candidate_workspaces
 
 workspace_option = click.option(
-    "-w",
-    "--workspace",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="The memory folder. Default: this folder if it holds memory, else your agent's.",
+    "-w", "--workspace", type=click.Path(file_okay=False, path_type=Path), metavar="DIR"
 )
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+json_option = click.option("--json", "as_json", is_flag=True)
 semantic_option = click.option(
-    "--semantic",
-    type=click.Choice(["on", "off", "auto"]),
-    default="auto",
-    help="on: fetch the model and wait for vectors. auto (default): use it if it is ready.",
+    "--semantic", type=click.Choice(["on", "off", "auto"]), default="auto"
 )
-session_option = click.option("--session", metavar="NAME", help="The world-state session.")
+session_option = click.option("--session", metavar="NAME")
 _SILENT_SECONDS = 0.5
 
 

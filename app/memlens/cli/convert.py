@@ -8,6 +8,7 @@ import click
 
 from memlens.cli.common import ProgressBar, json_option, semantic_option
 from memlens.cli.output import emit, show
+from memlens.cli.usage import Group
 from memlens.words import say, word
 from memlens_core import MemlensError
 from memlens_core.values import Conversion, Mode
@@ -20,9 +21,7 @@ from memlens_core.workbench.convert import (
 _LISTED = 20
 
 
-@click.group("convert")
-def convert_command() -> None:
-    """Move memory between Markdown, CtxFST and LightRAG."""
+convert_command = Group("convert")
 
 
 def _conversion(name: str) -> Callable[[Callable[..., None]], click.Command]:
@@ -30,8 +29,8 @@ def _conversion(name: str) -> Callable[[Callable[..., None]], click.Command]:
     path = click.Path(path_type=Path)
     decorators = (
         json_option,
-        click.option("--force", is_flag=True, help="Replace files that are already in DIR."),
-        click.option("--out", required=True, type=path, metavar="DIR", help="Where to write."),
+        click.option("--force", is_flag=True),
+        click.option("--out", required=True, type=path, metavar="DIR"),
         click.argument("source", type=path),
     )
 
@@ -44,12 +43,11 @@ def _conversion(name: str) -> Callable[[Callable[..., None]], click.Command]:
 
 
 @_conversion("markdown-to-ctxfst")
-@click.option("--query", metavar="TEXT", help="Draft only the passages that this finds.")
+@click.option("--query", metavar="TEXT")
 @semantic_option
 def _draft(
     source: Path, out: Path, force: bool, as_json: bool, query: str | None, semantic: Mode
 ) -> None:
-    """Draft CtxFST from a Markdown workspace or file."""
     done = markdown_to_ctxfst(
         source, out, query=query, semantic=semantic, force=force, progress=ProgressBar()
     )
@@ -57,15 +55,8 @@ def _draft(
 
 
 @_conversion("lightrag-to-ctxfst")
-@click.option(
-    "--map",
-    "rules",
-    multiple=True,
-    metavar="KEYWORD=RELATION",
-    help="The relation for a LightRAG keyword, such as uses=REQUIRES. Repeatable.",
-)
+@click.option("--map", "rules", multiple=True, metavar="KEYWORD=RELATION")
 def _import(source: Path, out: Path, force: bool, as_json: bool, rules: tuple[str, ...]) -> None:
-    """Turn a LightRAG working folder into CtxFST."""
     mapping = dict(map(_rule, rules))
     done = lightrag_to_ctxfst(source, out, mapping=mapping, force=force, progress=ProgressBar())
     _report(done, as_json)
@@ -73,7 +64,6 @@ def _import(source: Path, out: Path, force: bool, as_json: bool, rules: tuple[st
 
 @_conversion("ctxfst-to-lightrag")
 def _export(source: Path, out: Path, force: bool, as_json: bool) -> None:
-    """Write CtxFST as JSON for LightRAG's insert_custom_kg."""
     _report(ctxfst_to_lightrag(source, out, force=force, progress=ProgressBar()), as_json)
 
 

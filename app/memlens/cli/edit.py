@@ -16,6 +16,7 @@ from memlens.cli.common import (
     workspace_option,
 )
 from memlens.cli.output import emit, excerpt, show, show_at
+from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import MemlensError
 from memlens_core.values import Because, Edit, Mode, Replay
@@ -23,23 +24,19 @@ from memlens_core.values import Because, Edit, Mode, Replay
 _QUOTED = 200
 
 
-@click.command("fix")
+@click.command("fix", cls=Command)
 @click.argument("place", metavar="FILE:LINE[-LAST]")
-@click.option("--with", "replacement", metavar="TEXT", help="Replace the whole line.")
-@click.option("--insert-after", metavar="TEXT", help="Add a line after it (line 0: at the top).")
-@click.option("--delete", is_flag=True, help="Delete the line.")
-@click.option("--move-to", metavar="FILE", help="Move it to the end of that file.")
-@click.option(
-    "--because",
-    type=click.Choice(["wrong", "changed"]),
-    help="wrong: it was never true, so notes are fixed too. Default: by the kind of fact.",
-)
-@click.option("--copies", is_flag=True, help="Fix the ticked copies in the same change.")
-@click.option("--expect", metavar="OLD", help="Refuse unless the line contains this.")
-@click.option("--replay", "query", metavar="QUERY", help="Show the prompt before and after.")
-@click.option("--dry-run", is_flag=True, help="Write nothing.")
-@click.option("--force", is_flag=True, help="Write in spite of a warning.")
-@click.option("--utf8", is_flag=True, help="Also convert the file to UTF-8.")
+@click.option("--with", "replacement", metavar="TEXT")
+@click.option("--insert-after", metavar="TEXT")
+@click.option("--delete", is_flag=True)
+@click.option("--move-to", metavar="FILE")
+@click.option("--because", type=click.Choice(["wrong", "changed"]))
+@click.option("--copies", is_flag=True)
+@click.option("--expect", metavar="OLD")
+@click.option("--replay", "query", metavar="QUERY")
+@click.option("--dry-run", is_flag=True)
+@click.option("--force", is_flag=True)
+@click.option("--utf8", is_flag=True)
 @workspace_option
 @semantic_option
 @json_option
@@ -60,7 +57,6 @@ def fix_command(
     semantic: Mode,
     as_json: bool,
 ) -> None:
-    """Change a line or a range, and see where the old text survives."""
     if sum(text is not None for text in (replacement, insert_after, move_to)) + delete != 1:
         raise MemlensError("cli.one_action")
     bench = open_workbench(workspace, semantic)
@@ -90,12 +86,11 @@ def fix_command(
                 show(f"⚠ {say('turns.lingering')}: {said.text}\n  {advice}", err=True)
 
 
-@click.command("undo")
+@click.command("undo", cls=Command)
 @click.argument("entry", type=click.IntRange(1, 2**62), required=False)
 @workspace_option
 @json_option
 def undo_command(entry: int | None, workspace: Path | None, as_json: bool) -> None:
-    """Take back the last edit, or the one numbered ENTRY in the log."""
     change = open_workbench(workspace).edits.undo(entry)
     if as_json:
         emit({"diff": change.diff})
@@ -103,12 +98,11 @@ def undo_command(entry: int | None, workspace: Path | None, as_json: bool) -> No
         _show_diff(change.diff.split("\n")[:-1])
 
 
-@click.command("log")
-@click.option("--purge", is_flag=True, help="Forget it all, deleted secrets included.")
+@click.command("log", cls=Command)
+@click.option("--purge", is_flag=True)
 @workspace_option
 @json_option
 def log_command(purge: bool, workspace: Path | None, as_json: bool) -> None:
-    """Show the edit journal, newest first."""
     bench = open_workbench(workspace)
     if purge:
         count = bench.edits.purge()
@@ -131,11 +125,10 @@ def log_command(purge: bool, workspace: Path | None, as_json: bool) -> None:
         show(say("cli.no_edits"))
 
 
-@click.command("reattach")
+@click.command("reattach", cls=Command)
 @click.argument("old", metavar="OLD_DIR", type=click.Path(path_type=Path))
 @workspace_option
 def reattach_command(old: Path, workspace: Path | None) -> None:
-    """Give a moved workspace the journal, dismissals and state of its old place."""
     unread_workbench(workspace).files.reattach(old)
     show(say("cli.reattached", path=old))
 

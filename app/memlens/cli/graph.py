@@ -7,18 +7,18 @@ import click
 from memlens import reports
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
 from memlens.cli.output import emit, excerpt, show, show_at
+from memlens.cli.usage import Command
 from memlens.words import say
 from memlens_core import Workbench
 from memlens_core.values import Entity, Hit, Mode, Passage, Story
 
 
-@click.command("graph")
+@click.command("graph", cls=Command)
 @click.argument("name", required=False)
 @workspace_option
 @semantic_option
 @json_option
 def graph_command(name: str | None, workspace: Path | None, semantic: Mode, as_json: bool) -> None:
-    """List the people and things in memory, or tell the story of one."""
     bench = open_workbench(workspace, semantic)
     story = None
     if name is None:

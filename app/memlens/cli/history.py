@@ -9,6 +9,7 @@ import click
 
 from memlens.cli.common import json_option, open_workbench, workspace_option
 from memlens.cli.output import emit, show
+from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import Workbench
 from memlens_core.values import PastChange, PastLine
@@ -17,16 +18,15 @@ _CHANGES = 20
 _LINES = 10
 
 
-@click.command("history")
+@click.command("history", cls=Command)
 @click.argument("place", metavar="[FILE[:LINE]]", required=False)
-@click.option("--grep", "words", metavar="TEXT", default="", help="Only lines with these words.")
-@click.option("--all", "whole", is_flag=True, help="Print every change and line, as --json does.")
+@click.option("--grep", "words", metavar="TEXT", default="")
+@click.option("--all", "whole", is_flag=True)
 @workspace_option
 @json_option
 def history_command(
     place: str | None, words: str, whole: bool, workspace: Path | None, as_json: bool
 ) -> None:
-    """Show what was added to memory and removed from it, newest first."""
     bench = open_workbench(workspace)
     changes, gaps = bench.history.changes(*_parse(bench, place), words=words)
     for gap in gaps:
@@ -45,12 +45,12 @@ def history_command(
         show(say("history.no_match" if words else empty))
 
 
-@click.command("restore")
+@click.command("restore", cls=Command)
 @click.argument("change_id", metavar="ID")
 @click.argument("place", metavar="[FILE[:LINE]]", required=False)
-@click.option("--dry-run", is_flag=True, help="Write nothing.")
-@click.option("--force", is_flag=True, help="Write even if it breaks the file's structure.")
-@click.option("--utf8", is_flag=True, help="Also convert the file to UTF-8.")
+@click.option("--dry-run", is_flag=True)
+@click.option("--force", is_flag=True)
+@click.option("--utf8", is_flag=True)
 @workspace_option
 @json_option
 def restore_command(
@@ -62,7 +62,6 @@ def restore_command(
     workspace: Path | None,
     as_json: bool,
 ) -> None:
-    """Put back the lines that a change removed, keeping all that came later."""
     bench = open_workbench(workspace)
     change = bench.history.restoring(change_id, *_parse(bench, place), utf8=utf8)
     if not dry_run:

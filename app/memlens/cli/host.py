@@ -10,6 +10,7 @@ from memlens import reports
 from memlens.cli.common import json_option, open_workbench, workspace_option
 from memlens.cli.output import emit, excerpt, masked, show
 from memlens.cli.turns import ask_command
+from memlens.cli.usage import Group
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import Drift, Recalled, Span, Status, content_terms, marks
@@ -19,9 +20,7 @@ _OLD_LINES = 10
 _WIDTH = 300
 
 
-@click.group("host")
-def host_command() -> None:
-    """See what your agent itself has."""
+host_command = Group("host")
 
 
 host_command.add_command(ask_command)
@@ -31,7 +30,6 @@ host_command.add_command(ask_command)
 @workspace_option
 @json_option
 def status_command(workspace: Path | None, as_json: bool) -> None:
-    """Show which agents were found, where memlens looked, and what always loads."""
     found = [workspace] if workspace else [path for _, path in candidate_workspaces()]
     bench = open_workbench(found[0]) if len(found) == 1 else None
     status = bench.agent.status() if bench else survey()
@@ -58,7 +56,6 @@ def status_command(workspace: Path | None, as_json: bool) -> None:
 @workspace_option
 @json_option
 def drift_command(workspace: Path | None, as_json: bool) -> int:
-    """Compare OpenClaw's index with the files. Exits 1 if they differ."""
     bench = open_workbench(workspace)
     return _report_drift(bench.agent.drift(), as_json)
 
@@ -67,7 +64,6 @@ def drift_command(workspace: Path | None, as_json: bool) -> int:
 @workspace_option
 @json_option
 def reindex_command(workspace: Path | None, as_json: bool) -> int:
-    """Have OpenClaw update its index, which may call its embedding provider."""
     bench = _ready(workspace, "reindex")
     show(bench.agent.reindex(), dim=True, err=True)
     bench.files.sync()
@@ -79,7 +75,6 @@ def reindex_command(workspace: Path | None, as_json: bool) -> int:
 @workspace_option
 @json_option
 def search_command(query: str, workspace: Path | None, as_json: bool) -> None:
-    """Run OpenClaw's own search, leaving no recall record. It may call its embedding provider."""
     bench = _ready(workspace, "search")
     agent = bench.agent
     answer = agent.search(query)

@@ -20,26 +20,22 @@ from memlens.cli.common import (
     workspace_option,
 )
 from memlens.cli.output import emit, excerpt, show, show_at
+from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import ContextPack, Hit, Mode, Prompt
 
-stdin_option = click.option(
-    "--stdin", is_flag=True, help="Read a query per line; write a JSON line per query."
-)
-budget_option = click.option(
-    "--budget", type=click.IntRange(min=0), metavar="N", help="Tokens. Default: 4000."
-)
+stdin_option = click.option("--stdin", is_flag=True)
+budget_option = click.option("--budget", type=click.IntRange(min=0), metavar="N")
 _LISTED = 10
 
 
-@click.command("index")
-@click.option("--force", is_flag=True, help="Read every file again.")
+@click.command("index", cls=Command)
+@click.option("--force", is_flag=True)
 @workspace_option
 @semantic_option
 @json_option
 def index_command(force: bool, workspace: Path | None, semantic: Mode, as_json: bool) -> None:
-    """Bring the index up to date."""
     bench = unread_workbench(workspace, semantic)
     report = dataclasses.asdict(bench.refresh(ProgressBar(), force=force))
     note_fuzzy_only(bench)
@@ -51,7 +47,7 @@ def index_command(force: bool, workspace: Path | None, semantic: Mode, as_json: 
         show(say("cli.indexed", **report))
 
 
-@click.command("search")
+@click.command("search", cls=Command)
 @click.argument("query", required=False)
 @stdin_option
 @workspace_option
@@ -60,7 +56,6 @@ def index_command(force: bool, workspace: Path | None, semantic: Mode, as_json: 
 def search_command(
     query: str | None, stdin: bool, workspace: Path | None, semantic: Mode, as_json: bool
 ) -> None:
-    """Show what a query recalls."""
     _require_one(query, stdin)
     bench = open_workbench(workspace, semantic)
     if query is None:
@@ -71,7 +66,7 @@ def search_command(
         _show_pack(bench, bench.search(query))
 
 
-@click.command("locate")
+@click.command("locate", cls=Command)
 @click.argument("statement", required=False)
 @stdin_option
 @workspace_option
@@ -80,7 +75,6 @@ def search_command(
 def locate_command(
     statement: str | None, stdin: bool, workspace: Path | None, semantic: Mode, as_json: bool
 ) -> None:
-    """State the truth, and get the lines that disagree."""
     _require_one(statement, stdin)
     bench = open_workbench(workspace, semantic)
     if statement is None:
@@ -100,7 +94,7 @@ def locate_command(
         show(say("search.no_match"))
 
 
-@click.command("prompt")
+@click.command("prompt", cls=Command)
 @click.argument("query")
 @budget_option
 @session_option
@@ -115,7 +109,6 @@ def prompt_command(
     semantic: Mode,
     as_json: bool,
 ) -> None:
-    """Show the prompt that a query assembles."""
     bench = open_workbench(workspace, semantic)
     prompt = bench.prompt(query, budget=budget, session=session)
     if as_json:
@@ -124,7 +117,7 @@ def prompt_command(
         _show_prompt(prompt)
 
 
-@click.command("why")
+@click.command("why", cls=Command)
 @click.argument("query")
 @click.argument("place", metavar="FILE:LINE")
 @budget_option
@@ -141,7 +134,6 @@ def why_command(
     semantic: Mode,
     as_json: bool,
 ) -> None:
-    """Explain why a line is, or is not, in the prompt."""
     bench = open_workbench(workspace, semantic)
     story = bench.recall.why(query, parse_place(bench, place), budget=budget, session=session)
     if as_json:

@@ -5,19 +5,19 @@ from pathlib import Path
 import click
 
 from memlens.cli.common import semantic_option, unread_workbench, workspace_option
+from memlens.cli.usage import Command
 from memlens_core import MemlensError
 from memlens_core.values import Mode
 
 
-@click.command("mcp")
-@click.option("--allow-edits", is_flag=True, help="Also offer apply_fix, which writes.")
-@click.option("--allow-audit", is_flag=True, help="Also let the agent audit its whole memory.")
+@click.command("mcp", cls=Command)
+@click.option("--allow-edits", is_flag=True)
+@click.option("--allow-audit", is_flag=True)
 @workspace_option
 @semantic_option
 def mcp_command(
     allow_edits: bool, allow_audit: bool, workspace: Path | None, semantic: Mode
 ) -> None:
-    """Serve search, locate, why, check and propose_fix to an agent, over stdio."""
     try:
         from memlens.mcp_server import build_server
     except ImportError as error:

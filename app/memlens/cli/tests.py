@@ -7,6 +7,7 @@ import click
 from memlens import reports
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
 from memlens.cli.output import emit, excerpt, show, show_at
+from memlens.cli.usage import Command
 from memlens.words import say
 from memlens_core import MemlensError
 from memlens_core.values import Mode, Result
@@ -14,13 +15,12 @@ from memlens_core.values import Mode, Result
 _QUOTED = 200
 
 
-@click.command("test")
+@click.command("test", cls=Command)
 @click.argument("file", type=click.Path(path_type=Path), required=False)
 @workspace_option
 @semantic_option
 @json_option
 def test_command(file: Path | None, workspace: Path | None, semantic: Mode, as_json: bool) -> int:
-    """Run the recall tests in FILE, or in memlens.tests.yaml. Exits 1 on a failure."""
     bench = open_workbench(workspace, semantic)
     if not file and not bench.tests.file.exists():
         raise MemlensError("proof.no_file", path=bench.tests.file)

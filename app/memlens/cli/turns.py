@@ -16,6 +16,7 @@ from memlens.cli.common import (
     workspace_option,
 )
 from memlens.cli.output import emit, excerpt, show, show_at
+from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench, values
 from memlens_core.values import Mode
@@ -25,11 +26,11 @@ _SOURCES = 8
 _WIDTH = 200
 
 
-@click.command("turns")
+@click.command("turns", cls=Command)
 @click.argument("query", default="")
-@click.option("--corrected", is_flag=True, help="Only the answers that you went on to correct.")
-@click.option("--wrote", metavar="FILE:LINE", help="The turn that wrote it, and those before it.")
-@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Default: 20; JSON: 200.")
+@click.option("--corrected", is_flag=True)
+@click.option("--wrote", metavar="FILE:LINE")
+@click.option("--limit", type=click.IntRange(min=1), metavar="N")
 @workspace_option
 @json_option
 def turns_command(
@@ -40,7 +41,6 @@ def turns_command(
     workspace: Path | None,
     as_json: bool,
 ) -> None:
-    """List what you asked your agent and what it answered, newest first."""
     if wrote and (query or corrected):
         raise MemlensError("turns.wrote_alone")
     bench = open_workbench(workspace)
@@ -65,10 +65,10 @@ def turns_command(
         show(say("turns.no_author" if wrote else empty))
 
 
-@click.command("trace")
-@click.option("--turn", "turn_id", metavar="ID", help="A turn that `memlens turns` listed.")
-@click.option("--answer", metavar="TEXT", help="A pasted answer, or - for stdin.")
-@click.option("--sentence", metavar="WORDS", help="Only the sentences that hold these words.")
+@click.command("trace", cls=Command)
+@click.option("--turn", "turn_id", metavar="ID")
+@click.option("--answer", metavar="TEXT")
+@click.option("--sentence", metavar="WORDS")
 @workspace_option
 @semantic_option
 @json_option
@@ -80,7 +80,6 @@ def trace_command(
     semantic: Mode,
     as_json: bool,
 ) -> None:
-    """Find the lines of memory that an answer came from."""
     if (turn_id is None) == (answer is None):
         raise MemlensError("turns.turn_or_answer")
     bench = open_workbench(workspace, semantic)
@@ -108,16 +107,15 @@ def trace_command(
         show(say("turns.rebuilt"), dim=True)
 
 
-@click.command("ask")
+@click.command("ask", cls=Command)
 @click.argument("question")
-@click.option("--without", metavar="FILE:LINE", multiple=True, help="Leave it out of the copy.")
-@click.option("--yes", is_flag=True, help="Do not ask first. With no terminal, it never does.")
+@click.option("--without", metavar="FILE:LINE", multiple=True)
+@click.option("--yes", is_flag=True)
 @workspace_option
 @json_option
 def ask_command(
     question: str, without: Sequence[str], yes: bool, workspace: Path | None, as_json: bool
 ) -> int:
-    """Ask your real agent, on a throw-away copy of memory. It costs what a turn costs."""
     bench = open_workbench(workspace)
     agent = bench.asking.agent()
     spans = [bench.edits.typed(parse_place(bench, place)) for place in without]

@@ -7,18 +7,18 @@ import click
 
 from memlens.cli.common import ProgressBar, semantic_option, workspace_option
 from memlens.cli.output import show
+from memlens.cli.usage import Command
 from memlens.words import say, use_language, word
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import Mode
 from memlens_core.workbench.machine import candidate_workspaces
 
 
-@click.command("open")
+@click.command("open", cls=Command)
 @click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
 @workspace_option
 @semantic_option
 def open_command(folder: Path | None, workspace: Path | None, semantic: Mode) -> None:
-    """Open the workbench. This is what `memlens [DIR]` does."""
     _require_terminal()
     from memlens.tui.app import PickerApp, WorkbenchApp
 
@@ -30,18 +30,11 @@ def open_command(folder: Path | None, workspace: Path | None, semantic: Mode) ->
         WorkbenchApp(Workbench(root, semantic=semantic)).run()
 
 
-@click.command("demo")
-@click.option(
-    "--record",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Record a script into DIR, headless.",
-)
-@click.option("--play", is_flag=True, help="Play a script live in this terminal.")
-@click.option("--script", type=click.Path(path_type=Path), metavar="FILE", help="Your own steps.")
-@click.option(
-    "--lang", type=click.Choice(["en", "zh-Hant", "zh-Hans"]), help="The interface and captions."
-)
+@click.command("demo", cls=Command)
+@click.option("--record", type=click.Path(file_okay=False, path_type=Path), metavar="DIR")
+@click.option("--play", is_flag=True)
+@click.option("--script", type=click.Path(path_type=Path), metavar="FILE")
+@click.option("--lang", type=click.Choice(["en", "zh-Hant", "zh-Hans"]))
 @workspace_option
 @semantic_option
 def demo_command(
@@ -52,7 +45,6 @@ def demo_command(
     workspace: Path | None,
     semantic: Mode,
 ) -> None:
-    """Open, record or play the workbench on a scratch copy of the sample, or of -w DIR."""
     if (record and play) or (script and not (record or play)):
         raise MemlensError("record.usage")
     if lang:
@@ -74,11 +66,10 @@ def demo_command(
         session.play(script, workspace, semantic, ProgressBar())
 
 
-@click.command("completion")
-@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@click.command("completion", cls=Command)
+@click.argument("shell", metavar="SHELL", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
 def completion_command(ctx: click.Context, shell: str) -> None:
-    """Print the completion script for a shell."""
     from click.shell_completion import get_completion_class
 
     completer = get_completion_class(shell)

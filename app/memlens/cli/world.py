@@ -11,6 +11,7 @@ import click
 from memlens import plan_words
 from memlens.cli.common import json_option, open_workbench, workspace_option
 from memlens.cli.output import emit, show
+from memlens.cli.usage import Command, Group
 from memlens.reports import Json, location
 from memlens.words import say, word
 from memlens_core.values import DEFAULT_SESSION, Span
@@ -23,24 +24,16 @@ _file = click.Path(dir_okay=False, path_type=Path)
 
 
 def _shared_options(command: Callable[..., object]) -> Callable[..., object]:
-    session_option = click.option(
-        "--session",
-        metavar="NAME",
-        default=DEFAULT_SESSION,
-        help=f"The world-state session. Default: {DEFAULT_SESSION}.",
-    )
+    session_option = click.option("--session", metavar="NAME", default=DEFAULT_SESSION)
     return session_option(workspace_option(json_option(command)))
 
 
-@click.group("state")
-def state_command() -> None:
-    """Show or change a session's world state."""
+state_command = Group("state")
 
 
 @state_command.command("show")
 @_shared_options
 def _show_state(session: str, workspace: Path | None, as_json: bool) -> None:
-    """Show the goal, the active states, what has run, and the latest events."""
     world = open_workbench(workspace).world
     current, events = world.session(session), world.events(session)
     if as_json:
@@ -59,7 +52,6 @@ def _show_state(session: str, workspace: Path | None, as_json: bool) -> None:
 @click.argument("goal", metavar="ID")
 @_shared_options
 def _goal(goal: str, session: str, workspace: Path | None, as_json: bool) -> None:
-    """Set the goal."""
     world = open_workbench(workspace).world
     _report(world, world.set_goal(session, goal), as_json)
 
@@ -68,7 +60,6 @@ def _goal(goal: str, session: str, workspace: Path | None, as_json: bool) -> Non
 @click.argument("state", metavar="ID")
 @_shared_options
 def _set(state: str, session: str, workspace: Path | None, as_json: bool) -> None:
-    """Make a state active."""
     world = open_workbench(workspace).world
     _report(world, world.set_state(session, state), as_json)
 
@@ -77,7 +68,6 @@ def _set(state: str, session: str, workspace: Path | None, as_json: bool) -> Non
 @click.argument("state", metavar="ID")
 @_shared_options
 def _unset(state: str, session: str, workspace: Path | None, as_json: bool) -> None:
-    """Make a state inactive, or forget that a skill succeeded or failed."""
     world = open_workbench(workspace).world
     _report(world, world.unset_state(session, state), as_json)
 
@@ -86,7 +76,6 @@ def _unset(state: str, session: str, workspace: Path | None, as_json: bool) -> N
 @click.argument("skill", metavar="ID")
 @_shared_options
 def _precheck(skill: str, session: str, workspace: Path | None, as_json: bool) -> int:
-    """Check a skill's preconditions. Exit 1 if one is missing."""
     check = open_workbench(workspace).world.precheck(session, skill)
     if as_json:
         places = [_place(need.span) for need in check.missing]
@@ -100,7 +89,6 @@ def _precheck(skill: str, session: str, workspace: Path | None, as_json: bool) -
 @click.argument("skill", metavar="ID")
 @_shared_options
 def _succeed(skill: str, session: str, workspace: Path | None, as_json: bool) -> None:
-    """Record that a skill succeeded, and add its postconditions."""
     world = open_workbench(workspace).world
     found = world.skill(skill)
     missing = world.precheck(session, found.id).missing
@@ -113,7 +101,6 @@ def _succeed(skill: str, session: str, workspace: Path | None, as_json: bool) ->
 @click.argument("skill", metavar="ID")
 @_shared_options
 def _fail(skill: str, session: str, workspace: Path | None, as_json: bool) -> None:
-    """Record that a skill failed, and block it."""
     world = open_workbench(workspace).world
     _report(world, world.apply_failure(session, skill), as_json)
 
@@ -121,7 +108,6 @@ def _fail(skill: str, session: str, workspace: Path | None, as_json: bool) -> No
 @state_command.command("reset")
 @_shared_options
 def _reset(session: str, workspace: Path | None, as_json: bool) -> None:
-    """Empty the session."""
     world = open_workbench(workspace).world
     _report(world, world.reset(session), as_json)
 
@@ -130,7 +116,6 @@ def _reset(session: str, workspace: Path | None, as_json: bool) -> None:
 @click.argument("file", type=_file)
 @_shared_options
 def _import(file: Path, session: str, workspace: Path | None, as_json: bool) -> None:
-    """Replace the session with a world-state.json."""
     world = open_workbench(workspace).world
     _report(world, world.import_file(session, file), as_json)
 
@@ -139,7 +124,6 @@ def _import(file: Path, session: str, workspace: Path | None, as_json: bool) -> 
 @click.argument("file", type=_file, required=False)
 @_shared_options
 def _export(file: Path | None, session: str, workspace: Path | None, as_json: bool) -> None:
-    """Write the session as a world-state.json; with no FILE, print it."""
     world = open_workbench(workspace).world
     if file is None:
         emit(world.session(session).document())
@@ -151,13 +135,13 @@ def _export(file: Path | None, session: str, workspace: Path | None, as_json: bo
         show(say("world.exported", path=file))
 
 
-@click.command("plan")
-@click.option("--goal", metavar="ID", help="Default: the session's goal.")
-@click.option("--avoid", metavar="SKILL", multiple=True, help="Do without it. May be repeated.")
-@click.option("--first", metavar="SKILL", help="Begin with it.")
-@click.option("--cheapest", is_flag=True, help="Lowest cost first, not fewest steps.")
-@click.option("--loop", is_flag=True, help="Walk a copy of the session to the goal, step by step.")
-@click.option("--fail", metavar="SKILL", multiple=True, help="It fails. Implies --loop.")
+@click.command("plan", cls=Command)
+@click.option("--goal", metavar="ID")
+@click.option("--avoid", metavar="SKILL", multiple=True)
+@click.option("--first", metavar="SKILL")
+@click.option("--cheapest", is_flag=True)
+@click.option("--loop", is_flag=True)
+@click.option("--fail", metavar="SKILL", multiple=True)
 @_shared_options
 def plan_command(
     goal: str | None,
@@ -170,7 +154,6 @@ def plan_command(
     workspace: Path | None,
     as_json: bool,
 ) -> int:
-    """Find the best way to a goal, and explain it. Exit 1 if none is found."""
     world = open_workbench(workspace).world
     if loop or fail:
         return _loop(world.loop(session, goal, avoid, first, cheapest, fail), as_json)

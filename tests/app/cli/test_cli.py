@@ -99,7 +99,7 @@ def test_stdin_answers_every_line_with_one(cli, sample, monkeypatch):
         ([*FIX, "--expect", "雞肉"], "does not contain"),
         (["fix", "memory/kitchen.ctxfst.md:51", "--delete"], "--force"),
         (["search"], "--stdin"),
-        (["prompt", "x", "--budget", "many"], "--budget"),
+        (["prompt", "x", "--budget", "many"], "--budget must be a whole number"),
         (["fix", "memory/kitchen.ctxfst.md:7", "--with", "aliases: [M]"], "--force"),
         (["fix", "memory/kitchen.ctxfst.md:22", "--with", "    - type: tool"], "--force"),
         (["why", "x", "MEMORY.md:999"], "has 38 lines"),
