@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import string
 import threading
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from memlens_core.index import rows
@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from memlens_core.llm.embedding import Embedder, Floats
 
 Mode = Literal["on", "off", "auto"]
+Packed = tuple[int, bytes]
 SHORT_BACKLOG = 1000
-_BATCH = 64
+_BATCH = 128
+_MOST_UNSTORED = 2048
 
 
 def _gibberish() -> list[str]:
@@ -83,47 +85,75 @@ class Vectors:
             self._matrix = self._matrix or Matrix()
             self.reason = None
 
-    def fill(self, progress: Progress = ignore_progress) -> None:
-        """Embed every passage that has no vector. Other threads may search and edit meanwhile."""
-        version = self._index.version
-        if not self.ready or version == self._complete_at:
-            return
-        self._load_stored()
-        keys = self._backlog()
-        for start in range(0, len(keys), _BATCH):
-            progress("embed", start, len(keys))
-            sql = f"SELECT {rows.PASSAGE} FROM passages WHERE vector {IN} GROUP BY vector"
-            found = self._index.db.rows(sql, listed(keys[start : start + _BATCH]))
-            self._cover(list(map(rows.passage, found)))
+    def fill(
+        self,
+        progress: Progress = ignore_progress,
+        *,
+        first: Collection[str] = (),
+        only_beliefs: bool = False,
+    ) -> None:
+        """Embed what has no vector: beliefs, from the files `first` on, then the newest records.
+
+        Other threads may search and edit meanwhile. Each batch can be found as soon as it is done.
+        """
+        while self.ready and (version := self._index.version) != self._complete_at:
+            self._load_stored()
+            self._work_through(self._backlog(first, only_beliefs), version, progress)
+            if self._index.version != version:
+                continue  # what is new may be more urgent than what was left
+            if only_beliefs:
+                return
+            if not self._complete_at:
+                self._forget_unused()
+            self._complete_at = version
+
+    def _work_through(self, keys: list[int], version: str, progress: Progress) -> None:
+        """Until the text changes. It stores seldom, so as not to wait for the indexer's lock."""
+        unstored: list[Packed] = []
+        try:
+            for start in range(0, len(keys), _BATCH):
+                if self._index.version != version:
+                    break
+                progress("embed", start, len(keys))
+                sql = f"SELECT {rows.PASSAGE} FROM passages WHERE vector {IN} GROUP BY vector"
+                found = self._index.db.rows(sql, listed(keys[start : start + _BATCH]))
+                unstored += self._add(list(map(rows.passage, found)))
+                if len(unstored) >= _MOST_UNSTORED:
+                    self._store(unstored)
+                    unstored.clear()
+        finally:
+            self._store(unstored)
         if keys:
             progress("embed", len(keys), len(keys))
-        if not self._complete_at:
-            self._forget_unused()
-        self._complete_at = version
 
     def cover(self, passages: Sequence[Passage]) -> None:
         """Make sure that these passages have vectors, now. Only `on` fails."""
         try:
-            self._cover(passages)
+            self._store(self._add(passages))
         except MemlensError:
             if self.mode == "on":
                 raise
 
-    def _cover(self, passages: Sequence[Passage]) -> None:
+    def _add(self, passages: Sequence[Passage]) -> list[Packed]:
+        """Embed those that have no vector, and let searches find them."""
         if not self.ready or self._matrix is None:
-            return
+            return []
         texts = {rows.vector_key(p): p for p in passages}
         missing = {k: p for k, p in texts.items() if k is not None and k not in self._matrix}
         if not missing:
-            return
+            return []
         windows = self._embed([rows.embedding_text(p) for p in missing.values()])
         packed = [(key, self._matrix.pack(w)) for key, w in zip(missing, windows, strict=True)]
-        with self._index.db.transaction(write=True) as db:
-            db.executemany(
-                "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)",
-                [(self.source.name, key, data) for key, data in packed],
-            )
         self._matrix.add(packed)
+        return packed
+
+    def _store(self, packed: Sequence[Packed]) -> None:
+        if packed:
+            with self._index.db.transaction(write=True) as db:
+                db.executemany(
+                    "INSERT OR IGNORE INTO vectors VALUES (?, ?, ?)",
+                    [(self.source.name, key, data) for key, data in packed],
+                )
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """A unit vector for each text. Nothing is cached."""
@@ -200,14 +230,18 @@ class Vectors:
             self._width = width_of(stored[0]) if stored else width
         return width == self._width
 
-    def _backlog(self) -> list[int]:
-        # Like lengths together, since a batch is padded to its longest line.
-        return self._index.db.column(
-            "SELECT vector FROM passages WHERE vector IS NOT NULL"
+    def _backlog(self, first: Collection[str] = (), only_beliefs: bool = False) -> list[int]:
+        """The keys that have no vector, the most urgent first."""
+        waiting = self._index.db.column(
+            "SELECT vector FROM passages WHERE vector IS NOT NULL AND (role = 'belief' OR NOT ?)"
             " AND NOT EXISTS (SELECT 1 FROM vectors WHERE model = ? AND key = vector)"
-            " GROUP BY vector ORDER BY length(text), vector",
+            f" ORDER BY role != 'belief', role = 'quote', NOT (role = 'belief' AND path {IN}),"
+            " CASE role WHEN 'belief' THEN '' ELSE date END DESC, length(text)",
+            only_beliefs,
             self.source.name,
+            listed(list(first)),
         )
+        return list(dict.fromkeys(waiting))
 
     def _load_stored(self) -> None:
         """Take in what an earlier run, or another process, has embedded."""

@@ -50,5 +50,8 @@ class Semantic(Group):
         self._parts.vectors.start(progress, fetch=fetch)
 
     @healing
-    def fill(self, progress: Progress = ignore_progress) -> None:
-        self._parts.vectors.fill(progress)
+    def fill(self, progress: Progress = ignore_progress, *, only_beliefs: bool = False) -> None:
+        """What the agent always loads, its other beliefs, then its records from the newest back."""
+        parts = self._parts
+        loaded = [file.path for file in parts.host.always_loaded(parts.index)]
+        parts.vectors.fill(progress, first=loaded, only_beliefs=only_beliefs)

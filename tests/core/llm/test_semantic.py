@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fake_openai import FakeOpenAI
-from memlens_core.settings import DEFAULT_MODEL
+from memlens_core.settings import DEFAULT_MODEL, models_folder
 from open_workbench import OpenWorkbench
 
 DIET = "- 小明避免紅肉\n- Ming does not eat beef\n- 電費已經繳了\n- The printer is out of toner\n"
@@ -40,6 +40,80 @@ def test_an_endpoint_gets_batches_and_only_what_changed(configure, bench_of, wri
         write({"a.md": "\n".join(["- a new line", *lines])})
         OpenWorkbench(bench.root).refresh(force=True)
         assert [request.body["input"] for request in server.requests] == [["a new line"]]
+
+
+@pytest.fixture
+def embedded(configure, write, monkeypatch):
+    """A workbench that has no vectors yet and makes one at a time, and the texts it has sent."""
+    monkeypatch.setattr("memlens_core.index.vectors._BATCH", 1)
+    files = {
+        "SOUL.md": "- a long line that the agent always loads",
+        "memory/2026-01-05.md": "- older",
+        "memory/2026-02-05.md": "- the newer",
+        "memory/2026-03-05.md": "user: said",
+        "memory/boiler.md": "- boiler",
+    }
+    with FakeOpenAI() as server:
+        configure(server.config("embeddings"))
+        bench = OpenWorkbench(write(files))
+        bench.files.sync()
+        bench.semantic.start()
+        yield bench, lambda: [request.body["input"][0].split()[-1] for request in server.requests]
+
+
+def test_beliefs_are_embedded_first_and_then_the_newest_records(embedded):
+    bench, sent = embedded
+    bench.semantic.fill(only_beliefs=True)
+    assert sent() == ["loads", "boiler"]
+    bench.semantic.fill()
+    assert sent() == ["loads", "boiler", "newer", "older", "said"]
+
+
+def test_a_belief_written_meanwhile_does_not_wait_for_the_records(embedded, write):
+    bench, sent = embedded
+
+    def progress(stage, done, total):
+        if (done, total) == (2, 5):
+            write({"USER.md": "- latecomer"})
+            bench.files.sync()
+
+    bench.semantic.fill(progress)
+    assert sent()[2:] == ["newer", "latecomer", "older", "said"]
+
+
+def test_each_batch_is_found_at_once_and_outlives_an_interruption(embedded):
+    bench, sent = embedded
+
+    def progress(stage, done, total):
+        if done == 2:
+            assert found(bench, "boiler") == ["boiler"]
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        bench.semantic.fill(progress)
+    before = len(sent())
+    OpenWorkbench(bench.root).refresh()
+    assert sent()[before:] == ["newer", "older", "said"]
+
+
+def test_text_is_cut_into_the_pieces_that_sentencepiece_gives(model):
+    from sentencepiece import SentencePieceProcessor
+
+    from memlens_core.llm.embedding.pieces import Pieces
+    from memlens_core.llm.embedding.tokenizing import PIECES
+
+    (file,) = models_folder().glob(f"{DEFAULT_MODEL.split('/')[1]}-*/{PIECES}")
+    ours, library = Pieces(file), SentencePieceProcessor(model_file=str(file))
+    odd = [
+        "",
+        "  ",
+        "<s> <unk></s>",
+        "\U00010d00\U00010d00 \U00010d00a",
+        "ＡＢ\t①ﬁ",
+        "▁a\U0010ffff",
+    ]
+    for text in [*DIET.split("\n"), *odd, "Überweisung: ¥3,200 ✅ привет สวัสดี `a_b.py`"]:
+        assert ours.encode(text) == library.encode(text), text
 
 
 @pytest.mark.parametrize(("mode", "code"), [("auto", 0), ("on", 2)])

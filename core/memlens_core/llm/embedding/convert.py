@@ -35,6 +35,8 @@ def convert(source: Path, target: Path) -> None:
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(target))
+    # Nor need they be listed, which would double the time that the model takes to load.
+    (target / "vocabulary.json").write_text(json.dumps([spec.config.unk_token]), "utf-8")
 
 
 def _fill(encoder: Any, weights: Any) -> None:

@@ -1,7 +1,7 @@
 """Text into a model's token ids.
 
-For a vocabulary of 250,000 pieces, `tokenizers` takes 350 MB and a second to load. SentencePiece
-does the same job in a sixth of that memory, so it is used where the model brings its file.
+For a vocabulary of 250,000 pieces, `tokenizers` takes 350 MB and a second to load. So where a
+model brings a SentencePiece file that gives the same ids, `pieces.py` does the job.
 """
 
 import shutil
@@ -19,9 +19,12 @@ def load_tokenizer(folder: Path) -> Tokenize:
 
 
 def copy_tokenizer(source: Path, target: Path) -> None:
-    same = (source / PIECES).is_file() and _by_pieces(source)(_PROBE) == _general(source)(_PROBE)
-    name = PIECES if same else _GENERAL
-    shutil.copyfile(source / name, target / name)
+    if (source / PIECES).is_file():
+        shutil.copyfile(source / PIECES, target / PIECES)
+        if _by_pieces(target)(_PROBE) == _general(source)(_PROBE):
+            return
+        (target / PIECES).unlink()
+    shutil.copyfile(source / _GENERAL, target / _GENERAL)
 
 
 def _general(folder: Path) -> Tokenize:
@@ -34,8 +37,8 @@ def _general(folder: Path) -> Tokenize:
 
 
 def _by_pieces(folder: Path) -> Tokenize:
-    from sentencepiece import SentencePieceProcessor
+    from memlens_core.llm.embedding.pieces import Pieces
 
-    pieces = SentencePieceProcessor(model_proto=(folder / PIECES).read_bytes())
+    pieces = Pieces(folder / PIECES)
     # XLM-R's numbering: 0 and 2 open and close, 3 is unknown, and the rest move up by one.
     return lambda text: [0, *(piece + 1 if piece else 3 for piece in pieces.encode(text)), 2]
