@@ -78,11 +78,11 @@ def completion_command(ctx: click.Context, shell: str) -> None:
 
 
 def _open_copy(workspace: Path | None, semantic: Mode, label: str) -> None:
-    from memlens.sample import scratch_workspace
+    from memlens.sample import scratch_bench
     from memlens.tui.app import WorkbenchApp
 
-    with scratch_workspace(workspace) as root:
-        WorkbenchApp(Workbench(root, semantic=semantic), label).run()
+    with scratch_bench(workspace, semantic) as bench:
+        WorkbenchApp(bench, label).run()
 
 
 def _require_terminal() -> None:

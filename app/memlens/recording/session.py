@@ -15,7 +15,7 @@ from memlens.recording.director import Director
 from memlens.recording.frames import Frame, screenshot
 from memlens.recording.script import STORY, Script, load_script
 from memlens.recording.svg import to_svg
-from memlens.sample import scratch_workspace
+from memlens.sample import scratch_bench
 from memlens.tui.app import WorkbenchApp
 from memlens.tui.offer import ModelOffer
 from memlens.words import say
@@ -92,8 +92,7 @@ def _stage(
             failures.append(error)
         app.exit()
 
-    with scratch_workspace(workspace) as root:
-        bench = Workbench(root, semantic=mode)
+    with scratch_bench(workspace, mode) as bench:
         bench.refresh(progress)
         if bench.semantic.present and mode != "off":  # or it would arrive mid-scene
             bench.semantic.start(progress)
