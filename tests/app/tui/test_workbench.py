@@ -32,7 +32,7 @@ async def test_the_repair_loop(model, sample, semantic):
                 "▸" in row and "確認：小明喜歡牛肉" in row for row in user.pane(pane).split("\n")
             )
         assert "牛肉  ⚠ contradiction" in user.pane("graph")
-        assert "9 records" in user.pane("graph") and "03-02 整理" in user.pane("graph")
+        assert "10 records" in user.pane("graph") and "03-02 整理" in user.pane("graph")
         answer, flags = user.app.main.board.answer, user.app.main.board.flags
         assert str(graph_rows(answer, flags)[-1].text) == "⚠ Orphans 1"
 

@@ -38,14 +38,15 @@ def places(finding):
 def test_the_sample_has_one_contradiction_until_both_copies_are_fixed(sample):
     bench = OpenWorkbench(sample)
     bench.refresh()
-    (finding,) = find(bench, hints=True)
+    finding, changed = find(bench, hints=True)
+    assert (changed.kind, places(changed)[0]) == ("superseded", "MEMORY.md:18")
     assert (finding.kind, finding.severity) == ("contradiction", "error")
     assert places(finding) == ["MEMORY.md:7", f"{NOTE}:3", "memory/2026-03-02.md:3"]
     for path, left in ("MEMORY.md", 1), ("memory/2026-03-02.md", 0):
         text = (sample / path).read_text("utf-8")
         (sample / path).write_text(text.replace("小明喜歡牛肉", "小明不吃牛肉"), "utf-8")
         bench.refresh()
-        assert len(find(bench)) == left
+        assert [found.kind for found in find(bench)].count("contradiction") == left
 
 
 def test_the_user_and_the_agent_each_have_a_name(bench_of):
