@@ -122,10 +122,10 @@ def ask_command(
     contents = bench.asking.without(spans) if spans else None
     for span in spans:
         show(say("turns.leaving_out", at=span, text=excerpt(span.source, _WIDTH)), err=True)
-    if sys.stdin.isatty() and not yes:
-        if not click.confirm(say("turns.confirm_ask", agent=agent, count=1), err=True):
-            return 1
-        show(say("turns.asking", agent=agent), dim=True, err=True)
+    consents = yes or not sys.stdin.isatty()  # a script that runs this command means it
+    if not (consents or click.confirm(say("turns.confirm_ask", agent=agent, count=1), err=True)):
+        return 1
+    show(say("turns.asking", agent=agent), dim=True, err=True)
     answer = bench.asking.ask(question, contents)
     with suppress(MemlensError):  # `host status` says why its index cannot be read
         if paths := list(dict.fromkeys(hit.span.path for hit in bench.agent.transcripts(question))):

@@ -1,5 +1,6 @@
 """The copy and its life, with a stand-in program. test_turns_real.py runs the real ones."""
 
+import json
 import os
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 
 from fake_openclaw import FakeOpenClaw
 from memlens_core import Workbench
-from transcripts import install_claude
+from transcripts import install_claude, store_login
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a Unix script")
 MEMORY = "- Ming likes beef.\n- Ming swims.\n"
@@ -19,7 +20,7 @@ MEMORY = "- Ming likes beef.\n- Ming swims.\n"
 def test_the_line_is_left_out_of_the_copy_alone_and_the_copy_is_removed(write, cli, monkeypatch):
     root, asked = write({"CLAUDE.md": MEMORY}), install_claude(monkeypatch)
     done = cli("host", "ask", "Dinner?", "--without", "CLAUDE.md:1", "-w", root, "--json")
-    assert done.json["answer"] == "I have: - Ming swims."
+    assert done.json["answer"] == "I have: - Ming swims." and "cost of one turn" in done.err
     assert (root / "CLAUDE.md").read_text("utf-8") == MEMORY
     assert "memlens-copy-" in asked.read_text() and not Path(asked.read_text()).exists()
     assert cli("host", "ask", "Please fail", "-w", root).code == 2
@@ -45,6 +46,21 @@ def test_openclaw_is_not_asked_if_another_program_would_run_the_turn(write, cli,
     agent = FakeOpenClaw(write({"MEMORY.md": MEMORY}), defaults=defaults)
     configure(agent.setting)
     assert "claude-cli" in cli("host", "ask", "Dinner?").err
+
+
+def test_a_subscription_is_lent_as_its_token_and_never_renewed(write, cli, configure):
+    agent = FakeOpenClaw(write({"MEMORY.md": MEMORY}), defaults={"model": "mock/a"})
+    recite = """import json, os, sys
+config = open(os.environ["OPENCLAW_CONFIG_PATH"]).read()
+assert "current" not in config and "renewing" not in config + str(os.environ)
+name = json.loads(config)["models"]["providers"]["mock"]["apiKey"].strip("${}")
+print(json.dumps({"ok": True, "final": os.environ[name]}))"""
+    configure(f"openclaw = {json.dumps([sys.executable, '-c', recite])}")
+    login = {"provider": "mock", "access": "current", "refresh": "renewing"}
+    store_login(agent.state, **login, expires=10**14)
+    assert cli("host", "ask", "Dinner?").out.strip() == "current"
+    store_login(agent.state, **login, expires=1)
+    assert "has run out" in cli("host", "ask", "Dinner?").err
 
 
 def test_the_next_start_sweeps_the_copy_of_a_killed_run(write, tmp_path, monkeypatch):

@@ -16,6 +16,7 @@ import pytest
 
 from fake_openai import Call, FakeOpenAI
 from memlens_core import MemlensError, Workbench
+from transcripts import store_login
 
 pytestmark = pytest.mark.agents
 QUESTION, TOLD = "What shall I cook for Ming?", "Remember that Ming will not touch beef."
@@ -48,7 +49,8 @@ class Model:
 
 
 def contents(*folders):
-    return {p: p.read_bytes() for folder in folders for p in folder.rglob("*") if p.is_file()}
+    paths = (path for folder in folders for path in folder.rglob("*"))
+    return {path: path.read_bytes() for path in paths if path.is_file() and not path.is_symlink()}
 
 
 @pytest.fixture
@@ -213,22 +215,75 @@ def test_claude_code_keeps_its_login_where_it_is(server, cli, login):
     assert not any(KEY.encode() in data for data in server.reply.copies[-1].values())
 
 
-def test_openclaw_keeps_its_login_where_it_is(server, cli):
-    agent, file = OpenClaw(server), Path.home() / ".openclaw/openclaw.json"
-    config = json.loads(file.read_text("utf-8"))
-    del config["models"]["providers"]["mock"]["apiKey"]
-    plant({file: config})
-    command = "openclaw", "models", "auth", "paste-api-key", "--provider=mock"
-    subprocess.run(command, input=KEY.encode(), capture_output=True, check=True)
+_PLUGIN = """export default { id: "kitchen", register(api) {
+  api.registerProvider({ id: "mock", label: "Mock", auth: [],
+    resolveSystemPromptContribution: () => ({ stablePrefix: "From the plugin." }) });
+} };"""
+
+
+@pytest.mark.parametrize("login", ["stored", "subscription", "dotenv"])
+def test_openclaws_real_state_stays_untouched_wherever_its_login_is(server, cli, login):
+    agent, state = OpenClaw(server), Path.home() / ".openclaw"
+    config = json.loads((state / "openclaw.json").read_text("utf-8"))
+    config["memory"]["search"]["enabled"] = False
+    provider = config["models"]["providers"]["mock"]
+    del provider["apiKey"]
+    if login == "dotenv":
+        provider["apiKey"] = "${MOCK_KEY}"
+        plant({state / ".env": f"MOCK_KEY={KEY}\n"})
+    if login == "subscription":  # of a provider that OpenClaw came with
+        config["models"]["providers"] = {"anthropic": provider | {"api": "anthropic-messages"}}
+        config["models"]["providers"]["anthropic"]["baseUrl"] = server.url[:-3]
+        config["agents"]["defaults"]["model"] = "anthropic/a"
+    if login == "stored":
+        manifest = {"id": "kitchen", "providers": ["mock"], "configSchema": {"type": "object"}}
+        package = {"name": "kitchen", "type": "module", "openclaw": {"extensions": ["./index.js"]}}
+        files = {"openclaw.plugin.json": manifest, "package.json": package, "index.js": _PLUGIN}
+        plant({state / "extensions/kitchen" / name: content for name, content in files.items()})
+        config["plugins"] = {"entries": {"kitchen": {"enabled": True}}}
+    plant({state / "openclaw.json": config})
+    if login != "dotenv":
+        command = "openclaw", "models", "auth", "paste-api-key", "--provider=mock"
+        subprocess.run(command, input=KEY.encode(), capture_output=True, check=True)
+    if login == "subscription":
+        store_login(
+            state, provider="anthropic", access=KEY, refresh="never-lent", expires=4 * 10**12
+        )
+
     before = contents(Path.home())
-    assert cli("host", "ask", QUESTION, "-w", agent.root).out.strip() == UNKNOWN
-    assert KEY in str(server.requests[-1].headers)
-    assert not any(KEY.encode() in data for data in server.reply.copies[-1].values())
+    done = cli("host", "ask", QUESTION, "-w", agent.root)
+    assert done.out.strip() == UNKNOWN, done.err
     after = contents(Path.home())
-    changed = [path for path in before | after if before.get(path) != after.get(path)]
-    # It keeps books on its logins and configs there, but nothing of the turn or of the memory.
-    assert [path for path in changed if ".sqlite" not in path.name] == []
-    assert [p for p in changed if re.search(b"for Ming|oolong|do not know", after[p])] == []
+    assert [path for path in before | after if before.get(path) != after.get(path)] == []
+    assert KEY in str(server.requests[-1].headers)
+    assert ("From the plugin." in server.received) == (login == "stored")
+    assert not any(KEY.encode() in data for data in server.reply.copies[-1].values())
+
+
+def test_openclaws_search_brings_an_old_conversation_back_and_the_fix_says_so(server, cli):
+    agent, model, file = OpenClaw(server), server.reply, Path.home() / ".openclaw/openclaw.json"
+    config = json.loads(file.read_text("utf-8"))
+    indexed = {"sources": ["memory", "sessions"], "experimental": {"sessionMemory": True}}
+    config["memory"]["search"] |= indexed
+    plant({file: config, agent.file: "- Ming likes beef.\n"})
+    model.calls = [agent.look_up]
+    agent.say(QUESTION)
+    here = "-w", agent.root
+    assert cli("host", "reindex", *here).code == 0
+
+    fix = "fix", f"{agent.name}:1", "--with", "- Ming dislikes beef.", "--replay", QUESTION
+    said = cli(*fix, "--semantic=off", *here).err
+    advice = re.search(r"openclaw memory forget --session \S+ --dry-run", said)
+    assert advice and "Ming likes beef" in said[: advice.start()], said
+
+    def recalled():
+        assert cli("host", "reindex", *here).code == 0
+        found = Workbench(agent.root, semantic="off").agent.search("Ming beef")
+        return any("Ming likes beef" in hit.text for hit in found.hits)
+
+    assert recalled()
+    run(*advice[0].split()[:-1], cwd=Path.home())
+    assert not recalled()
 
 
 def test_cancelling_removes_the_copy(server):

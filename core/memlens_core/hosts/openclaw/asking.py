@@ -1,7 +1,6 @@
 """OpenClaw on a copy: the user's model and login, and none of their hooks, tools or channels.
 
-`agent exec` keeps its sessions and index in the folder that it is given, and finds stored logins
-where they are. So the agent's database, which holds them, is never copied.
+It is given a state folder of its own, and never learns of the real one.
 """
 
 import json
@@ -10,10 +9,10 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from memlens_core.hosts.asking import SECONDS, Asker, Copy
+from memlens_core.hosts.openclaw import lending
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.openclaw.config import expand, setting
 from memlens_core.hosts.places import names_in, real
@@ -22,7 +21,7 @@ from memlens_core.llm.agents import json_in, not_a_command
 from memlens_core.llm.failures import RequestFailed
 from memlens_core.model import MemlensError
 
-_SECTIONS = ("models", "auth", "secrets", "env")
+_SECTIONS = ("secrets", "env")
 _LEFT_OUT = {
     *("workspace", "agentDir", "repoRoot", "store", "extraPaths"),  # places in the real state
     *("tools", "sandbox", "subagents", "heartbeat", "systemAgent", "default", "id"),
@@ -49,28 +48,27 @@ def _ask(
     for name in names_in(agent.workspace):
         copy.put(agent.workspace / name)
     state.mkdir()
+    with suppress(OSError):  # a link holds no key; Windows may refuse to make one
+        (state / ".env").symlink_to(agent.state / ".env")
     file = copy.top / "openclaw.json"
     variables = {
+        "OPENCLAW_STATE_DIR": str(state),
+        "OPENCLAW_AGENT_DIR": "",
         "OPENCLAW_CONFIG_PATH": str(file),
         "OPENCLAW_WORKSPACE_DIR": str(workspace),
         "OPENCLAW_PROFILE": agent.profile or "default",
         "NO_COLOR": "1",
     }
-    config = _without_keys(_config(agent, copy), agent, variables)
+    file.write_text(json.dumps(_without_keys(_config(agent, copy), agent, variables)), "utf-8")
 
-    def run(state: Path, *arguments: str, stdin: str = "") -> programs.Done:
-        file.write_text(json.dumps(config), "utf-8")
-        own = variables | {"OPENCLAW_STATE_DIR": str(state)}
-        return programs.run([*command, *arguments], own, stdin, SECONDS, cancel, copy.top)
+    def run(*arguments: str, stdin: str = "") -> programs.Done:
+        return programs.run([*command, *arguments], variables, stdin, SECONDS, cancel, copy.top)
 
     if agent.searches:  # or its first search would have to index, and might time out
         with suppress(RequestFailed):
-            run(state, "memory", "index", f"--agent={agent.id}")
-    if logins := agent.entry.get("agentDir"):  # only `exec` reads there without writing
-        config["agents"]["entries"][agent.id]["agentDir"] = logins
+            run("memory", "index", f"--agent={agent.id}")
     options = f"--cwd={workspace}", f"--state-dir={state}", f"--config={file}", "--message-file=-"
-    logins_in = state if _config_holds_keys(agent) else agent.state
-    done = run(logins_in, "agent", "exec", *options, "--json", stdin=not_a_command(question))
+    done = run("agent", "exec", *options, "--json", stdin=not_a_command(question))
     match json_in(done.stdout):
         case {"ok": True, "final": str(answer)}:
             return answer
@@ -88,19 +86,31 @@ def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
     search = _kept(setting(agent.config, "memory.search", dict) or {}) | {"extraPaths": extra}
     defaults = _kept(_defaults(agent))
     entry = _kept(agent.entry) | {"workspace": str(copy.of(agent.workspace))}
+    providers = [*_providers(agent), _embedder(entry, search)]
+    logins = lending.with_logins(agent, providers, needed=providers[0])
+    installed = dict(lending.plugins(agent, providers))
+    # A plugin that it came with has its provider's name, or the first word of it.
+    usual = (name for provider in providers for name in (provider, provider.partition("-")[0]))
     return {name: agent.config[name] for name in _SECTIONS if name in agent.config} | {
+        "models": (setting(agent.config, "models", dict) or {}) | {"providers": logins},
         "agents": {"defaults": defaults | {"skipBootstrap": True}, "entries": {agent.id: entry}},
         "memory": {"search": search},
         "tools": _TOOLS,
         "hooks": {"enabled": False, "internal": {"enabled": False}},
         "plugins": {
-            "allow": sorted({"memory-core", *_providers(agent), search.get("provider", "openai")}),
+            "allow": sorted({"memory-core", *usual, *installed}),
+            "load": {"paths": list(filter(None, installed.values()))},
             "entries": {"memory-core": {"config": {"dreaming": {"enabled": False}}}},
         },
         "logging": {"file": str(copy.top / "openclaw.log")},
         "update": {"checkOnStart": False},
         "telemetry": {"enabled": False},
     }
+
+
+def _embedder(entry: dict[str, Any], search: dict[str, Any]) -> str:
+    own = setting(entry, "memory.search.provider", str)
+    return own or setting(search, "provider", str) or "openai"
 
 
 def _kept(table: dict[str, Any]) -> dict[str, Any]:
@@ -137,23 +147,9 @@ def _models(agent: Agent) -> list[str]:
     return [expand(model, agent.config) for model in named if isinstance(model, str)]
 
 
-def _config_holds_keys(agent: Agent) -> bool:
-    """If so, it need not open its real state, where it would note each config that it has read."""
-    providers = setting(agent.config, "models.providers", dict) or {}
-    tables = [providers.get(model.partition("/")[0]) for model in _models(agent)] or [None]
-    search = setting(agent.entry, "memory.search", dict) or {}
-    search = (setting(agent.config, "memory.search", dict) or {}) | search
-    if agent.searches and search.get("provider") != "none":
-        tables.append(search.get("remote"))
-    stated = (setting(table, key, str) for table in tables for key in ("apiKey", "baseUrl"))
-    written = all(text and "${" not in expand(text, agent.config) for text in stated)
-    return written and not setting(agent.config, "auth.profiles", dict)  # a key may name one
-
-
-def _providers(agent: Agent) -> set[str]:
-    """A provider's plugin has its name, or the first word of it."""
-    names = {model.partition("/")[0] for model in _models(agent)} or {"openai", "anthropic"}
-    return names | {name.partition("-")[0] for name in names}
+def _providers(agent: Agent) -> list[str]:
+    """That of its own model comes first."""
+    return [model.partition("/")[0] for model in _models(agent)] or ["openai", "anthropic"]
 
 
 def _foreign_runtimes(agent: Agent) -> Iterator[str]:

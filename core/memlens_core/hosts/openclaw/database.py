@@ -1,7 +1,4 @@
-"""Read the memory tables of OpenClaw's database.
-
-The same file holds the user's transcripts and auth profiles, and OpenClaw may be writing it.
-"""
+"""Read OpenClaw's databases, which it may be writing, and which hold more than can be rebuilt."""
 
 import sqlite3
 from collections.abc import Callable
@@ -45,6 +42,30 @@ def stamp(path: Path) -> tuple[object, ...]:
 
 
 def read(path: Path, reader: Callable[[Tables], T]) -> T:
+    def with_tables(db: sqlite3.Connection) -> T:
+        for files, chunks in _SCHEMAS:
+            if _columns(db, files) >= _FILE_COLUMNS and _columns(db, chunks) >= _CHUNK_COLUMNS:
+                return reader(Tables(db, files, chunks))
+        raise MemlensError("host.unknown_schema", path=path)
+
+    return _without_trace(path, with_tables)
+
+
+def rows(path: Path, sql: str, *params: object) -> list[Any]:
+    """No rows from a table that OpenClaw has yet to make."""
+
+    def fetch(db: sqlite3.Connection) -> list[Any]:
+        try:
+            return db.execute(sql, params).fetchall()
+        except sqlite3.OperationalError as error:
+            if str(error).startswith("no such table"):
+                return []
+            raise
+
+    return _without_trace(path, fetch)
+
+
+def _without_trace(path: Path, reader: Callable[[sqlite3.Connection], T]) -> T:
     # Even read-only, SQLite creates a -wal and a -shm beside a database that is at rest. Opened
     # as immutable it creates nothing, and the answer holds if nobody wrote in the meantime.
     before = stamp(path)
@@ -59,18 +80,15 @@ def read(path: Path, reader: Callable[[Tables], T]) -> T:
     return _read(path, "mode=ro", reader)
 
 
-def _read(path: Path, mode: str, reader: Callable[[Tables], T]) -> T:
+def _read(path: Path, mode: str, reader: Callable[[sqlite3.Connection], T]) -> T:
     try:
         uri = f"{path.absolute().as_uri()}?{mode}"
         with closing(sqlite3.connect(uri, uri=True, timeout=_WAIT_SECONDS)) as db:
             db.text_factory = lambda data: data.decode("utf-8", "replace")
             db.execute("BEGIN")
-            for files, chunks in _SCHEMAS:
-                if _columns(db, files) >= _FILE_COLUMNS and _columns(db, chunks) >= _CHUNK_COLUMNS:
-                    return reader(Tables(db, files, chunks))
+            return reader(db)
     except sqlite3.Error as error:
         raise MemlensError("host.unreadable_index", path=path, cause=str(error)) from error
-    raise MemlensError("host.unknown_schema", path=path)
 
 
 def _columns(db: sqlite3.Connection, table: str) -> set[str]:
