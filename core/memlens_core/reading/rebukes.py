@@ -6,7 +6,8 @@ from memlens_core.text import fold, plain, word_map
 
 _OPENING = 240
 """Further into a message, such words are about something else: pasted text, or code."""
-_FIRST_CLAUSE = re.compile(r"[^,.!;:。…~—\n]*")
+_OWNING_UP = 80
+_FIRST_CLAUSE = re.compile(r"(?:[^,.!;:。…~—\s]|(?<=[a-z]) )*")  # in Chinese, a space ends one
 
 
 def is_rebuke(answer: str, reply: str, next_answer: str) -> bool:
@@ -16,5 +17,5 @@ def is_rebuke(answer: str, reply: str, next_answer: str) -> bool:
     was_asked = any(mark in answer[-_OPENING // 4 :] for mark in "?？")  # then "no" only answers
     if first and cues.get(first[0].strip()) == "denial" and not was_asked:
         return True
-    where = {"rebuke": reply, "admission": next_answer}
+    where = {"rebuke": reply, "admission": next_answer[:_OWNING_UP]}
     return any(cue in where.get(kind, "") for cue, kind in cues.items())

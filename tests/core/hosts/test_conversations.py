@@ -82,6 +82,9 @@ def test_a_short_list_leaves_old_transcripts_unread_and_a_bad_one_hides_no_other
         ("Beef.", "Hmm, that’s wrong", "", True),
         ("牛肉。", "我不是跟你说过他不吃吗", "", True),
         ("Beef.", "He is vegetarian.", "My mistake! Tofu, then.", True),
+        ("牛肉。", "不是 他吃素", "", True),
+        ("牛肉。", "他吃素", "你说得对，改成豆腐。", True),
+        ("牛肉。", "他吃牛肉对不对", "对。", False),
         ("Shall I order it?", "No, thanks.", "", False),
         ("Beef.", "No problem, go on.", "", False),
         ("牛肉。", "不錯，就這樣", "", False),
@@ -195,6 +198,21 @@ def test_openclaws_turns_with_their_searches_and_writes(openclaw, write, cli):
     write({"MEMORY.md": f"<!-- openclaw-memory-promotion:k -->\n{entry}\n"})
     assert cli("turns", "--wrote", "MEMORY.md:2", "--json").json["turns"][0] == told
     assert openclaw.database.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        "[Telegram Mei (@mei) id:7 +2m 2021-03-04 10:00 GMT+8] 晚餐：牛肉？\n[message_id: 4]",
+        "[message_id: om_4]\nMei: 晚餐：牛肉？",
+        "System: [2021-03-04 10:00:00 GMT] Exec failed\nSystem: twice\n\n晚餐：牛肉？",
+    ],
+)
+def test_what_openclaw_adds_to_a_message_is_not_the_question(openclaw, cli, stored):
+    messages = [{"role": "user", "content": stored}, said("<think>Hm.</think><final>好</final>")]
+    record_openclaw(openclaw.database, "s", messages)
+    (turn,) = cli("turns", "--json").json["turns"]
+    assert (turn["question"], turn["answer"]) == ("晚餐：牛肉？", "好")
 
 
 def test_openclaws_loaded_files_are_rebuilt_as_they_were_before_a_fix(openclaw, cli):

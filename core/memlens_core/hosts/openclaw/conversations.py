@@ -33,13 +33,18 @@ _EVENTS = """
     WHERE session_id = ? ORDER BY seq
 """
 _LARGEST_EVENT = 2**22
-# What a chat channel puts before the owner's words: who sent them, and when.
+# What OpenClaw puts around the owner's words: who sent them and when, and what happened meanwhile.
 _NOT_TYPED = re.compile(
-    r"^[^\n]*(?:⟦openclaw:ctx⟧|\(untrusted[^\n]*\):)\n```json\n.*?\n```"
-    r"|^\[[A-Za-z]{3} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]*\]",
-    re.S | re.M,
+    r"^[^\n]*(?:⟦openclaw:ctx⟧|\(untrusted[^\n]*\):)\n```json\n(?s:.*?)\n```"
+    r"|^\[[A-Za-z][^\]\n]* \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]*\]"
+    r"|^\[message_id: [^\]\n]*\](?:\n[^:\n]{1,40}: )?"
+    r"|^System(?: \(untrusted\))?: \[\d{4}-.*(?:\nSystem(?: \(untrusted\))?:.*)*",
+    re.M,
 )
-_NOT_SAID = re.compile(r"\[\[\s*reply_to[^\]]*\]\]|\A\s*(?:HEARTBEAT_OK|NO_REPLY)\s*\Z")
+_NOT_SAID = re.compile(
+    r"\[\[\s*reply_to[^\]]*\]\]|<think>.*?</think>|</?final>|\A\s*(?:HEARTBEAT_OK|NO_REPLY)\s*\Z",
+    re.S,
+)
 
 
 def conversations(agent: Agent) -> list[Conversation]:
@@ -49,14 +54,13 @@ def conversations(agent: Agent) -> list[Conversation]:
         return []
     return [
         Conversation(session, milliseconds / 1000, last, partial(_read, agent, session))
-        for session, milliseconds, last in database.read(path, lambda db: db.rows(_SESSIONS))
+        for session, milliseconds, last in database.rows(path, _SESSIONS)
     ]
 
 
 def _read(agent: Agent, session: str, whole: bool) -> list[Exchange]:
     reader, unpacker = _Reader(agent.home), zstandard.ZstdDecompressor()
-    rows = database.read(agent.database, lambda db: db.rows(_EVENTS, session))
-    for plain, packed, milliseconds in rows:
+    for plain, packed, milliseconds in database.rows(agent.database, _EVENTS, session):
         try:
             row = plain or unpacker.decompress(packed or b"", max_output_size=_LARGEST_EVENT)
         except zstandard.ZstdError:
