@@ -121,6 +121,10 @@ class Host:
     def sometimes_loaded(self, index: Index) -> list[Occasion]:
         return []
 
+    def entry_lists(self) -> list[str]:
+        """The files in which a line of `§` parts the entries."""
+        return []
+
     def is_stray(self, path: str) -> bool:
         """Whether a file only lies beside the memory, neither loaded nor searched."""
         return False

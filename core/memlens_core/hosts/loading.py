@@ -18,22 +18,21 @@ def cut_spans(path: str, lines: Sequence[str], whole: Container[int]) -> tuple[S
     return tuple(spans)
 
 
-def truncations(files: Iterable[LoadedFile]) -> list[Finding]:
-    return [
-        Finding(
-            finding_id("truncated", file.path),
-            "truncated",
-            "warning",
-            Message(
-                "host.truncated" if file.lines else "host.crowded_out",
-                path=file.path,
-                used=file.used,
-                limit=file.limit,
-                unit=Message(f"why.unit_{file.unit}"),
-                count=sum(span.end_line - span.line + 1 for span in file.cut),
-            ),
-            file.cut,
+def truncations(files: Iterable[LoadedFile], triggered: Sequence[Span] = ()) -> list[Finding]:
+    return [_truncation(file, list(filter(file.cuts, triggered))) for file in files if file.cut]
+
+
+def _truncation(file: LoadedFile, triggered: Sequence[Span]) -> Finding:
+    message = Message(
+        "host.truncated" if file.lines else "host.crowded_out",
+        path=file.path,
+        used=file.used,
+        limit=file.limit,
+        unit=Message(f"why.unit_{file.unit}"),
+        count=sum(span.end_line - span.line + 1 for span in file.cut),
+    )
+    if triggered:
+        message = Message(
+            "host.but_triggered", cut=message, count=len(triggered), first=triggered[0]
         )
-        for file in files
-        if file.cut
-    ]
+    return Finding(finding_id("truncated", file.path), "truncated", "warning", message, file.cut)

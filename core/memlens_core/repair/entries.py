@@ -1,12 +1,43 @@
-"""Hermes keeps entries apart with a line of `§`, which must go when its entry does."""
+"""Hermes keeps entries apart with a line of `§`, which comes and goes with its entry."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from memlens_core.model import Span
+from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.splice import Edit, Lines
+from memlens_core.text import split_lines
 
 SEPARATOR = "§"
+
+
+def as_entries(edits: Sequence[Edit], lists: Container[str]) -> list[Edit]:
+    """What is added to one of the `lists` becomes an entry, unless lines also leave it."""
+    rearranged = {edit.span.path for edit in edits if edit.action == "delete"}
+    return [
+        _as_entry(edit)
+        if edit.action == "insert_after"
+        and (path := edit.span.path) in lists
+        and path not in rearranged
+        else edit
+        for edit in edits
+    ]
+
+
+def _as_entry(edit: Edit) -> Edit:
+    """Indented, or put between two lines of an entry, it belongs to that entry."""
+    lines, at = Anchor.of(edit.span).file_lines(), edit.span.end_line
+    above, below = (
+        next(filter(str.strip, side), SEPARATOR) != SEPARATOR
+        for side in (reversed(lines[:at]), lines[at:])
+    )
+    text = split_lines(edit.text.strip("\r\n"))
+    if not text or text[0][:1].isspace() or (above and below):
+        return edit
+    before = [SEPARATOR] if above and text[0] != SEPARATOR else []
+    after = [SEPARATOR] if below and text[-1] != SEPARATOR else []
+    return replace(edit, text="\n".join((*before, *text, *after)))
 
 
 def with_separators(data: bytes | None, edits: Sequence[Edit]) -> list[Edit]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from memlens_core.hosts.base import Occasion
 from memlens_core.index import Index
 from memlens_core.model import SUPPORTING, Hit, MemlensError, Message, Prompt, PromptLine, Span
 from memlens_core.retrieval.search import Ranking
@@ -27,12 +28,15 @@ class Explanation:
     verdict: Message
 
 
-def explain(index: Index, ranking: Ranking, prompt: Prompt, span: Span) -> Explanation:
+def explain(
+    index: Index, ranking: Ranking, prompt: Prompt, span: Span, occasions: Sequence[Occasion]
+) -> Explanation:
     passage, document = index.passage_at(span), index.document(span.path)
     lines = split_lines(document.text) if document else []
     if lines and not 0 < span.line <= len(lines):
         raise MemlensError("edit.no_such_line", at=span, count=len(lines))
-    host = _host_stage(prompt, span) if lines and lines[span.line - 1].strip() else None
+    when = next((occasion.when for occasion in occasions if occasion.span.overlaps(span)), None)
+    host = _host_stage(prompt, span, when) if lines and lines[span.line - 1].strip() else None
     hosted = (host,) if host else ()
     loaded = bool(host and host.passed)
     if passage is None:
@@ -74,7 +78,11 @@ def explain(index: Index, ranking: Ranking, prompt: Prompt, span: Span) -> Expla
     else:
         verdict = Message("why.verdict_unfound")
     if host and not host.passed:
-        verdict = Message("why.verdict_never_loaded", verdict=verdict)
+        verdict = (
+            Message("why.verdict_at_times", when=when, verdict=verdict)
+            if when
+            else Message("why.verdict_never_loaded", verdict=verdict)
+        )
     return Explanation(span, passage.text, budget.passed or loaded, stages, verdict)
 
 
@@ -121,11 +129,13 @@ def _budget_stage(prompt: Prompt, span: Span) -> Stage:
     return Stage("budget", False, Message("why.not_offered"))
 
 
-def _host_stage(prompt: Prompt, span: Span) -> Stage | None:
-    for file in prompt.loaded:
-        if file.cuts(span):
-            unit = Message(f"why.unit_{file.unit}")
-            return Stage("host", False, Message("why.never_loaded", limit=file.limit, unit=unit))
-        if _holds(file.lines, span):
-            return Stage("host", True, Message("why.always_loaded"))
+def _host_stage(prompt: Prompt, span: Span, when: Message | None) -> Stage | None:
+    cutting = next((file for file in prompt.loaded if file.cuts(span)), None)
+    if not cutting and any(_holds(file.lines, span) for file in prompt.loaded):
+        return Stage("host", True, Message("why.always_loaded"))
+    if when:
+        return Stage("host", False, Message("why.at_times", when=when))
+    if cutting:
+        unit = Message(f"why.unit_{cutting.unit}")
+        return Stage("host", False, Message("why.never_loaded", limit=cutting.limit, unit=unit))
     return None

@@ -10,6 +10,7 @@ from memlens_core.model import MemlensError, Span
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import Change, FileChange, followed
 from memlens_core.repair.draft import Draft
+from memlens_core.repair.entries import as_entries
 from memlens_core.repair.journal import Entry
 from memlens_core.repair.moving import moving
 from memlens_core.repair.proposal import indexed_bytes, propose
@@ -67,6 +68,7 @@ class Edits(Group):
         def current(path: str) -> bytes | None:
             return over[path] if over and path in over else self._on_disk(path)
 
+        edits = as_entries(edits, self._parts.host.entry_lists())
         change = self._parts.masking.note(propose(edits, current, utf8=utf8))
         if not force and _writes_a_mask(change):
             raise MemlensError("edit.masked_text")

@@ -76,4 +76,5 @@ class Recall(Group):
 
         ranking = rank(self._parts.index, self._parts.vectors, query)
         prompt = self.assemble(ranking.pack, budget=budget, session=session)
-        return explain(self._parts.index, ranking, prompt, span)
+        index = self._parts.index
+        return explain(index, ranking, prompt, span, self._parts.host.sometimes_loaded(index))

@@ -189,6 +189,27 @@ def test_a_deleted_entry_takes_its_separator_and_comes_back_with_it(
     assert (root / "MEMORY.md").read_bytes() == before.encode()
 
 
+@pytest.mark.parametrize(
+    ("before", "line", "text", "after"),
+    [
+        ("a\n§\nb", 3, "new", "a\n§\nb\n§\nnew"),
+        ("a\r\n§\r\nb", 1, "new", "a\r\n§\r\nnew\r\n§\r\nb"),
+        ("a\n§\nb", 2, "new", "a\n§\nnew\n§\nb"),
+        ("a\n§\nb", 0, "new", "new\n§\na\n§\nb"),
+        ("only", 1, "new", "only\n§\nnew"),
+        ("a", 1, "§\nnew", "a\n§\nnew"),
+        ("a\nmore", 1, "new", "a\nnew\nmore"),
+        ("a\n§\nb", 1, "  new", "a\n  new\n§\nb"),
+    ],
+)
+def test_a_line_added_for_hermes_is_an_entry_of_its_own(write, cli, before, line, text, after):
+    root = put(write({}), {"MEMORY.md": before, "USER.md": ENTRIES, "SOUL.md": "Kind."})
+    for name in (f"MEMORY.md:{line}", "SOUL.md:1"):
+        assert cli("fix", name, "--insert-after", text, "-w", root).code == 0
+    assert (root / "MEMORY.md").read_bytes() == after.encode()
+    assert (root / "SOUL.md").read_bytes() == f"Kind.\n{text}".encode()
+
+
 def test_nanobot_has_no_limit(bench_of):
     bench = bench_of({"SOUL.md": "x", "memory/MEMORY.md": "- a fact\n" * 4000, "TOOLS.md": "x"})
     assert (list(loaded(bench)), codes(bench)) == (["SOUL.md", "memory/MEMORY.md"], [])

@@ -59,6 +59,19 @@ def test_status_lists_the_entries_that_a_trigger_loads(write, cli):
     )
 
 
+@pytest.mark.parametrize("active", [True, False])
+def test_a_trigger_loads_a_line_that_the_cut_loses_if_active_memory_is_on(write, cli, active):
+    filler = "- A line of no interest.\n"
+    memory = filler * 700 + "- Use ssh. <!-- trigger: push -->\n" + filler * 700
+    plugins = {"entries": {"active-memory": {"enabled": active, "config": {"agents": ["main"]}}}}
+    FakeOpenClaw(root := write({"MEMORY.md": memory}), config={"plugins": plugins})
+    why = cli("why", "dinner", "MEMORY.md:701", "--semantic=off", "-w", root).out
+    assert ("when a message is about “push”" in why, "never load" in why) == (active, not active)
+    assert (
+        "The exception is MEMORY.md:701" in " ".join(cli("check", "-w", root).out.split())
+    ) == active
+
+
 def test_a_new_session_starts_with_the_top_of_two_days_notes(bench_of):
     names = [f"memory/2026-03-0{day}.md" for day in ("3", "2", "2-trip", "1")]
     index = bench_of(dict.fromkeys(names, ("x" * 99 + "\n") * 20)).index

@@ -47,6 +47,10 @@ class Declared(Host):
     def always_loaded(self, index: Index) -> tuple[LoadedFile, ...]:
         return index.derived((self, "loaded"), lambda: tuple(self._load(index)))
 
+    def entry_lists(self) -> list[str]:
+        lists = [standing.path for standing in self._memory.loaded if standing.keeps == "entries"]
+        return [name for path in lists if (name := self._roots().name_of(real(path)))]
+
     def findings(self, index: Index) -> list[Finding]:
         files = self.always_loaded(index)
         return truncations(files) + [

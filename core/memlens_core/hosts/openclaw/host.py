@@ -73,7 +73,7 @@ class OpenClaw(Host):
         if self._agent and self._agent.march:
             return []
         options = self._agent and self._agent.option("startupContext")
-        return [*triggered(index), *at_startup(index, options, date.today())]
+        return [*triggered(index, self._agent), *at_startup(index, options, date.today())]
 
     def is_stray(self, path: str) -> bool:
         from memlens_core.hosts.openclaw.context import STANDING
@@ -86,7 +86,10 @@ class OpenClaw(Host):
         return context.used, context.limit
 
     def findings(self, index: Index) -> list[Finding]:
-        found = truncations(self.always_loaded(index))
+        from memlens_core.hosts.openclaw.occasions import triggered
+
+        spans = [occasion.span for occasion in triggered(index, self._agent)]
+        found = truncations(self.always_loaded(index), spans)
         if self._agent and self._agent.problem:
             found.append(self._trouble(index, "invalid", self._agent.problem))
         if self.has_index:

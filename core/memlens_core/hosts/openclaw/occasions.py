@@ -8,6 +8,7 @@ from typing import Any
 
 from memlens_core.hosts.base import Occasion
 from memlens_core.hosts.config import value_at
+from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.openclaw.bootstrap import units
 from memlens_core.hosts.openclaw.projects import CURATED
 from memlens_core.index import Index
@@ -20,13 +21,20 @@ _NOTES_A_DAY = 5
 _FRAME = len("[Untrusted daily memory: ]\nBEGIN_QUOTED_NOTES\n```text\n\n```\nEND_QUOTED_NOTES")
 
 
-def triggered(index: Index) -> Iterator[Occasion]:
+def triggered(index: Index, agent: Agent | None) -> Iterator[Occasion]:
     """These come from its index, so even a line that the cut loses can reach a turn."""
-    for path in CURATED:
+    for path in CURATED if not agent or _heeds_triggers(agent) else ():
         for number, line in enumerate(split_lines(index.text(path)), 1):
             phrases = ",".join(_TRIGGER.findall(line)).strip()
             if phrases and line.rstrip().endswith("-->"):
                 yield Occasion(Span.at(path, number), Message("host.on_trigger", phrases=phrases))
+
+
+def _heeds_triggers(agent: Agent) -> bool:
+    """That is the work of its Active Memory plugin, which is off by default."""
+    plugin = value_at(agent.config, dict, "plugins", "entries", "active-memory") or {}
+    off = False in (plugin.get("enabled"), value_at(plugin, bool, "config", "enabled"))
+    return not off and agent.id in (value_at(plugin, list, "config", "agents") or ())
 
 
 def at_startup(index: Index, options: Any, today: date) -> Iterator[Occasion]:
