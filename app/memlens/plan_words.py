@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
-from memlens.words import say, word
+from memlens.words import relation_name, say, word
 from memlens_core.values import Span, printable
 
 if TYPE_CHECKING:
@@ -137,7 +137,9 @@ def _candidate(candidate: Candidate, code: str) -> Iterator[Line]:
     yield Line(text, skill.span, 1, "step", skill.id)
     if route:
         via = route.via
-        link = f"{via.source} {via.type} {via.target}" if via else say("world.is_goal")
+        link = say("world.is_goal")
+        if via:
+            link = f"{via.source} {relation_name(via.type)} {via.target}"
         kind = say(f"world.route_{route.kind}")
         text = say("world.route", cost=_cost(skill.cost), n=route.distance, kind=kind, via=link)
         yield Line(text, via.span if via else skill.span, 2, skill=skill.id)

@@ -79,3 +79,11 @@ def word(message: Message) -> str:
 
 def say(code: str, /, **params: object) -> str:
     return word(Message(code, **params))
+
+
+def type_name(written: str) -> str:
+    return catalogue(_language, "names").get(f"type_{written.lower()}", written)
+
+
+def relation_name(written: str) -> str:
+    return catalogue(_language, "names").get(f"relation_{written.lower()}", written)

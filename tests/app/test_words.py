@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from memlens.words import catalogue, language, say, use_language
+from memlens.words import catalogue, language, relation_name, say, type_name, use_language
+from memlens_core.text import word_map
 from memlens_core.text.folding import simplify
 
 ROOT = Path(__file__).parents[2]
@@ -43,3 +44,21 @@ def test_simplified_has_the_mainland_script_and_terms():
 def test_parameters_are_not_converted():
     use_language("zh_CN")
     assert say("cli.bad_place", place="「設定檔」").startswith("“「設定檔」”不是")
+
+
+def test_names_are_translated_in_text_only(cli, write, monkeypatch):
+    declared = "  - {id: 'entity:%s', name: %s, type: %s}\n"
+    entities = declared % ("a", "Ada", "Person") + declared % ("b", "Bolt", "飛行載具")
+    root = write({"a.md": f"---\nentities:\n{entities}---\n"})
+    monkeypatch.setenv("MEMLENS_LANG", "zh_CN")
+    assert {"Ada  人物", "Bolt  飛行載具"} <= set(cli("graph", "-w", root).out.splitlines())
+    listed = cli("graph", "-w", root, "--json").json["entities"]
+    assert {entity["type"] for entity in listed} == {"Person", "飛行載具"}
+
+
+def test_what_can_be_inferred_has_a_chinese_name():
+    use_language("zh")
+    verbs = {name.removeprefix("-") for name in word_map("predicates").values()}
+    assert "likes" in verbs
+    assert [verb for verb in verbs if relation_name(verb) == verb] == []
+    assert [kind for kind in word_map("entity_types").values() if type_name(kind) == kind] == []

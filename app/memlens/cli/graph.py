@@ -8,7 +8,7 @@ from memlens import reports
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
 from memlens.cli.output import emit, excerpt, show, show_at
 from memlens.cli.usage import Command
-from memlens.words import say
+from memlens.words import say, type_name
 from memlens_core import Workbench
 from memlens_core.values import Entity, Hit, Mode, Passage, Story
 
@@ -31,7 +31,8 @@ def graph_command(name: str | None, workspace: Path | None, semantic: Mode, as_j
         emit(_report(bench, entities, story))
         return
     for entity in entities:
-        kind = say("cli.inferred", name=entity.type) if entity.guessed else entity.type
+        kind = type_name(entity.type)
+        kind = say("cli.inferred", name=kind) if entity.guessed else kind
         show(f"{' / '.join((entity.name, *entity.aliases))}  {kind}", bold=story is not None)
     if story and (story.beliefs or story.records):
         _show_story(bench, story)

@@ -11,7 +11,7 @@ from memlens.tui.panes.hits import notice, short
 from memlens.tui.panes.story import story_rows
 from memlens.tui.row import Row
 from memlens.tui.text import styled
-from memlens.words import say, word
+from memlens.words import relation_name, say, type_name, word
 from memlens_core.values import Entity, Relation
 
 _MOST_NEIGHBOURS = 40
@@ -29,7 +29,10 @@ def graph_rows(answer: Answered, flags: Flags) -> list[Row]:
         rows.insert(0, Row(styled((say("graph.matter"), "title")), children=told, opened=True))
     runs = [relation for relation in answer.relations if relation.origin == "session"]
     if runs:
-        lines = [Row(styled(r.source, (f" {r.type} ", "accent"), r.target), r.span) for r in runs]
+        lines = [
+            Row(styled(r.source, (f" {relation_name(r.type)} ", "accent"), r.target), r.span)
+            for r in runs
+        ]
         title = say("ui.session", name=answer.question.session)
         rows.insert(0, Row(styled((title, "title")), children=lines, opened=True))
     rows = rows or [notice(say("ui.no_entities"))]
@@ -60,11 +63,11 @@ def _entity_row(
     # A dispute between edges is the news; else the story is.
     at = sum(map(bool, disputed.values())) if entity.inferred else len(children)
     children[at:at] = story_rows(story, flags)
-    kind = say("cli.inferred", name=entity.type) if entity.guessed else entity.type
+    kind = "" if entity.type == "thing" else type_name(entity.type)
     dispute = next(filter(None, disputed.values()), "")
     own = [belief.span for belief in story.beliefs] if entity.inferred else [entity.span]
     return Row(
-        styled((entity.name, "title"), (f"  {kind}", "dim")),
+        styled((entity.name, "title"), (f" {'⇢' if entity.guessed else ''} {kind}", "dim")),
         None if entity.inferred and children else entity.span,
         tail=styled(("⚠", "bad")) if dispute else flags.sign(*own),
         children=children,
@@ -101,7 +104,7 @@ def _neighbour_row(
         )
         for r in relations
     ]
-    kinds = ", ".join(dict.fromkeys(relation.type for relation in relations))
+    kinds = ", ".join(dict.fromkeys(relation_name(relation.type) for relation in relations))
     note = (f"  ⚠ {say(f'ui.kind_{dispute}')}", "bad") if dispute else (f"  {kinds}", "dim")
     return Row(styled(name, note), children=lines, opened=bool(dispute))
 
@@ -109,5 +112,5 @@ def _neighbour_row(
 def _edge(entity: Entity, relation: Relation) -> Text:
     """A broken arrow marks what is inferred."""
     arrows = "⇢⇠" if relation.guessed else "→←"
-    kind = f"{relation.type} NOT" if relation.negated else relation.type
+    kind = relation_name(relation.type) + (" NOT" if relation.negated else "")
     return styled((f"{arrows[relation.source != entity.id]} ", "dim"), (kind, "accent"))

@@ -3,35 +3,39 @@
 from collections.abc import Sequence
 
 from memlens.tui.panes.flags import Flags
-from memlens.tui.panes.hits import notice
 from memlens.tui.row import Row
 from memlens.tui.text import styled
 from memlens.words import say
 from memlens_core.values import Passage, Story, plain
 
-_FEW = 6
-"""A longer list starts closed, unless a line of it is flagged."""
+_FEW = 4
+"""So many beliefs and records are in view. The rest are folded, unless one of them is flagged."""
 
 
 def story_rows(story: Story, flags: Flags) -> list[Row]:
     """Flagged beliefs lead. Each count is of the whole story, also where only a part is listed."""
     ordered = sorted(story.beliefs, key=lambda belief: not flags.at([belief.span]))
     beliefs = [_line(belief, belief.span.path.rpartition("/")[2], flags) for belief in ordered]
-    if left := story.belief_count - len(story.beliefs):
-        beliefs.append(notice(say("ui.more", count=left)))
-    records = [_run(run, flags) for run in story.runs]
-    if left := story.record_count - len(story.records):
-        records.insert(0, notice(say("graph.earlier", count=left)))
+    beliefs[_FEW:] = _fold("ui.more", beliefs[_FEW:], story.belief_count - len(ordered[:_FEW]))
+    runs = story.runs
+    records = [_run(run, flags) for run in runs]
+    earlier = story.record_count - sum(map(len, runs[-_FEW:]))
+    records[:-_FEW] = _fold("graph.earlier", records[:-_FEW], earlier)
     parts = (
-        (say("graph.beliefs", count=story.belief_count), beliefs, story.beliefs),
-        (say("graph.records", count=story.record_count), records, story.records),
+        (say("graph.beliefs", count=story.belief_count), beliefs),
+        (say("graph.records", count=story.record_count), records),
     )
-    return [_group(label, rows, lines, flags) for label, rows, lines in parts if rows]
+    return [_group(label, rows, opened=True) for label, rows in parts if rows]
 
 
-def _group(label: str, rows: list[Row], lines: Sequence[Passage], flags: Flags) -> Row:
-    sign = flags.sign(*(line.span for line in lines))
-    opened = len(rows) <= _FEW or sign is not None
+def _fold(code: str, rows: list[Row], count: int) -> list[Row]:
+    if len(rows) == count <= 1:
+        return rows
+    return [_group(say(code, count=count), rows, opened=any(row.tail for row in rows))]
+
+
+def _group(label: str, rows: list[Row], *, opened: bool) -> Row:
+    sign = next((row.tail for row in rows if row.tail), None)
     return Row(styled((label, "dim")), tail=sign, children=rows, opened=opened, shy=True)
 
 
