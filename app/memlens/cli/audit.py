@@ -51,7 +51,7 @@ def audit_command(
         for finding in () if as_json else found:
             if finding.id not in listed:
                 listed.add(finding.id)
-                show_finding(finding)
+                show_finding(bench, finding)
         return found
 
     steps = []

@@ -9,16 +9,17 @@ import click
 
 from memlens import reports
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
-from memlens.cli.output import emit, show, show_at
+from memlens.cli.output import advise, emit, excerpt, show, show_at
 from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import Workbench
-from memlens_core.values import Finding, Mode
+from memlens_core.values import Finding, Mode, Span
 
 _SEVERITIES = ("error", "warning", "hint")
 _COLOURS = {"error": "red", "warning": "yellow"}
 _MOST_PLACES = 10
 _MOST_ALIKE = 5
+_QUOTED = 120
 
 
 @click.command("check", cls=Command)
@@ -54,9 +55,15 @@ def check_command(
     listed = [finding for finding in found if weak or dismissed or finding.severity != "hint"]
     if as_json:
         emit(reports.check(listed, bench.semantic.ready))
+    elif dismissed and not listed:
+        show(say("cli.none_dismissed"))
     elif judge or dismissed or not triaged:
-        _show_list(listed, whole=weak or dismissed)
+        _show_list(bench, listed, whole=weak or dismissed)
         show(_summary(listed, len(found) - len(listed)), bold=True)
+        if listed and not dismissed:
+            advise("cli.after_findings")
+        if not dismissed:
+            advise("cli.after_check")
     return int(not (triaged or dismissed) and any(f.severity == "error" for f in listed))
 
 
@@ -79,7 +86,7 @@ def _restore(bench: Workbench, name: str) -> str:
     return say("check.restored_group", count=len(ids))
 
 
-def _show_list(findings: Sequence[Finding], *, whole: bool) -> None:
+def _show_list(bench: Workbench, findings: Sequence[Finding], *, whole: bool) -> None:
     """Many warnings of one kind in one file have one cause, and must not bury the rest."""
     groups = [
         f"{f.kind}:{f.locations[0].path}" if f.severity != "error" else f.id for f in findings
@@ -89,13 +96,13 @@ def _show_list(findings: Sequence[Finding], *, whole: bool) -> None:
         seen[group] += 1
         more = sizes[group] - _MOST_ALIKE
         if whole or more < 2 or seen[group] <= _MOST_ALIKE:
-            show_finding(finding)
+            show_finding(bench, finding)
         elif seen[group] == _MOST_ALIKE + 1:
             note = say("check.more_alike", count=more, group=shlex.quote(group))
             show_at(finding.locations[0], f"note: {note}", dim=True)
 
 
-def show_finding(finding: Finding) -> None:
+def show_finding(bench: Workbench, finding: Finding) -> None:
     """The words error, warning and note are what editors look for, so they are not translated."""
     first, *others = finding.locations
     message = " ".join(word(finding.message).split())
@@ -103,10 +110,16 @@ def show_finding(finding: Finding) -> None:
         first, f"{finding.severity}: {message} [{finding.id}]", fg=_COLOURS.get(finding.severity)
     )
     for span in others[:_MOST_PLACES]:
-        code = "check.also_lines" if span.end_line > span.line else "check.also"
-        show_at(span, f"note: {say(code, line=span.line, end_line=span.end_line)}", dim=True)
+        show_at(span, f"note: {_quoted(bench, span)}", dim=True)
     if more := others[_MOST_PLACES:]:
         show_at(more[0], f"note: {say('check.more_places', count=len(more))}", dim=True)
+
+
+def _quoted(bench: Workbench, span: Span) -> str:
+    if span.end_line > span.line:
+        return say("check.also_lines", line=span.line, end_line=span.end_line)
+    passage = bench.files.passage_at(span)
+    return excerpt(passage.text, _QUOTED) if passage else say("check.also")
 
 
 def _summary(findings: Sequence[Finding], unlisted: int) -> str:

@@ -7,9 +7,7 @@ from pathlib import Path
 
 import click
 
-from memlens.cli.output import emit as emit
-from memlens.cli.output import show as show
-from memlens.cli.output import speak_of
+from memlens.cli.output import show, speak_of
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import Mode, Span

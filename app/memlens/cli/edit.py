@@ -1,7 +1,7 @@
 """fix, undo, log and reattach."""
 
 import contextlib
-from collections.abc import Iterable
+from datetime import datetime
 from pathlib import Path
 
 import click
@@ -15,7 +15,7 @@ from memlens.cli.common import (
     unread_workbench,
     workspace_option,
 )
-from memlens.cli.output import emit, excerpt, show, show_at
+from memlens.cli.output import advise, emit, excerpt, show, show_at, show_diff
 from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import MemlensError
@@ -79,6 +79,8 @@ def fix_command(
     else:
         _show_replay(replay)
         show(say("cli.dry_run" if dry_run else "cli.saved"), dim=True)
+        if replay.retractions and replay.ticked:
+            advise("cli.add_copies" if dry_run else "cli.redo_copies", count=len(replay.ticked))
     if bench.agent.has_index:
         with contextlib.suppress(MemlensError):  # `host status` says why its index cannot be read
             for said in bench.turns.lingering(replay):
@@ -95,7 +97,8 @@ def undo_command(entry: int | None, workspace: Path | None, as_json: bool) -> No
     if as_json:
         emit({"diff": change.diff})
     else:
-        _show_diff(change.diff.split("\n")[:-1])
+        show_diff(change.diff.split("\n")[:-1])
+        advise("cli.after_undo")
 
 
 @click.command("log", cls=Command)
@@ -119,8 +122,11 @@ def log_command(purge: bool, workspace: Path | None, as_json: bool) -> None:
         emit({"entries": listed})
         return
     for entry in entries:
-        show(f"{entry.id}  {entry.at}  {say('cli.undone') if entry.undone else ''}", bold=True)
-        _show_diff(entry.change.diff.split("\n"))
+        when = f"{datetime.fromisoformat(entry.at).astimezone():%Y-%m-%d %H:%M}"
+        show(f"{entry.id}  {when}  {say('cli.undone') if entry.undone else ''}", bold=True)
+        show_diff(entry.change.diff.split("\n"))
+    if any(not entry.undone for entry in entries):
+        advise("cli.after_log")
     if not entries:
         show(say("cli.no_edits"))
 
@@ -133,20 +139,15 @@ def reattach_command(old: Path, workspace: Path | None) -> None:
     show(say("cli.reattached", path=old))
 
 
-def _show_diff(lines: Iterable[str]) -> None:
-    for line in lines:
-        show(line, fg={"+": "green", "-": "red"}.get(line[:1]))
-
-
 def _show_replay(replay: Replay) -> None:
-    _show_diff(replay.change.diff.split("\n")[:-1])
+    show_diff(replay.change.diff.split("\n")[:-1])
     for warning in replay.change.warnings:
         show(f"{warning.locations[0]}: {word(warning.message)}", fg="yellow", err=True)
     if replay.before.pack.query:
         parts = replay.differences
         show(say("cli.prompt_changed" if parts else "cli.prompt_same"), bold=True)
         for part in parts:
-            _show_diff([*(f"-{line}" for line in part.gone), *(f"+{line}" for line in part.come)])
+            show_diff([*(f"-{line}" for line in part.gone), *(f"+{line}" for line in part.come)])
     if replay.retractions:
         verdict = replay.verdict
         show(word(verdict.message), bold=True, fg="green" if verdict.tone == "good" else "yellow")
@@ -163,5 +164,3 @@ def _show_copies(replay: Replay) -> None:
             show_at(copy.span, f"{box} {role}: {excerpt(copy.source, _QUOTED)}")
     if history:
         show(say("replay.history", count=len(history)), dim=True)
-    if replay.ticked:
-        show(say("replay.ticked_hint", count=len(replay.ticked)), dim=True)

@@ -6,7 +6,7 @@ import click
 
 from memlens import reports
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
-from memlens.cli.output import emit, excerpt, show, show_at
+from memlens.cli.output import advise, emit, excerpt, show, show_at
 from memlens.cli.usage import Command
 from memlens.words import say, type_name
 from memlens_core import Workbench
@@ -38,6 +38,8 @@ def graph_command(name: str | None, workspace: Path | None, semantic: Mode, as_j
         _show_story(bench, story)
     elif not entities:
         show(say("search.no_match" if story else "ui.no_entities"))
+    elif not story:
+        advise("cli.after_graph")
 
 
 def _report(bench: Workbench, entities: list[Entity], story: Story | None) -> reports.Json:
@@ -58,7 +60,7 @@ def _show_story(bench: Workbench, story: Story) -> None:
         flags = dict.fromkeys(f"⚠ {say(f'ui.kind_{finding.kind}')}" for finding in about)
         first, last = run[0], run[-1]
         times = say("graph.run", count=len(run), since=first.date or "?") if run[1:] else ""
-        text = excerpt(bench.mask(last.text), 200)
+        text = excerpt(last.text, 200)
         show_at(last.span, "  ".join(filter(None, (last.date, text, times, *flags))))
 
     if story.beliefs:

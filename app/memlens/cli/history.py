@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from memlens.cli.common import json_option, open_workbench, workspace_option
-from memlens.cli.output import emit, show
+from memlens.cli.output import emit, show, show_diff
 from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import Workbench
@@ -70,8 +70,7 @@ def restore_command(
     if as_json:
         emit({"diff": bench.mask(change.diff), "written": not dry_run})
         return
-    for line in change.diff.split("\n")[:-1]:
-        show(line, fg={"+": "green", "-": "red"}.get(line[:1]))
+    show_diff(change.diff.split("\n")[:-1])
     show(say("cli.dry_run" if dry_run else "cli.saved"), dim=True)
 
 

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import click
 
+from memlens.words import say
 from memlens_core import Workbench, values
 
 _bench: Workbench | None = None
@@ -44,6 +45,16 @@ def show_at(span: values.Span, text: str, **style: Any) -> None:
     if _bench:
         _bench.shown.note(span)
     show(f"{span}: {text}", **style)
+
+
+def show_diff(lines: Iterable[str]) -> None:
+    for line in lines:
+        show(line, fg={"+": "green", "-": "red"}.get(line[:1]))
+
+
+def advise(code: str, **params: object) -> None:
+    """What to do next. It is no part of the result, so it goes to stderr."""
+    show(say(code, **params), dim=True, err=True)
 
 
 def emit(document: Mapping[str, Any]) -> None:

@@ -19,7 +19,7 @@ from memlens.cli.common import (
     unread_workbench,
     workspace_option,
 )
-from memlens.cli.output import emit, excerpt, show, show_at
+from memlens.cli.output import advise, emit, excerpt, show, show_at
 from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
@@ -90,6 +90,7 @@ def locate_command(
                 dataclasses.replace(suspect.hit, copies=()) if suspect.folded else suspect.hit,
                 stance,
             )
+        advise("cli.after_lines")
     else:
         show(say("search.no_match"))
 
@@ -164,11 +165,8 @@ def _answer_lines(report: Callable[[str], reports.Json]) -> None:
 def _show_hit(bench: Workbench, hit: Hit, *notes: str) -> None:
     passage = hit.passage
     show_at(hit.span, excerpt(passage.text, 300))
-    about = (
-        say(f"replay.role_{passage.role}"),
-        reports.date_of(bench, passage),
-        *passage.context[-1:],
-    )
+    date, heading = reports.date_of(bench, passage) or "", "".join(passage.context[-1:])
+    about = say(f"replay.role_{passage.role}"), "" if date in heading else date, heading
     copies = say("cli.copies", count=len(hit.copies), first=hit.copies[0]) if hit.copies else ""
     show("    " + excerpt(" · ".join(filter(None, (*notes, *about, copies))), 300), dim=True)
 
@@ -184,7 +182,9 @@ def _show_pack(bench: Workbench, pack: ContextPack) -> None:
             show(say(f"cli.{code}", names=names), bold=True)
     for hit in pack.fused_chunks[:_LISTED]:
         _show_hit(bench, hit, *(say("ui.never_loaded") for file in loaded if file.cuts(hit.span)))
-    if not pack.fused_chunks:
+    if pack.fused_chunks:
+        advise("cli.after_search")
+    else:
         show(say("search.no_match"))
 
 

@@ -15,7 +15,7 @@ from memlens.cli.common import (
     semantic_option,
     workspace_option,
 )
-from memlens.cli.output import emit, excerpt, show, show_at
+from memlens.cli.output import advise, emit, excerpt, show, show_at
 from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench, values
@@ -105,6 +105,8 @@ def trace_command(
         show("    " + " · ".join(filter(None, facts)), dim=True)
     if traced.had and any(piece.inferred for piece in traced.had.pieces):
         show(say("turns.rebuilt"), dim=True)
+    if any(source.likely and not source.gone for source in traced.trace.sources):
+        advise("cli.after_lines")
 
 
 @click.command("ask", cls=Command)

@@ -187,3 +187,12 @@ def test_text_output_masks_secrets(cli, write):
     for args in ["search", "wifi"], ["fix", "a.md:1", "--delete"], ["log"]:
         out = cli(*args, "-w", root).out
         assert ("password" in out, "EXAMPLE" in out) == (True, False)
+
+
+def test_text_says_what_to_do_next_on_stderr(cli, write):
+    root = write({"MEMORY.md": "- Nadia likes olives.\n", "USER.md": "- Nadia hates olives.\n"})
+    checked = cli("check", "-w", root)
+    assert re.search(r"md:1: note: Nadia \w+ olives\.", checked.out)
+    assert ("memlens audit" in checked.err, "memlens audit" in checked.out) == (True, False)
+    assert "memlens fix" in cli("locate", "Nadia hates olives", "-w", root).err
+    assert "memlens fix" not in cli("locate", "Nadia hates olives", "-w", root, "--json").err
