@@ -42,18 +42,17 @@ if TYPE_CHECKING:
         Suspect,
     )
     from memlens_core.prompt.bearing import Bearing, Lead
-    from memlens_core.proof import RecallTest, Report, Result
+    from memlens_core.proof import Report, Result
     from memlens_core.repair.anchor import Anchor
     from memlens_core.repair.change import Change, Hunk
     from memlens_core.repair.copies import Copy
     from memlens_core.repair.draft import Draft
-    from memlens_core.repair.journal import Entry
     from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot
     from memlens_core.repair.splice import Edit
     from memlens_core.retrieval.fuzzy import GOOD as GOOD_LIKENESS
-    from memlens_core.retrieval.had import Had, Piece
+    from memlens_core.retrieval.had import Piece
     from memlens_core.retrieval.story import Story
-    from memlens_core.retrieval.trace import Source, Trace
+    from memlens_core.retrieval.trace import Source
     from memlens_core.retrieval.turns import Listed, Turn
     from memlens_core.retrieval.why import Explanation
     from memlens_core.text import (
@@ -66,11 +65,11 @@ if TYPE_CHECKING:
         printable,
         split_lines,
     )
-    from memlens_core.text.dates import first_date, is_day
+    from memlens_core.text.dates import is_day
     from memlens_core.text.diff import blocks
     from memlens_core.text.secrets import mask as mask_evident
     from memlens_core.tidy.candidates import Spare
-    from memlens_core.tidy.effect import Effect, Loading, Tidied
+    from memlens_core.tidy.effect import Effect, Tidied
     from memlens_core.tidy.parts import Part
     from memlens_core.tidy.plan import Mark
     from memlens_core.workbench.asking import Contents
