@@ -8,6 +8,7 @@ import click
 import pytest
 
 from memlens.cli import memlens
+from memlens.tui.keys import KEYS
 from memlens.tui.screens.main import MainScreen
 from memlens.tui.screens.news import NewsScreen
 from memlens.tui.screens.plan import PlanScreen
@@ -22,6 +23,7 @@ from memlens_core.sources.document import read_document
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 AREAS = sorted({path.stem for path in ROOT.glob("*/memlens*/locales/en/*.toml")})
+SCREENS = (MainScreen, ReplayScreen, TurnsScreen, TriageScreen, NewsScreen, TidyScreen, PlanScreen)
 
 
 def examples(page, language):
@@ -46,29 +48,32 @@ def test_every_command_and_option_is_documented():
         assert [name for name in options if not re.search(rf"{name}\b", manual)] == [], path
 
 
-@pytest.mark.parametrize(
-    ("title", "screen"),
-    [
-        ("Main screen", MainScreen),
-        ("Replay view", ReplayScreen),
-        ("Turns", TurnsScreen),
-        ("Triage", TriageScreen),
-        ("Since you last looked", NewsScreen),
-        ("Tidy", TidyScreen),
-        ("Plan view", PlanScreen),
-    ],
-)
-def test_the_key_tables_are_the_bindings(title, screen):
-    table = PAGES[ROOT / "docs/workbench.md"].split(f"### {title}")[1].split("###")[0]
-    rows = re.findall(r"^\|(.*)\| `(\w+)` \|", table, re.M)
-    documented = {action: ",".join(re.findall("`(.+?)`", keys)) for keys, action in rows}
-    bound = {
-        binding.id: binding.key.replace("slash", "/").replace("question_mark", "?")
-        for binding in screen.BINDINGS
-        if binding.id
+def test_the_key_table_is_the_bindings():
+    page = PAGES[ROOT / "docs/workbench.md"].split("## Keys")[1]
+    documented = {
+        ",".join(map(key_name, re.findall("`(.+?)`", keys))): " ".join(re.findall("`(.+?)`", ids))
+        for keys, ids in re.findall(r"^\| (`.*?) \| .* \| (`.*) \|$", page, re.M)
     }
-    assert documented == bound | dict.fromkeys(getattr(screen, "PALETTE_ONLY", ()), "")
-    assert all(hasattr(screen, f"action_{action}") for action in documented)
+    assert documented == KEYS
+    bound = {binding.id for screen in SCREENS for binding in screen.BINDINGS if binding.id}
+    assert bound == set(" ".join(KEYS.values()).split())
+    for screen in SCREENS:
+        assert [name for name in getattr(screen, "PALETTE_ONLY", ()) if name not in page] == []
+
+
+@pytest.mark.parametrize("screen", SCREENS)
+def test_no_screen_has_two_actions_on_a_key(screen):
+    named = [binding for binding in screen.BINDINGS if binding.id]
+    keys = [key for binding in named for key in binding.key.split(",")]
+    assert len(keys) == len(set(keys))
+    for action in (*(binding.id for binding in named), *getattr(screen, "PALETTE_ONLY", ())):
+        assert hasattr(screen, f"action_{action}")
+        assert f"{action}_help" in catalogue("en", "keys")
+
+
+def key_name(shown):
+    names = {"/": "slash", "?": "question_mark", "!": "exclamation_mark", "+": "plus"}
+    return (names | {"$": "dollar_sign"}).get(shown, shown)
 
 
 def test_links_lead_somewhere():

@@ -25,6 +25,11 @@ from memlens_core.values import Span, fold, has_cjk
 Hold = Callable[[str, float], Awaitable[None]]
 """Let the audience see the screen, with this caption, for so many seconds."""
 
+_FORMER_KEYS = {
+    **{"pin": "t", "ask": "a", "verify": "v", "previous": "p", "goal": "g"},
+    **{"failed": "n", "first": "f", "cheapest": "c", "reset_critique": "r", "session": "s"},
+}
+
 
 async def settled(pilot: Pilot[Any]) -> None:
     """Wait until all the work that a key set off has reached the screen."""
@@ -90,7 +95,15 @@ class Director:
 
     async def _press(self, step: Step) -> None:
         for key in step.text.split():
-            await self._key(key, 0.3)
+            await self._key(self._todays(key), 0.3)
+
+    def _todays(self, key: str) -> str:
+        """The key that now does what a script from before the keys moved meant by this one."""
+        for now, active in self._app.screen.active_bindings.items():
+            action = active.binding.action
+            if _FORMER_KEYS.get(action) == key and action not in self._app.remapped:
+                return now
+        return key
 
     async def _do(self, step: Step) -> None:
         screen = self._app.screen

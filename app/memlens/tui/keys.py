@@ -1,10 +1,10 @@
 """Keys and the command palette. An action's name is its binding id and its catalogue code."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 from textual.command import DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.reactive import Reactive
@@ -14,10 +14,68 @@ from textual.widget import Widget
 
 from memlens.words import say
 
+KEYS = {
+    "e": "edit edit_copy",
+    "a": "add note_change",
+    "d": "delete delete_copy mark_delete",
+    "u": "undo undo_news unmark restore_finding reset_critique",
+    "y": "accept accept_news take_suggested done",
+    "Y": "accept_all",
+    "x": "dismiss_finding rule_out mark_keep avoid",
+    "X": "dismiss_group",
+    "space": "toggle_copy toggle_state",
+    "f": "fix_copies write_marks",
+    "s": "supersede mark_archive",
+    "M": "move_lines mark_move",
+    "v": "range",
+    "ctrl+y,R": "put_back",
+    "R": "take_back",
+    "A": "put_back_all",
+    "n": "next",
+    "N": "previous",
+    "1": "keep_first",
+    "2": "keep_second",
+    "w": "why",
+    "l": "story",
+    "L": "author",
+    "m": "sort",
+    "g": "ask_agent ask_without",
+    "G": "ask",
+    "h": "agent verify",
+    "c": "cancel",
+    "b": "because",
+    "T": "pin",
+    "t": "triage",
+    "r": "replay",
+    "i": "tidy",
+    "p": "plan",
+    "z": "zoom",
+    "o": "outside",
+    "exclamation_mark": "failed",
+    "plus": "first",
+    "dollar_sign": "cheapest",
+    "S": "session",
+    "slash": "search question goal",
+    "ctrl+t,f6": "turns",
+    "ctrl+l,f2": "locate",
+    "ctrl+r,f5": "audit",
+    "ctrl+n": "news",
+    "ctrl+o": "only_corrected",
+    "f3": "fetch_model",
+    "f4": "decline_model",
+    "f1,question_mark": "help",
+    "escape,q": "back",
+    "q": "leave",
+}
+"""A key has one meaning. Its actions are what that meaning comes to on the several screens."""
 
-def key(keys: str, action: str, *, show: bool = True, priority: bool = False) -> Binding:
-    label, tooltip = say(f"keys.{action}"), say(f"keys.{action}_help")
-    return Binding(keys, action, label, show, priority=priority, tooltip=tooltip, id=action)
+_KEY_OF = {action: keys for keys, actions in KEYS.items() for action in actions.split()}
+_ALWAYS_SHOWN = ("back", "help", "command_palette")
+
+
+def bindings(*actions: str) -> list[BindingType]:
+    """In the order in which the key bar and the help give them."""
+    return [Binding(_KEY_OF[name], name, say(f"keys.{name}"), id=name) for name in actions]
 
 
 def actions_of(screen: Screen[Any]) -> Iterator[tuple[str, str]]:
@@ -52,7 +110,7 @@ class Actions(Provider):
 
 
 class KeyBar(Widget):
-    """The keys that work now, as many as fit.
+    """The keys that work now, as many as fit. The way back and the help always do.
 
     Textual's Footer cuts the last one mid-word, and mounts a widget for each at every change.
     """
@@ -60,25 +118,31 @@ class KeyBar(Widget):
     ALLOW_SELECT = False
     auto_links = Reactive(False)
 
+    def __init__(self, matter: Callable[[], Sequence[str]] | None = None) -> None:
+        """`matter` picks the actions worth showing now, for a screen that has too many."""
+        super().__init__()
+        self._matter = matter
+
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
 
     def render(self) -> Content:
-        shown: dict[str, Content] = {}
+        working: dict[str, Binding] = {}
         for _, binding, _, _ in self.screen.active_bindings.values():
             if binding.show:
-                label = (
-                    (self.app.get_key_display(binding), "bold $text-accent"),
-                    " ",
-                    binding.description,
-                )
-                click = Style.from_meta({"@click": f"app.simulate_key({binding.key!r})"})
-                shown.setdefault(binding.action, Content.assemble(" ", *label).stylize(click))
-        palette, line = shown.pop("command_palette", Content()), Content()
-        room = self.size.width - palette.cell_length
-        gap = " " if sum(entry.cell_length + 1 for entry in shown.values()) <= room else ""
-        for entry in shown.values():
+                working.setdefault(binding.action, binding)
+        last = Content().join(self._entry(working.pop(n)) for n in _ALWAYS_SHOWN if n in working)
+        names = self._matter() if self._matter else working
+        entries = [self._entry(working[name]) for name in names if name in working]
+        room, line = self.size.width - last.cell_length, Content()
+        gap = " " if sum(entry.cell_length + 1 for entry in entries) <= room else ""
+        for entry in entries:
             if line.cell_length + entry.cell_length > room:
                 break
             line += entry + gap
-        return Content.assemble(line, " " * (room - line.cell_length), palette)
+        return Content.assemble(line, " " * (room - line.cell_length), last)
+
+    def _entry(self, binding: Binding) -> Content:
+        shown = self.app.get_key_display(binding), "bold $text-accent"
+        click = Style.from_meta({"@click": f"app.simulate_key({binding.key!r})"})
+        return Content.assemble(" ", shown, " ", binding.description).stylize(click)

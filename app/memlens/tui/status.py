@@ -1,6 +1,7 @@
 """The line at the top: where we are, what is going on, and how much is wrong."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from rich.cells import cell_len
@@ -16,6 +17,8 @@ from memlens_core.values import printable
 class Status:
     place: str
     files: int | None = None
+    loaded: Collection[str] = ()
+    """The files that the agent reads on every turn."""
     semantic: bool = False
     session: str | None = None
     checked: Checked | None = None
@@ -32,12 +35,13 @@ class StatusBar(Widget):
         """The least important parts give way first on a narrow screen."""
         status, right = self.status, self._verdicts()
         working = [_bar(progress) for progress in status.running.values()]
-        fresh = say("cli.stage_index" if status.files is None else "ui.fresh")
+        if not working and (status.files is None or not status.semantic):
+            working = [say("cli.stage_index" if status.files is None else "ui.fuzzy_only")]
         parts = [
             printable(status.place),
             say("ui.files", count=status.files or 0),
             *([say("ui.session", name=status.session)] if status.session else []),
-            *(working or [fresh, say("ui.semantic_on" if status.semantic else "ui.fuzzy_only")]),
+            *working,
         ]
         room = self.size.width - right.cell_length - 12
         if cell_len(" · ".join(parts)) > room:

@@ -12,6 +12,8 @@ from memlens_core.values import CJK, marks, printable
 # A line may break after a space or a CJK character, but not before closing punctuation.
 _PIECE = re.compile(f"(?:[{CJK}]|[^\\s{CJK}]+)[，。、：；！？）」”),]*\\s*|\\s+")
 _TOKEN = re.compile(f"[{CJK}]|[^\\W{CJK}]+|.", re.S)
+# Terminals disagree on the width of a sign such as ⚠ with the emoji selector, so it is left out.
+_ONE_LINE = str.maketrans({"\n": " ", "\t": "  ", "\ufe0f": ""})
 _LEAD_IN = 14
 _MOST_WRAPPED = 1500
 
@@ -27,7 +29,7 @@ def styled(*parts: str | tuple[str, str] | Text) -> Text:
             ranges += [span.move(start) for span in part.spans]
         else:
             text, tone = (part, "") if isinstance(part, str) else part
-            plain += printable(text).replace("\n", " ").replace("\t", "  ")
+            plain += printable(text).translate(_ONE_LINE)
             if tone:
                 ranges.append(Span(start, len(plain), tone))
     return Text(plain, spans=ranges)

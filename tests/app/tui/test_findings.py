@@ -30,13 +30,13 @@ async def test_a_group_is_dismissed_and_restored_at_once(write):
         await user.burst("enter", "t")
         while "[[north]]" not in user.pane("first").split("▸")[1].split("\n")[0]:
             await user.press("n")
-        await user.press("g")
+        await user.press("X")
         assert ("dangling: 2 in MEMORY.md" in user.sees, "all 3" in user.sees) == (True, True)
         await user.press("enter")
         assert kinds() == ["dangling", "date"]
         await user.press("u")
         assert kinds() == everything
-        await user.burst("g", "all", "enter", "x")
+        await user.burst("X", "all", "enter", "x")
         assert (user.on, kinds()) == ("MainScreen", [])
         await user.burst("ctrl+p", "Bring back", "enter", "dangling: all", "enter")
         assert kinds() == ["dangling"] * 3

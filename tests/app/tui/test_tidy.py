@@ -24,10 +24,10 @@ async def test_a_file_is_brought_under_its_limit_and_put_back(write, size):
     async with using(root, size, "off") as user:
         await user.press("enter", "i")
         assert "never load" in user.pane("meter")
-        await user.press("y", "down", "down", "down", "m", "enter")
+        await user.press("y", "down", "down", "down", "M", "enter")
         assert "Every line loads" in user.pane("meter")
         assert ("→ hobbies.md" in user.pane("outline"), contents(root)) == (True, FILES)
-        await user.press("w")
+        await user.press("f")
         assert "USER.md → memory/hobbies.md" in user.sees
         await user.press("y")
         assert "USER.md is within the limit" in user.sees
@@ -63,7 +63,7 @@ async def test_a_range_of_the_source_view_is_deleted_or_moved(write):
         assert contents(root)["MEMORY.md"] == "## Trip\n- one\n- four\n"
         await user.press("u", "y", "escape", "slash")
         await user.type("three")
-        await user.press("enter", "shift+up", "shift+up", "x", "enter", "y")
+        await user.press("enter", "shift+up", "shift+up", "M", "enter", "y")
         assert contents(root)["memory/trip.md"] == "## Trip\n- one\n- two\n- three\n"
         assert contents(root)["MEMORY.md"] == "## Trip\n- [trip](memory/trip.md) — Trip\n- four\n"
 
@@ -88,7 +88,7 @@ async def test_the_problem_leads_to_the_outline_and_a_long_preview_can_be_read_t
     async with using(write(FILES), (80, 24), "off") as user:
         await user.press("enter", "enter")
         assert user.on == "TidyScreen"
-        await user.press("down", "down", "down", "d", "w", "up")
+        await user.press("down", "down", "down", "d", "f", "up")
         assert "Hobby number 20 " not in user.pane("details")
         await user.burst(*["down"] * 24)
         assert "Hobby number 20 " in user.pane("details")

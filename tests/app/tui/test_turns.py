@@ -32,7 +32,7 @@ async def test_pick_a_turn_trace_a_sentence_and_find_who_wrote_the_line(root):
         await user.press("enter")
         assert "came from CLAUDE.md:3" in " ".join(user.pane("keyword").split())
         assert "what the agent had" in user.sees and "Ming likes beef" in user.pane("prompt")
-        await user.press("b")
+        await user.press("L")
         assert "Ming had beef once" in user.pane("turns") and "wrote it" in user.sees
         await user.press("escape", "2", "down", "down", "enter")
         assert str(user.app.main.board.selection) == "CLAUDE.md:2"

@@ -46,7 +46,7 @@ async def test_the_repair_loop(model, sample, semantic):
         await user.press("f")
         assert "✓ Fixed" in user.sees
         assert "cleared contradiction" in user.pane("memory")
-        await user.press("t", "escape")
+        await user.press("T", "escape")
         assert "喜歡牛肉" not in user.app.main.board.answer.prompt.whole
         assert "✓ tests 1/1" in user.sees
 
@@ -237,12 +237,12 @@ async def test_triage(write):
 
 async def test_the_plan_view(sample):
     async with using(sample) as user:
-        await user.press("enter", "p", "g", "enter")
+        await user.press("enter", "p", "slash", "enter")
         assert "Step 1: plan-menu" in user.pane("plan")
         await user.press("y")
         assert "Step 1: check-pantry" in user.pane("plan")
         assert "Active States" in user.pane("prompt")
-        await user.press("y", "n")
+        await user.press("y", "exclamation_mark")
         assert "Step 1: market-run" in user.pane("plan")
         await user.press("home", "down", "down", "e", "ctrl+u")
         await user.type("preconditions: [state:car-free]")
@@ -264,7 +264,7 @@ async def test_the_answers_before_and_after(write, configure):
         async with using(root) as user:
             await fix_the_beef(user, "小明喜歡吃什麼")
             assert not server.requests
-            await user.press("a")
+            await user.press("G")
             await user.until(
                 lambda: "排牛肉麵" in user.pane("before") and "排鮭魚" in user.pane("after")
             )
@@ -275,7 +275,7 @@ async def test_the_answers_before_and_after(write, configure):
 async def test_with_no_endpoint_no_answer_is_invented(write):
     async with using(write(BEEF)) as user:
         await fix_the_beef(user, "小明")
-        await user.press("a")
+        await user.press("G")
         assert "Which model?" in user.sees
         await user.press("escape")
         assert "Its answer" not in user.sees
@@ -288,13 +288,13 @@ async def test_verifying_with_the_agent(write, configure):
     async with using(root) as user:
         await fix_the_beef(user, "小明")
         assert "still recalled: - 小明喜歡牛肉" in user.pane("recall")
-        await user.press("v")
+        await user.press("h")
         assert ("cost money" in user.sees, agent.calls) == (True, [])
         await user.press("y")
         assert "index matches all 2 files" in user.pane("recall")
         assert "Your agent's own search" in user.pane("recall")
         agent.misbehave("hang")
-        await user.pilot.press("v")
+        await user.pilot.press("h")
         await user.pilot.pause(0.2)
         await user.press("c")
         assert "Cancelled" in user.pane("recall")
@@ -420,7 +420,7 @@ async def test_a_changed_fact_leaves_its_history_and_is_replayed_against_a_quest
         assert "Fixed" not in user.sees
         await user.press("slash")
         await user.type("Which port?")
-        await user.press("enter", "n", "enter", "t")
+        await user.press("enter", "a", "enter", "t")
         assert "❯ Which port?" in user.sees
         assert "It passes" in user.pane("memory")
     assert all((root / name).read_text() == PORT[name] for name in PORT if name != "MEMORY.md")

@@ -165,8 +165,7 @@ class Board(Vertical):
         }
         if (traced := answer.traced) and (tracing := answer.question.tracing):
             title = f"{say('ui.pane_suspects')} {len(traced.trace.sources)}"
-            hint = say("turns.hint_suspects") if self._bench.agent.converses else ""
-            contents["keyword"] = title, hint, turn.source_rows(traced, flags)
+            contents["keyword"] = title, "", turn.source_rows(traced, flags)
             said = turn.answer_rows(traced, tracing.sentence)
             contents["similar"] = say("turns.pane_answer"), say("turns.hint_sentence"), said
             if traced.turn:

@@ -24,6 +24,7 @@ from memlens_core.values import (
 
 _STANCES = {"disagrees": ("✗", "bad"), "related": ("·", "dim"), "agrees": ("✓", "good")}
 _UNFOLDED = 2
+_FEW_PROBLEMS = 5
 _MOST_PROBLEMS = 300
 _MOST_COPIES = 500
 
@@ -70,14 +71,22 @@ class HitRows:
         return rows or [notice(say("search.no_match"))]
 
     def similar(self, pack: ContextPack, fuzzy_only: Message | None) -> list[Row]:
+        """What the Keyword pane lists too is folded away, so that what it missed stands out."""
         rows = [
             Row(styled((f"{score(m.score)} ", "accent"), "◆ ", m.entity.name), m.entity.span)
             for m in pack.similar_entities
         ]
-        rows += [
-            self._row(hit, (), styled((f"{score(likeness)} ", "accent")))
-            for hit, likeness in similar_hits(pack)
-        ]
+        listed = {span for hit in pack.keyword_chunks for span in (hit.span, *hit.copies)}
+        missed: list[Row] = []
+        repeated: list[Row] = []
+        for hit, likeness in similar_hits(pack):
+            row = self._row(hit, (), styled((f"{score(likeness)} ", "accent")))
+            (repeated if hit.span in listed else missed).append(row)
+        if repeated:
+            title = styled((say("ui.also_keyword", count=len(repeated)), "dim"))
+            rows.append(Row(title, children=repeated, opened=not missed, shy=True))
+        if missed:
+            rows += [notice(say("ui.keyword_missed", count=len(missed)), "title"), *missed]
         why = [notice(say("semantic.fuzzy_only", reason=fuzzy_only))] if fuzzy_only else []
         return why + (rows or [notice(say("search.no_match"))])
 
@@ -129,7 +138,7 @@ class HitRows:
         )
 
 
-def finding_row(finding: Finding) -> Row:
+def finding_row(finding: Finding, whole: bool = False) -> Row:
     tone = TONES[finding.severity]
     kind = f"{SIGNS[finding.severity]} {say(f'ui.kind_{finding.kind}')} "
     places = ", ".join(map(short, finding.locations[:3]))
@@ -137,6 +146,7 @@ def finding_row(finding: Finding) -> Row:
         styled((kind, tone), word(finding.message)),
         finding.locations[0],
         note=styled("  ", (places, "dim")),
+        wrap=whole,
         hang=2,
         value=finding,
     )
@@ -147,7 +157,8 @@ def problem_rows(findings: Sequence[Finding], checked: bool) -> list[Row]:
         return [notice(say("ui.no_problems" if checked else "ui.checking"))]
     rest = len(findings) - _MOST_PROBLEMS
     more = [notice(say("ui.more", count=rest))] if rest > 0 else []
-    return [*map(finding_row, findings[:_MOST_PROBLEMS]), *more]
+    few = len(findings) <= _FEW_PROBLEMS
+    return [*(finding_row(finding, whole=few) for finding in findings[:_MOST_PROBLEMS]), *more]
 
 
 def file_rows(paths: Sequence[str], flags: Flags) -> list[Row]:

@@ -14,7 +14,7 @@ from memlens_core.values import Lead, LoadedFile, Prompt, PromptLine, plain
 def prompt_rows(answer: Answered, flags: Flags, searches: bool) -> list[Row]:
     prompt = answer.prompt
     if not answer.question.text:
-        parts = [[notice(say("ui.start"))] if not prompt.sections else recalled_rows(prompt, flags)]
+        parts = [recalled_rows(prompt, flags)] if prompt.sections else []
     elif not prompt.loaded:
         parts = [recalled_rows(prompt, flags)]
     else:
@@ -34,7 +34,7 @@ def prompt_rows(answer: Answered, flags: Flags, searches: bool) -> list[Row]:
         parts[-1].append(
             Row(styled((say("ui.total"), "dim")), tail=_room(*answer.total, "characters"))
         )
-    return [row for part in parts for row in (Row(""), *part)][1:]
+    return [row for part in parts for row in (Row(""), *part)][1:] or [notice(say("ui.start"))]
 
 
 def prompt_subtitle(prompt: Prompt) -> str:

@@ -6,17 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from textual.binding import BindingType
-
 from memlens.tui.engine import Engine
-from memlens.tui.keys import key
 from memlens.tui.repairs import Repairs
 from memlens.tui.screens.dialogs import help_dialog
 from memlens.tui.shell import View
 from memlens_core import Workbench
 from memlens_core.values import Finding, Span
-
-COMMON_KEYS: list[BindingType] = [key("f1,question_mark", "help")]
 
 
 @dataclass(frozen=True, slots=True)

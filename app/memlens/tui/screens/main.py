@@ -17,14 +17,15 @@ from textual.widgets import Input, Static
 from memlens.tui import engine, tools
 from memlens.tui.audit import AuditBar, agreed_plan
 from memlens.tui.boxes import LineBox
-from memlens.tui.keys import KeyBar, key
+from memlens.tui.guide import Guide
+from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.offer import ModelOffer
 from memlens.tui.panes.board import TABBED, Board
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.turn import Sentence
 from memlens.tui.past import GonePane, NewsBar, tell_story
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
+from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Pick, why_dialog
 from memlens.tui.screens.models import choose_model
 from memlens.tui.screens.replay import ReplayScreen
@@ -40,6 +41,16 @@ _ON_THE_SELECTION = (
     *("why", "author", "ask_without"),
 )
 
+_WAYS_TO_START = ("turns", "locate", "audit")
+_FOR_THE_PANE = {
+    "problems": ("triage", "edit", "story"),
+    "files": ("add", "tidy", "agent"),
+    "suspects": ("edit", "delete", "sort", "story"),
+    "tracing": ("edit", "ask_without", "author", "story"),
+    "prompt": ("edit", "why", "tidy", "plan", "agent"),
+    "source": ("edit", "add", "delete", "range", "story", "outside"),
+    "gone": ("put_back", "story"),
+}
 _TOO_LONG = ("host.truncated", "host.crowded_out", "host.full")
 
 
@@ -50,35 +61,12 @@ class QueryBox(LineBox):
 class MainScreen(Page):
     AUTO_FOCUS = "#query"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("ctrl+y,R", "put_back"),
-        key("e", "edit"),
-        key("m", "sort"),
-        key("a", "add"),
-        key("d", "delete"),
-        key("u", "undo"),
-        key("w", "why"),
-        key("t", "triage"),
-        key("i", "tidy"),
-        key("slash,escape", "search"),
-        Binding("escape", "end_range", show=False, priority=True),
-        *COMMON_KEYS,
-        key("ctrl+l,f2", "locate"),
-        key("ctrl+t,f6", "turns"),
-        key("ctrl+r,f5", "audit"),
-        key("l", "story"),
-        key("ctrl+n,n", "news", show=False),
-        key("r", "replay"),
-        key("p", "plan"),
-        key("z", "zoom"),
-        key("b", "author"),
-        key("g", "ask_without"),
-        key("v", "range"),
-        key("x", "move_lines"),
-        key("o", "outside", show=False),
-        key("h", "agent", show=False),
-        key("f3", "fetch_model", show=False),
-        key("f4", "decline_model", show=False),
-        key("q", "leave", show=False),
+        *bindings("search", "turns", "locate", "audit", "triage", "news", "put_back"),
+        *bindings("edit", "add", "delete", "undo", "replay", "why", "story", "author"),
+        *bindings("ask_without", "sort", "range", "move_lines", "outside", "tidy", "plan"),
+        *bindings("agent", "zoom", "fetch_model", "decline_model", "help", "leave"),
+        Binding("escape", "end_range", say("keys.end_range"), priority=True),
+        Binding("escape", "search", show=False),
         Binding("down", "move(1)", show=False),
         Binding("up", "move(-1)", show=False),
         Binding("shift+down", "extend(1)", show=False),
@@ -115,11 +103,12 @@ class MainScreen(Page):
             yield QueryBox(
                 id="query", compact=True, select_on_focus=True, max_length=QUERY_CHARACTERS
             )
+        yield Guide(self.status)
         yield AuditBar(self.engine)
         yield NewsBar()
         yield Board(self.bench)
         yield GonePane()
-        yield KeyBar()
+        yield KeyBar(self._keys_that_matter)
 
     def on_mount(self) -> None:
         self._show_mode()
@@ -138,6 +127,17 @@ class MainScreen(Page):
             return "tracing"
         return "suspects" if question.locating and pane == "keyword" else pane
 
+    def _keys_that_matter(self) -> Sequence[str]:
+        """With nothing typed yet, they are the three ways to start."""
+        if isinstance(self.focused, Input):
+            return ("submit", "locate", "turns") if self.focused.value else _WAYS_TO_START
+        if self.board.ranging:
+            return "edit", "delete", "move_lines", "end_range"
+        first, *rest = _FOR_THE_PANE.get(self.help_topic, ("edit", "delete", "why", "story"))
+        flagged = self.board.selection and self.board.flags.at([self.board.selection])
+        timely = [*(["triage"] if flagged else []), *(["undo", "replay"] if self._replays else [])]
+        return [*dict.fromkeys([first, *timely, "search", *rest, "zoom"])]
+
     def ready_for(self, key: Keystroke) -> bool:
         """A key that may act on the selection waits for the answer that decides the selection."""
         if not isinstance(key, events.Key) or key.key == "ctrl+q":
@@ -155,6 +155,9 @@ class MainScreen(Page):
     def _ask(self, **changes: object) -> None:
         question = replace(self.engine.question, **changes)  # type: ignore[arg-type]
         self.engine.ask(question)
+        if bool(question.text) != (guide := self.query_one(Guide)).has_class("-silent"):
+            guide.toggle_class("-silent")
+            self._show_keys()
 
     def _show_mode(self) -> None:
         question = self.engine.question
@@ -176,6 +179,10 @@ class MainScreen(Page):
     def _submitted(self) -> None:
         self.board.current.focus()
 
+    @on(RowList.Highlighted)
+    def _show_keys(self) -> None:
+        self.query_one(KeyBar).refresh()
+
     @on(RowList.Chosen)
     def _chosen(self, event: RowList.Chosen) -> None:
         if event.row.span and not (self.board.ranging and self.board.pane("source").has_focus):
@@ -195,6 +202,11 @@ class MainScreen(Page):
         if not self.board.answer or self.board.answer.question != event.question:
             self._shown_at = now()
         self.board.show(event)
+        if not event.question.text:
+            self.status.loaded = {file.path for file in event.prompt.loaded}
+            self._show_status()
+        if not isinstance(self.focused, Input):
+            self._show_keys()
 
     def on_recollected(self, event: engine.Recollected) -> None:
         self.query_one(NewsBar).show(event.news)
@@ -242,6 +254,7 @@ class MainScreen(Page):
         self.status.semantic = self.bench.semantic.ready
         self.status.session = self.engine.question.session
         self.query_one(StatusBar).refresh()
+        self.query_one(Guide).refresh(layout=not self.engine.question.text)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("put_back", "gone"):
@@ -278,6 +291,7 @@ class MainScreen(Page):
                 outcome = await self.app.push_screen_wait(ReplayScreen(self.backend, self._replays))
             if outcome:
                 self.board.select(outcome)
+            self._show_keys()
             for job in self.engine.sync, self.engine.answer, self.engine.check:
                 job.request()
             self._shown_at = now()
@@ -382,10 +396,11 @@ class MainScreen(Page):
     def action_range(self) -> None:
         self.board.pane("source").focus()
         self.board.toggle_range()
+        self._show_keys()
 
     def action_end_range(self) -> None:
         if self.board.ranging:
-            self.board.toggle_range()
+            self.action_range()
 
     def action_extend(self, steps: int) -> None:
         if not self.board.ranging:

@@ -11,14 +11,14 @@ from textual.binding import BindingType
 from textual.containers import Container, Vertical
 from textual.widgets import Static
 
-from memlens.tui.keys import KeyBar, key
+from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.past import news_rows, news_summary, tiding_place, tiding_rows, when
 from memlens.tui.panes.source import window_rows
 from memlens.tui.past import tell_story
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
+from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
 from memlens.tui.typeahead import Keystroke
@@ -32,14 +32,8 @@ class NewsScreen(Page):
     AUTO_FOCUS = "#tidings"
     help_topic = "news"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("y", "accept_news"),
-        key("e", "edit"),
-        key("R", "take_back"),
-        key("Y", "accept_all"),
-        key("l", "story"),
-        key("u", "undo_news"),
-        key("escape,q", "back"),
-        *COMMON_KEYS,
+        *bindings("accept_news", "edit", "take_back", "accept_all", "undo_news", "story"),
+        *bindings("back", "help"),
     ]
 
     def __init__(self, backend: Backend) -> None:

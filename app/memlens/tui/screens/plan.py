@@ -14,14 +14,14 @@ from textual.containers import Container
 from textual.widgets import Static
 
 from memlens.plan_words import Line, event_line, plan_lines
-from memlens.tui.keys import KeyBar, key
+from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice, short
 from memlens.tui.panes.prompt import recalled_rows
 from memlens.tui.panes.replay import section
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
+from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Confirm, Pick
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
@@ -44,19 +44,8 @@ class PlanScreen(Page):
     AUTO_FOCUS = "#plan"
     help_topic = "plan"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("g", "goal"),
-        key("space", "toggle_state"),
-        key("y", "done"),
-        key("n", "failed"),
-        key("x", "avoid"),
-        key("f", "first"),
-        key("c", "cheapest", show=False),
-        key("e", "edit", show=False),
-        key("a", "add", show=False),
-        key("r", "reset_critique", show=False),
-        key("s", "session", show=False),
-        key("escape,q", "back"),
-        *COMMON_KEYS,
+        *bindings("goal", "toggle_state", "done", "failed", "avoid", "first", "cheapest"),
+        *bindings("reset_critique", "session", "edit", "add", "back", "help"),
     ]
     PALETTE_ONLY = ("reset_session",)
 

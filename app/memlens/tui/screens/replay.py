@@ -14,7 +14,7 @@ from textual.containers import Container
 from textual.widgets import Static
 
 from memlens.tui.answers import Answers, agreed_to_ask
-from memlens.tui.keys import KeyBar, key
+from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.panes.agent import after_fix_rows
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.replay import memory_rows, recall_rows, section
@@ -22,7 +22,7 @@ from memlens.tui.panes.tidied import tidied_rows
 from memlens.tui.repairs import Repairs
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
+from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Confirm, Pick
 from memlens.tui.screens.models import has_model
 from memlens.tui.screens.sorting import sort_with_model
@@ -36,23 +36,9 @@ class ReplayScreen(Page):
     AUTO_FOCUS = "#memory"
     help_topic = "replay"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("f", "fix_copies"),
-        key("space", "toggle_copy"),
-        key("e", "edit_copy"),
-        key("d", "delete_copy", show=False),
-        key("x", "rule_out"),
-        key("m", "sort"),
-        key("b", "because"),
-        key("n", "note_change"),
-        key("slash", "question"),
-        key("t", "pin"),
-        key("a", "ask"),
-        key("g", "ask_agent"),
-        key("v", "verify"),
-        key("c", "cancel"),
-        key("u", "undo"),
-        key("escape,q", "back"),
-        *COMMON_KEYS,
+        *bindings("cancel", "fix_copies", "toggle_copy", "edit_copy", "rule_out", "because"),
+        *bindings("note_change", "undo", "ask_agent", "pin", "sort", "delete_copy", "question"),
+        *bindings("ask", "verify", "back", "help"),
     ]
 
     def __init__(self, backend: Backend, replays: list[Replay]) -> None:

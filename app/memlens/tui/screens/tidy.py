@@ -10,11 +10,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 
-from memlens.tui.keys import KeyBar, key
+from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.panes.source import between
 from memlens.tui.panes.tidy import Outline, Stretch, meter_rows
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
+from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Confirm
 from memlens.tui.tidying import destination, written
 from memlens.words import say
@@ -40,16 +40,8 @@ class TidyScreen(Page):
     AUTO_FOCUS = "#outline"
     help_topic = "tidy"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("m", "mark_move"),
-        key("a", "mark_archive"),
-        key("d", "mark_delete"),
-        key("y", "take_suggested"),
-        key("w", "write_marks"),
-        key("v", "range"),
-        key("x", "mark_keep"),
-        key("u", "unmark"),
-        key("escape,q", "back"),
-        *COMMON_KEYS,
+        *bindings("mark_move", "mark_archive", "mark_delete", "take_suggested", "write_marks"),
+        *bindings("range", "mark_keep", "unmark", "back", "help"),
         Binding("shift+down", "extend(1)", show=False),
         Binding("shift+up", "extend(-1)", show=False),
     ]

@@ -16,7 +16,7 @@ from textual.containers import Container
 from textual.widgets import Static
 
 from memlens.tui.groups import pick_group
-from memlens.tui.keys import KeyBar, key
+from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import CONFLICTS, SIGNS, Flags
 from memlens.tui.panes.hits import notice, short
@@ -24,7 +24,7 @@ from memlens.tui.panes.past import dropped_rows, when, who
 from memlens.tui.panes.source import window_rows
 from memlens.tui.past import tell_story
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
+from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.sides import Side, sides_of, suggestion_for
 from memlens.tui.text import styled
@@ -42,22 +42,9 @@ class TriageScreen(Page):
     AUTO_FOCUS = "#first"
     help_topic = "triage"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("y", "accept"),
-        key("R", "put_back"),
-        key("A", "put_back_all"),
-        key("n", "next"),
-        key("p", "previous", show=False),
-        key("e", "edit"),
-        key("x", "dismiss_finding"),
-        key("1", "keep_first"),
-        key("2", "keep_second"),
-        key("d", "delete"),
-        key("s", "supersede"),
-        key("g", "dismiss_group"),
-        key("l", "story", show=False),
-        key("u", "restore_finding"),
-        key("escape,q", "back"),
-        *COMMON_KEYS,
+        *bindings("accept", "put_back", "put_back_all", "next", "edit", "dismiss_finding"),
+        *bindings("restore_finding", "keep_first", "keep_second", "delete", "supersede"),
+        *bindings("previous", "dismiss_group", "story", "back", "help"),
     ]
 
     def __init__(

@@ -12,7 +12,7 @@ from textual.containers import Container, Horizontal
 from textual.widgets import Input, Static
 
 from memlens.tui.boxes import LineBox
-from memlens.tui.keys import KeyBar, key
+from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.turn import exchange_rows, turn_row
 from memlens.tui.row import Row
@@ -42,9 +42,7 @@ class TurnsScreen(View[Turn | str | None]):
 
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("ctrl+o", "only_corrected"),
-        key("escape", "back"),
-        key("f1", "help"),
+        *bindings("only_corrected", "back", "help"),
         Binding("down", "move(1)", show=False),
         Binding("up", "move(-1)", show=False),
     ]

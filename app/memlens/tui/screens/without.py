@@ -9,8 +9,8 @@ from textual.binding import BindingType
 from textual.widgets import Static
 
 from memlens.tui.answers import Answers, agreed_to_ask
-from memlens.tui.keys import KeyBar, key
-from memlens.tui.screens.base import COMMON_KEYS, Backend, Page
+from memlens.tui.keys import KeyBar, bindings
+from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Pick
 from memlens.tui.text import styled
 from memlens.words import say
@@ -20,9 +20,7 @@ from memlens_core.values import Anchor, Contents, Span
 class WithoutScreen(Page):
     help_topic = "without"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("c", "cancel"),
-        key("escape,q", "back"),
-        *COMMON_KEYS,
+        *bindings("cancel", "back", "help"),
     ]
 
     def __init__(self, backend: Backend, question: str, line: Anchor, without: Contents) -> None:
