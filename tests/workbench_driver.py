@@ -25,6 +25,7 @@ NAMED = {"space": " "} | dict.fromkeys(
         "end",
         "f1",
         "ctrl+l",
+        "ctrl+n",
         "ctrl+p",
         "ctrl+q",
         "ctrl+r",

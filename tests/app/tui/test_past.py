@@ -45,7 +45,7 @@ async def test_the_news_is_accepted_edited_and_taken_back(write):
 async def test_keys_typed_ahead_take_nothing_back(write):
     root = rewritten(write)
     async with using(root) as user:
-        await user.burst("enter", "nR")
+        await user.burst("ctrl+n", "R")
         assert (user.on, memory(root)) == ("NewsScreen", AFTER)
 
 
