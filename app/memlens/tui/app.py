@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
 from textual.screen import Screen
 
 from memlens.tui.engine import Engine
@@ -63,6 +64,13 @@ class WorkbenchApp(Shell[None]):
 
     def on_unmount(self) -> None:
         self.engine.close()
+
+    def action_command_palette(self) -> None:
+        if not isinstance(self.screen, CommandPalette):
+            self.push_screen(CommandPalette(placeholder=say("ui.pick"), id="--command-palette"))
+
+    def action_help_quit(self) -> None:
+        self.notify(say("ui.how_to_quit"), markup=False)
 
     async def action_quit(self) -> None:
         if not any(isinstance(screen, Editor) and screen.unsaved for screen in self.screen_stack):

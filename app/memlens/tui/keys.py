@@ -104,9 +104,13 @@ class Actions(Provider):
 
     async def search(self, query: str) -> Hits:
         matcher = self.matcher(query)
-        for title, action, run in self._commands():
-            if score := max(matcher.match(title), matcher.match(action)):
-                yield Hit(score, matcher.highlight(title), run)
+        hits = [
+            Hit(score, matcher.highlight(title), run)
+            for title, action, run in self._commands()
+            if (score := max(matcher.match(title), matcher.match(action)))
+        ]
+        for hit in hits or [Hit(0, say("ui.no_command"), tuple)]:  # Textual says so in English
+            yield hit
 
 
 class KeyBar(Widget):

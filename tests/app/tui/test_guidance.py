@@ -1,6 +1,7 @@
 """What the main screen tells a user who has not read the manual."""
 
 import pytest
+
 from workbench_driver import using
 
 TASTES = "- Ada likes beef.\n- Ada does not eat beef.\n"
@@ -51,6 +52,5 @@ async def test_similar_sets_apart_what_keyword_missed(model, write):
     root = write({"MEMORY.md": "- The dentist is on Friday.\n- 星期五要去看牙醫。\n"})
     async with using(root, semantic="on") as user:
         await user.type("when is the dentist")
-        similar = user.pane("similar")
-        assert "1 also in Keyword" in similar and "The dentist is on Friday" not in similar
-        assert similar.index("1 that Keyword missed") < similar.index("星期五要去看牙醫")
+        marks = {row[8:].strip(): row[2] for row in user.pane("similar").split("\n")}
+        assert (marks["The dentist is on Friday."], marks["星期五要去看牙醫。"]) == (" ", "+")

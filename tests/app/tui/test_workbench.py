@@ -420,7 +420,7 @@ async def test_a_changed_fact_leaves_its_history_and_is_replayed_against_a_quest
         assert "Fixed" not in user.sees
         await user.press("slash")
         await user.type("Which port?")
-        await user.press("enter", "a", "enter", "t")
+        await user.press("enter", "a", "enter", "T")
         assert "❯ Which port?" in user.sees
         assert "It passes" in user.pane("memory")
     assert all((root / name).read_text() == PORT[name] for name in PORT if name != "MEMORY.md")

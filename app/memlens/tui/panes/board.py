@@ -149,9 +149,10 @@ class Board(Vertical):
             if answer.question.locating:
                 first = "suspects", len(answer.suspects), listed.suspects(answer.suspects)
         inferred = any(relation.guessed for relation in answer.relations)
+        legend = say("ui.keyword_missed") if answer.question.text else ""
         contents = {
             "keyword": (f"{say(f'ui.pane_{first[0]}')} {first[1]}", "", first[2]),
-            "similar": (f"{say(f'ui.pane_{second[0]}')} {second[1]}", "", second[2]),
+            "similar": (f"{say(f'ui.pane_{second[0]}')} {second[1]}", legend, second[2]),
             "graph": (
                 say("ui.pane_graph"),
                 say("ui.inferred_edge") if inferred else "",

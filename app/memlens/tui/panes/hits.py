@@ -71,22 +71,20 @@ class HitRows:
         return rows or [notice(say("search.no_match"))]
 
     def similar(self, pack: ContextPack, fuzzy_only: Message | None) -> list[Row]:
-        """What the Keyword pane lists too is folded away, so that what it missed stands out."""
+        """What the Keyword pane lists too is a dim line, so that what it missed stands out."""
         rows = [
-            Row(styled((f"{score(m.score)} ", "accent"), "◆ ", m.entity.name), m.entity.span)
+            Row(styled("◆ ", (f"{score(m.score)} ", "accent"), m.entity.name), m.entity.span)
             for m in pack.similar_entities
         ]
         listed = {span for hit in pack.keyword_chunks for span in (hit.span, *hit.copies)}
-        missed: list[Row] = []
-        repeated: list[Row] = []
         for hit, likeness in similar_hits(pack):
-            row = self._row(hit, (), styled((f"{score(likeness)} ", "accent")))
-            (repeated if hit.span in listed else missed).append(row)
-        if repeated:
-            title = styled((say("ui.also_keyword", count=len(repeated)), "dim"))
-            rows.append(Row(title, children=repeated, opened=not missed, shy=True))
-        if missed:
-            rows += [notice(say("ui.keyword_missed", count=len(missed)), "title"), *missed]
+            if hit.span in listed:
+                text = styled((f"  {score(likeness)} {plain(hit.passage.text[:1000])}", "dim"))
+                rows.append(Row(text, hit.span, tail=self.flags.sign(hit.span), hang=6))
+            else:
+                rows.append(
+                    self._row(hit, (), styled(("+ ", "good"), (f"{score(likeness)} ", "accent")))
+                )
         why = [notice(say("semantic.fuzzy_only", reason=fuzzy_only))] if fuzzy_only else []
         return why + (rows or [notice(say("search.no_match"))])
 

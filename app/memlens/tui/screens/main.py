@@ -501,7 +501,12 @@ class MainScreen(Page):
         self.engine.check.request()
 
     def action_theme(self) -> None:
-        self.app.search_themes()
+        async def choose() -> None:
+            picker = Pick(say("keys.theme_help"), self.app.available_themes)
+            if theme := await self.app.push_screen_wait(picker):
+                self.app.theme = theme
+
+        self.flow(choose)
 
     def action_move(self, steps: int) -> None:
         """Up and down work from the query box too."""
