@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -129,9 +128,8 @@ def ask_command(
         return 1
     show(say("turns.asking", agent=agent), dim=True, err=True)
     answer = bench.asking.ask(question, contents)
-    with suppress(MemlensError):  # `host status` says why its index cannot be read
-        if paths := list(dict.fromkeys(hit.span.path for hit in bench.agent.transcripts(question))):
-            show(f"⚠ {say('turns.not_in_copy', paths=paths[:3])}", err=True)
+    if caveat := bench.asking.caveat(question):
+        show(f"⚠ {word(caveat)}", err=True)
     if as_json:
         emit({"answer": answer, "without": list(map(reports.location, spans))})
     else:

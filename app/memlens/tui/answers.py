@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -40,7 +41,12 @@ class Answers(Container):
         super().__init__(id="answers")
         self._bench = bench
         self._stop = threading.Event()
-        self._texts: dict[str, str] = {}
+        self._shown: dict[str, tuple[str, str, str]] = {}
+        """Each side's text, and the note below it with its tone."""
+        self._subject: object = None
+        self._asked_of: object = None
+        self._waiting: Callable[[], str] = str
+        self._caveat = ""
         self._open: set[str] = set()
 
     @property
@@ -51,24 +57,50 @@ class Answers(Container):
         for side in _SIDES:
             yield RowList(side)
 
+    def on_mount(self) -> None:
+        self._clock = self.set_interval(1, self._tick, pause=True)
+
+    def follow(self, subject: object) -> None:
+        """What would be asked about now. Answers about anything else say that they are old."""
+        self._subject = subject
+        for side, shown in self._shown.items():
+            self._show(side, *shown)
+
     def ask(self, query: str, before: Prompt, after: Prompt) -> None:
         chat = self._bench.chat
         titles = [say(f"ui.answer_{side}") for side in _SIDES]
         replies = [partial(chat.answer, prompt.whole, query) for prompt in (before, after)]
-        self._start(chat.model_name(), titles, replies)
+        self._start(partial(say, "ui.asking", model=chat.model_name()), titles, replies)
 
     def ask_agent(
         self, query: str, before: Contents, after: Contents, titles: Sequence[str]
     ) -> None:
+        asking, started = self._bench.asking, time.monotonic()
+        agent = asking.agent()
+
         def reply(contents: Contents, stop: threading.Event) -> Generator[str, None, None]:
-            yield self._bench.asking.ask(query, contents, stop)
+            answer, caveat = asking.ask(query, contents, stop), asking.caveat(query)
+            self._caveat = word(caveat) if caveat else ""
+            yield answer
 
-        self._start(
-            self._bench.asking.agent(), titles, [partial(reply, c) for c in (before, after)]
-        )
+        def waiting() -> str:
+            return say("turns.waiting", agent=agent, seconds=int(time.monotonic() - started))
 
-    def _start(self, model: str, titles: Sequence[str], replies: Sequence[_Reply]) -> None:
+        self._start(waiting, titles, [partial(reply, c) for c in (before, after)])
+        self._clock.resume()
+
+    def _tick(self) -> None:
+        for side in self._open:
+            if not self._shown[side][0]:
+                self._show(side, "", self._waiting(), "dim")
+        if not self._open:
+            self._clock.pause()
+
+    def _start(
+        self, waiting: Callable[[], str], titles: Sequence[str], replies: Sequence[_Reply]
+    ) -> None:
         self.cancel()
+        self._waiting, self._asked_of, self._caveat = waiting, self._subject, ""
         stop = self._stop = threading.Event()
         self.display, self._open = True, set(_SIDES)
 
@@ -87,7 +119,7 @@ class Answers(Container):
 
         for side, title, reply in zip(_SIDES, titles, replies, strict=True):
             self.get_widget_by_id(side, RowList).set_title(title)
-            self._show(side, "", say("ui.asking", model=model), "dim")
+            self._show(side, "", waiting(), "dim")
             # No daemon: on quitting, it must end the program that it started.
             threading.Thread(target=stream, args=(side, reply)).start()
 
@@ -95,7 +127,7 @@ class Answers(Container):
         self._stop.set()
         while self._open:
             side = self._open.pop()
-            self._show(side, self._texts[side], say("ui.cancelled"), "warn")
+            self._show(side, self._shown[side][0], say("ui.cancelled"), "warn")
 
     def on_unmount(self) -> None:
         self._stop.set()
@@ -108,8 +140,11 @@ class Answers(Container):
                 self.screen.refresh_bindings()
 
     def _show(self, side: str, text: str, note: str, tone: str) -> None:
-        self._texts[side] = text
-        rows = [notice(line, "") for line in text.split("\n") if text]
+        self._shown[side] = text, note, tone
+        rows = [notice(say("turns.outdated"), "warn")] if self._asked_of != self._subject else []
+        rows += [notice(line, "") for line in text.split("\n") if text]
+        if text and self._caveat and side == "after":
+            rows += [notice("", ""), notice(f"⚠ {self._caveat}", "warn")]
         rows += [notice(note, tone)] if note else []
         self.get_widget_by_id(side, RowList).show(rows, keep_place=True)
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from memlens_core.model import MemlensError, Span
+from memlens_core.model import MemlensError, Message, Span
 from memlens_core.repair.change import Change
 from memlens_core.repair.splice import Edit
 from memlens_core.settings import Settings
@@ -45,6 +45,14 @@ class Asking(Group):
             files.pop(file, None)
             files |= {} if data is None else {file: data}
         return parts.masking.mask(asker.ask(question, files, cancel))
+
+    def caveat(self, question: str) -> Message | None:
+        """Why the agent itself might answer otherwise than it does on a copy."""
+        try:
+            found = {hit.span.path for hit in self._parts.host.transcripts(question)}
+        except MemlensError:  # `host status` says why its index cannot be read
+            return None
+        return Message("turns.not_in_copy", count=len(found)) if found else None
 
     def _memory(self) -> dict[Path, bytes]:
         """With the files that memlens was told to exclude, since the agent has those too."""

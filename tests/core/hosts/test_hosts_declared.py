@@ -72,10 +72,12 @@ def test_a_lone_agents_md_belongs_to_the_agent_on_this_machine(write, monkeypatc
 
 @pytest.mark.parametrize("host", ["codex", "gemini", "hermes", "nanobot", "letta"])
 @pytest.mark.parametrize("language", ["en", "zh-Hant"])
-def test_any_host_can_be_named(write, cli, host, language):
+def test_any_host_can_be_named(write, cli, monkeypatch, host, language):
     root = write({"memlens.toml": f'host = "{host}"', "SOUL.md": "x"})
     assert cli("host", "status", "--json", "-w", root).json["host"] == host
-    assert "host." not in cli("host", "status", "--lang", language, "-w", root).out
+    monkeypatch.setenv("MEMLENS_LANG", language)
+    shown = cli("host", "status", "-w", root).out
+    assert shown and "host." not in shown
 
 
 def test_each_agents_own_folder_is_found_whatever_its_config_holds(tmp_path):

@@ -100,6 +100,7 @@ class ReplayScreen(Page):
         lines = [f"❯ {query}"] if query else []
         lines += [say(f"replay.because_{replay.because}")] if replay.copies else []
         self.query_one("#asked", Static).update(styled("   ".join(lines)))
+        self.query_one(Answers).follow((query, replay.change))
         self._agent = []
         self._fill()
         self._memory.mark(self._standing[0].span if self._standing else None)

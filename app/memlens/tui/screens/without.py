@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import ClassVar
 
+from rich.padding import Padding
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.widgets import Static
@@ -31,6 +32,7 @@ class WithoutScreen(Page):
         yield Static(styled(f"{self._line}  ", self._line.source[:400]), id="verdict")
         yield Static(styled(f"❯ {self._question}"), id="asked")
         yield Answers(self.bench)
+        yield Static(Padding(styled((say("turns.how_to_read"), "dim")), (0, 1)))
         yield KeyBar()
 
     def on_mount(self) -> None:
