@@ -58,19 +58,20 @@ def catalogue(tongue: str, area: str) -> dict[str, str]:
 
 def simplified(text: str) -> str:
     """Traditional interface text in the mainland's script and terms. Never for memory text."""
-    return _simplifier()(text)
+    terms, any_term, convert = _simplifier()
+    parts = (terms.get(part) or convert(part) for part in any_term.split(text))
+    return terms.get(f"^{text}$") or "".join(parts)
 
 
 @cache
-def _simplifier() -> Callable[[str], str]:
+def _simplifier() -> tuple[dict[str, str], re.Pattern[str], Callable[[str], str]]:
     import tomllib
 
     import opencc
 
     terms = tomllib.loads((_LOCALES / "mainland.toml").read_text("utf-8"))
     any_term = re.compile(f"({'|'.join(map(re.escape, sorted(terms, key=len, reverse=True)))})")
-    convert = opencc.OpenCC("tw2sp").convert
-    return lambda text: "".join(terms.get(part) or convert(part) for part in any_term.split(text))
+    return terms, any_term, opencc.OpenCC("tw2sp").convert
 
 
 def word(message: Message) -> str:

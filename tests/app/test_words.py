@@ -2,7 +2,15 @@ from pathlib import Path
 
 import pytest
 
-from memlens.words import catalogue, language, relation_name, say, type_name, use_language
+from memlens.words import (
+    catalogue,
+    language,
+    relation_name,
+    say,
+    simplified,
+    type_name,
+    use_language,
+)
 from memlens_core.text import word_map
 from memlens_core.text.folding import simplify
 
@@ -39,6 +47,10 @@ def test_simplified_has_the_mainland_script_and_terms():
     assert [term for term in ("文件", "默认", "搜索", "设置", "服务器") if term not in text] == []
     foreign = "档案 预设 搜寻 设定 伺服器 资料 程式 讯息 终端机 纪录 语意 矢量 「"
     assert [term for term in foreign.split() if term in text] == []
+
+
+def test_a_term_can_be_for_a_whole_message_only():
+    assert (simplified("說明"), simplified("說明事實")) == ("帮助", "说明事实")
 
 
 def test_parameters_are_not_converted():
