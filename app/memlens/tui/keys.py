@@ -70,7 +70,7 @@ KEYS = {
 """A key has one meaning. Its actions are what that meaning comes to on the several screens."""
 
 _KEY_OF = {action: keys for keys, actions in KEYS.items() for action in actions.split()}
-_ALWAYS_SHOWN = ("back", "help", "command_palette")
+_AT_THE_RIGHT = ("back", "help", "command_palette")
 
 
 def bindings(*actions: str) -> list[BindingType]:
@@ -135,16 +135,20 @@ class KeyBar(Widget):
         for _, binding, _, _ in self.screen.active_bindings.values():
             if binding.show:
                 working.setdefault(binding.action, binding)
-        last = Content().join(self._entry(working.pop(n)) for n in _ALWAYS_SHOWN if n in working)
+        right = [self._entry(working.pop(name)) for name in _AT_THE_RIGHT if name in working]
         names = self._matter() if self._matter else working
-        entries = [self._entry(working[name]) for name in names if name in working]
-        room, line = self.size.width - last.cell_length, Content()
-        gap = " " if sum(entry.cell_length + 1 for entry in entries) <= room else ""
-        for entry in entries:
-            if line.cell_length + entry.cell_length > room:
-                break
-            line += entry + gap
-        return Content.assemble(line, " " * (room - line.cell_length), last)
+        left = [self._entry(working[name]) for name in names if name in working]
+
+        def spare() -> int:
+            return self.size.width - sum(entry.cell_length for entry in (*left, *right))
+
+        if spare() < 0 and not self._matter:
+            right.pop()  # the palette, which the help names too
+        while left and spare() < 0:
+            left.pop()
+        gap = Content(" " if spare() >= len(left) + len(right) else "")
+        start, end = gap.join(left), gap.join(right)
+        return Content.assemble(start, " " * (self.size.width - (start + end).cell_length), end)
 
     def _entry(self, binding: Binding) -> Content:
         shown = self.app.get_key_display(binding), "bold $text-accent"

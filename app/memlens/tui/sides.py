@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from memlens.tui.panes.hits import short
 from memlens.words import say
 from memlens_core import Workbench
 from memlens_core.values import Age, Anchor, Edit, Finding, Passage, Span
@@ -25,7 +26,8 @@ class Side:
             when = say("ui.undated")
         else:
             when = say(f"ui.age_{self.age.source}", date=self.age.date)
-        return f"{when} · {say('ui.doubted')}" if self.doubted else when
+        parts = "" if when in self.span.path else when, say("ui.doubted") if self.doubted else ""
+        return " · ".join(filter(None, (short(self.span), *parts)))
 
 
 def sides_of(bench: Workbench, finding: Finding) -> list[Side]:

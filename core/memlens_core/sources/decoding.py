@@ -149,10 +149,9 @@ def _with_nuls(data: bytes) -> Encoding:
     if spaced and not {"\0", "\ufffd"} & set(text) and min(even, odd) * 2 < max(even, odd):
         return encoding
     text = data.decode("utf-8", "replace")
-    if text.count("\ufffd") == 0 and len(text.replace("\0", "")) > 20 * text.strip("\0").count(
-        "\0"
-    ):
-        return Encoding()  # text in which a crash left some NULs
+    few = len(text.replace("\0", "")) > 20 * text.strip("\0").count("\0")
+    if few and text.encode() == data:
+        return Encoding()  # text in which a crash, or a pasted attachment, left some NULs
     raise MemlensError("read.binary")
 
 

@@ -50,7 +50,7 @@ async def test_the_older_side_is_marked_and_a_record_is_not_deleted_lightly(writ
     async with using(write(files)) as user:
         await user.burst("enter", "t")
         assert "MEMORY.md:1 · undated · likely out of date" in user.sees
-        assert "2026-03-09.md:1 · 2026-03-09 ─" in user.sees
+        assert "2 · 2026-03-09.md:1 ─" in user.sees
         await user.press("1")
         assert "record of its day" in user.sees
 

@@ -104,6 +104,13 @@ def test_a_file_that_was_added_to_in_another_encoding_is_read_and_reported(data,
     assert refusal(encoding.join, encoding.split(data)) == "read.convert_first"
 
 
+def test_an_attachment_pasted_into_a_note_does_not_hide_the_note():
+    note = "- Ada sent a voice message.\nOggS\0\ufffd\ufffd\n- She likes tea.\n"
+    text, faults = read(note.encode())
+    assert "She likes tea" in text
+    assert [line for _, line in faults] == [2]
+
+
 def test_a_binary_file_is_a_finding():
     assert read(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0") == ("", [("read.binary", 1)])
 

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Sequence
 
 from memlens.tui.panes.diff import changed_rows
+from memlens.tui.panes.flags import CONFLICTS
 from memlens.tui.panes.hits import about, notice, short
 from memlens.tui.row import Row
 from memlens.tui.text import contrasted, styled
 from memlens.words import say, word
-from memlens_core.values import Copy, Finding, Hunk, Replay, plain
+from memlens_core.values import Copy, Hunk, Replay, plain
 
 _MOST_HUNKS = 100
 _EXCERPT = 160
@@ -37,9 +38,20 @@ def memory_rows(replay: Replay, ticked: Collection[Copy]) -> list[Row]:
 
 
 def findings_rows(replay: Replay) -> list[Row]:
-    findings = [_finding_row(finding, "ui.cleared", "good") for finding in replay.cleared]
-    findings += [_finding_row(finding, "ui.raised", "warn") for finding in replay.raised]
-    return section("ui.findings", findings)
+    """A conflict with a copy is left out, since the copy is listed."""
+    cleared: dict[str, dict[str, None]] = {}
+    for finding in replay.cleared:
+        cleared.setdefault(finding.kind, {})[short(finding.locations[0])] = None
+    rows = [
+        Row(styled(_lead("ui.cleared", kind, "good"), (", ".join(places), "dim")))
+        for kind, places in cleared.items()
+    ]
+    for finding in replay.raised:
+        sides = finding.locations[:2] if finding.kind in CONFLICTS else ()
+        if not any(copy.span.overlaps(side) for copy in replay.copies for side in sides):
+            text = styled(_lead("ui.raised", finding.kind, "warn"), word(finding.message))
+            rows.append(Row(text, wrap=True, hang=2))
+    return section("ui.findings", rows)
 
 
 def _edit_rows(hunks: Sequence[Hunk]) -> list[Row]:
@@ -91,9 +103,8 @@ def _history_rows(history: Sequence[Copy], recalled: Collection[Copy]) -> list[R
     return [Row(styled((title, "title"), (latest, "dim")), children=lines), Row("")]
 
 
-def _finding_row(finding: Finding, code: str, tone: str) -> Row:
-    lead = f"{say(code)} {say(f'ui.kind_{finding.kind}')}: "
-    return Row(styled((lead, tone), word(finding.message)), wrap=True, hang=2)
+def _lead(code: str, kind: str, tone: str) -> tuple[str, str]:
+    return f"{say(code)} {say(f'ui.kind_{kind}')}: ", tone
 
 
 def recall_rows(replay: Replay) -> list[Row]:

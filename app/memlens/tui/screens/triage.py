@@ -144,7 +144,7 @@ class TriageScreen(Page):
         span, context = side.span, max(self.app.size.height // 2 - 6, _LEAST_CONTEXT)
         start = max(span.line - 1 - context, 0)
         stop = min(span.end_line + context, start + _MOST_LINES)
-        title = f"{number} · {short(span)} · {side.caption}"
+        title = f"{number} · {side.caption}"
         pane.set_title(title)
         pane.set_class(side.doubted, "-doubted")
         pane.show(window_rows(span, start, stop, Flags()))
