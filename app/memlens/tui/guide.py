@@ -1,26 +1,57 @@
-"""The sentence under an empty query box: how the memory is, and what to do next."""
+"""What the main screen suggests: a sentence under the empty query box, and the keys in its bar."""
+
+from collections.abc import Sequence
 
 from textual.content import Content
-from textual.widget import Widget
+from textual.widgets import Static
 
-from memlens.tui.keys import actions_of
+from memlens.tui.keys import key_of
+from memlens.tui.panes.board import Board
 from memlens.tui.status import Status
 from memlens.words import say
 
+_WAYS_TO_START = ("turns", "locate", "audit")
+_FOR_THE_PANE = {
+    "problems": ("triage", "edit", "story"),
+    "files": ("add", "tidy", "agent"),
+    "suspects": ("edit", "delete", "sort", "story"),
+    "tracing": ("edit", "ask_without", "author", "story"),
+    "prompt": ("edit", "why", "tidy", "plan", "agent"),
+    "source": ("edit", "add", "delete", "range", "story", "outside"),
+    "gone": ("put_back", "story"),
+}
 
-class Guide(Widget):
-    def __init__(self, status: Status) -> None:
-        super().__init__()
-        self._status = status
 
-    def render(self) -> Content:
-        if self.has_class("-silent"):
-            return Content()
-        state, tone, step = self._advice()
-        return Content.assemble((state, f"bold {tone}"), " ", step)
+def keys_for_the_box(typed: str) -> Sequence[str]:
+    return ("submit", "locate", "turns") if typed else _WAYS_TO_START
 
-    def _advice(self) -> tuple[str, str, str]:
-        status, checked = self._status, self._status.checked
+
+def keys_for_a_pane(topic: str, board: Board, *, edited: bool) -> Sequence[str]:
+    if board.ranging:
+        return "edit", "delete", "move_lines", "end_range"
+    after_an_edit = ["undo", "replay"] if edited else []
+    if board.selection is None and topic != "gone":
+        return [*after_an_edit, "search", *_WAYS_TO_START]
+    first, *rest = _FOR_THE_PANE.get(topic, ("edit", "delete", "why", "story"))
+    flagged = ["triage"] if board.selection and board.flags.at([board.selection]) else []
+    return [*dict.fromkeys([first, *flagged, *after_an_edit, "search", *rest, "zoom"])]
+
+
+class Guide(Static):
+    """How the memory is, and what to do next."""
+
+    def show(self, status: Status | None) -> None:
+        """With none, it is silent."""
+        sentence = Content()
+        if status:
+            state, tone, step = self._advice(status)
+            sentence = Content.assemble((state, f"bold {tone}"), " ", step)
+        if sentence != self.content:
+            self.set_class(not status, "-silent")
+            self.update(sentence, layout=self.styles.is_auto_height)
+
+    def _advice(self, status: Status) -> tuple[str, str, str]:
+        checked = status.checked
         if status.files == 0:
             return say("guide.empty"), "$text-warning", say("guide.add")
         if checked is None:
@@ -30,7 +61,7 @@ class Guide(Widget):
             return say("guide.failing", count=checked.tests[1]), "$text-error", say("guide.test")
         problems = [finding for finding in checked.findings if finding.severity != "hint"]
         if not problems:
-            audit = dict(actions_of(self.screen))["audit"]
+            audit = key_of(self.screen, "audit")
             return say("guide.clean"), "$text-success", say("guide.audit", key=audit)
         daily = sum(any(s.path in status.loaded for s in f.locations[:2]) for f in problems)
         code = "all_daily" if daily == len(problems) else "some_daily" if daily else "problems"

@@ -90,6 +90,10 @@ def actions_of(screen: Screen[Any]) -> Iterator[tuple[str, str]]:
             yield action, ""
 
 
+def key_of(screen: Screen[Any], action: str) -> str:
+    return dict(actions_of(screen)).get(action, "")
+
+
 class Actions(Provider):
     """An input method swallows bare letters, so every action is here too."""
 

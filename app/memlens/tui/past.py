@@ -1,14 +1,12 @@
 """Memory's past on the main screen: the news bar, the lines that are gone, and a line's story."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from textual import events, on
 from textual.content import Content
-from textual.screen import Screen
 from textual.widgets import Static
 
-from memlens.tui.keys import actions_of
+from memlens.tui.keys import key_of
 from memlens.tui.panes.past import gone_rows, news_summary, story_rows
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Page
@@ -22,7 +20,7 @@ class NewsBar(Static):
         self.display = bool(tidings)
         if tidings:
             title = (say("history.since"), "bold")
-            key = (_key_of(self.screen, "news"), "bold $text-accent")
+            key = (key_of(self.screen, "news"), "bold $text-accent")
             parts = title, f"  {news_summary(tidings)}   ", key, f" {say('keys.news')}"
             self.update(Content.assemble(*parts), layout=False)
 
@@ -56,7 +54,7 @@ class GonePane(RowList):
     def _entitle(self) -> None:
         focused = self.screen.focused is self
         code = "history.put_this_back" if focused else "history.put_first_back"
-        hint = say(code, key=_key_of(self.screen, "put_back"))
+        hint = say(code, key=key_of(self.screen, "put_back"))
         self.set_title(f"{say('history.gone')} {len(self.roots)}", hint)
         if not focused:
             self.action_move(-len(self.roots))
@@ -71,7 +69,3 @@ async def tell_story(page: Page, span: Span) -> None:
     changes, gaps = await page.app.in_thread(page.bench.history.story, span)
     title = say("history.story_of", at=Span.at(span.path, span.line))
     await page.app.push_screen_wait(Report(title, story_rows(changes, gaps)))
-
-
-def _key_of(screen: Screen[Any], action: str) -> str:
-    return dict(actions_of(screen)).get(action, "")

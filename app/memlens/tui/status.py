@@ -35,19 +35,17 @@ class StatusBar(Widget):
         """The least important parts give way first on a narrow screen."""
         status, right = self.status, self._verdicts()
         working = [_bar(progress) for progress in status.running.values()]
-        if not working and (status.files is None or not status.semantic):
-            working = [say("cli.stage_index" if status.files is None else "ui.fuzzy_only")]
-        parts = [
-            printable(status.place),
-            say("ui.files", count=status.files or 0),
-            *([say("ui.session", name=status.session)] if status.session else []),
-            *working,
-        ]
+        if not working and status.files is None:
+            working = [say("cli.stage_index")]
+        lesser = [] if status.files is None else [say("ui.files", count=status.files)]
+        lesser += [say("ui.session", name=status.session)] if status.session else []
+        lesser += [] if working or status.semantic else [say("ui.fuzzy_only")]
+        parts = [printable(status.place), *lesser, *working]
         room = self.size.width - right.cell_length - 12
         if cell_len(" · ".join(parts)) > room:
             parts[0] = parts[0].rpartition("/")[2]
         while len(parts) > 1 and cell_len(" · ".join(parts)) > room:
-            parts.pop(1 if len(parts) > 2 else 0)
+            parts.pop(0 if len(parts) == 2 and working else 1)
         left = Content.assemble((" memlens ", "bold $text-accent"), " ", " · ".join(parts))
         gap = max(self.size.width - left.cell_length - right.cell_length, 1)
         return Content.assemble(left, " " * gap, right)

@@ -2,7 +2,10 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from memlens_core.model import MemlensError
 from memlens_core.settings import Agent, Endpoint, config_path, create_private, load_settings
@@ -12,20 +15,31 @@ _CHOICE_KEYS = ("url", "agent", "command", "model", "api_key_env")
 
 
 def remember_chat(choice: Agent | Endpoint) -> None:
+    values = _values(choice)
+    with _rewriting() as config:
+        table = config.setdefault("chat", {})
+        table.update(values)
+        for key in _CHOICE_KEYS:
+            if key in table and key not in values:
+                del table[key]
+
+
+def remember_theme(name: str) -> None:
+    with _rewriting() as config:
+        config["theme"] = name
+
+
+@contextmanager
+def _rewriting() -> Iterator[dict[str, Any]]:
     import tomlkit
 
-    values = _values(choice)
     load_settings()  # a config that cannot be understood is reported, not rewritten
     file = Path(os.path.realpath(config_path()))  # it may be a link into the user's dotfiles
     create_private(file)
     require_writable(str(file), file)
     before = file.read_bytes()
     document = tomlkit.parse(before.decode("utf-8-sig").replace("\r\n", "\n"))
-    table = document.setdefault("chat", tomlkit.table())
-    table.update(values)
-    for key in _CHOICE_KEYS:
-        if key in table and key not in values:
-            del table[key]
+    yield document
     text = tomlkit.dumps(document).replace("\n", "\r\n" if b"\r\n" in before else "\n")
     swap(str(file), file, before, text.encode())
 

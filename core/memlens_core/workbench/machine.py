@@ -6,8 +6,16 @@ from memlens_core.hosts import agent_workspaces, survey
 from memlens_core.index.database import close_within
 from memlens_core.settings import config_path, load_settings
 from memlens_core.sources.workspace import holds_memory
+from memlens_core.storage.config import remember_theme
 
-__all__ = ["candidate_workspaces", "close_within", "config_path", "load_settings", "survey"]
+__all__ = [
+    "candidate_workspaces",
+    "close_within",
+    "config_path",
+    "load_settings",
+    "remember_theme",
+    "survey",
+]
 
 
 def candidate_workspaces() -> list[tuple[str, Path]]:

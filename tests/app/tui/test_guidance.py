@@ -22,7 +22,7 @@ def key_bar(user):
     ],
 )
 async def test_the_opening_screen_says_how_the_memory_is(write, files, sentence):
-    async with using(write(files), (80, 24), "off") as user:
+    async with using(write(files), (80, 24) if "notes.md" in files else (170, 48), "off") as user:
         assert sentence in user.sees
         await user.type("beef")
         assert sentence not in user.sees
@@ -54,3 +54,13 @@ async def test_similar_sets_apart_what_keyword_missed(model, write):
         await user.type("when is the dentist")
         marks = {row[8:].strip(): row[2] for row in user.pane("similar").split("\n")}
         assert (marks["The dentist is on Friday."], marks["星期五要去看牙醫。"]) == (" ", "+")
+
+
+async def test_a_chosen_theme_is_remembered(write, configure):
+    root = write({"MEMORY.md": "- Ada likes tea.\n"})
+    configure('[keys]\nedit = "f8"\n')
+    async with using(root, semantic="off") as user:
+        await user.command("theme")
+        await user.burst("textual-light", "enter")
+    async with using(root, semantic="off") as user:
+        assert (user.app.theme, user.app.remapped) == ("textual-light", {"edit": "f8"})

@@ -17,7 +17,7 @@ from textual.widgets import Input, Static
 from memlens.tui import engine, tools
 from memlens.tui.audit import AuditBar, agreed_plan
 from memlens.tui.boxes import LineBox
-from memlens.tui.guide import Guide
+from memlens.tui.guide import Guide, keys_for_a_pane, keys_for_the_box
 from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.offer import ModelOffer
 from memlens.tui.panes.board import TABBED, Board
@@ -26,8 +26,7 @@ from memlens.tui.panes.turn import Sentence
 from memlens.tui.past import GonePane, NewsBar, tell_story
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Backend, Page
-from memlens.tui.screens.dialogs import Pick, why_dialog
-from memlens.tui.screens.models import choose_model
+from memlens.tui.screens.dialogs import Pick
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.screens.sorting import sort_with_model
 from memlens.tui.status import Status, StatusBar
@@ -41,16 +40,6 @@ _ON_THE_SELECTION = (
     *("why", "author", "ask_without"),
 )
 
-_WAYS_TO_START = ("turns", "locate", "audit")
-_FOR_THE_PANE = {
-    "problems": ("triage", "edit", "story"),
-    "files": ("add", "tidy", "agent"),
-    "suspects": ("edit", "delete", "sort", "story"),
-    "tracing": ("edit", "ask_without", "author", "story"),
-    "prompt": ("edit", "why", "tidy", "plan", "agent"),
-    "source": ("edit", "add", "delete", "range", "story", "outside"),
-    "gone": ("put_back", "story"),
-}
 _TOO_LONG = ("host.truncated", "host.crowded_out", "host.full")
 
 
@@ -103,7 +92,7 @@ class MainScreen(Page):
             yield QueryBox(
                 id="query", compact=True, select_on_focus=True, max_length=QUERY_CHARACTERS
             )
-        yield Guide(self.status)
+        yield Guide()
         yield AuditBar(self.engine)
         yield NewsBar()
         yield Board(self.bench)
@@ -112,6 +101,7 @@ class MainScreen(Page):
 
     def on_mount(self) -> None:
         self._show_mode()
+        self._show_status()
 
     @property
     def board(self) -> Board:
@@ -128,15 +118,9 @@ class MainScreen(Page):
         return "suspects" if question.locating and pane == "keyword" else pane
 
     def _keys_that_matter(self) -> Sequence[str]:
-        """With nothing typed yet, they are the three ways to start."""
         if isinstance(self.focused, Input):
-            return ("submit", "locate", "turns") if self.focused.value else _WAYS_TO_START
-        if self.board.ranging:
-            return "edit", "delete", "move_lines", "end_range"
-        first, *rest = _FOR_THE_PANE.get(self.help_topic, ("edit", "delete", "why", "story"))
-        flagged = self.board.selection and self.board.flags.at([self.board.selection])
-        timely = [*(["triage"] if flagged else []), *(["undo", "replay"] if self._replays else [])]
-        return [*dict.fromkeys([first, *timely, "search", *rest, "zoom"])]
+            return keys_for_the_box(self.focused.value)
+        return keys_for_a_pane(self.help_topic, self.board, edited=bool(self._replays))
 
     def ready_for(self, key: Keystroke) -> bool:
         """A key that may act on the selection waits for the answer that decides the selection."""
@@ -153,10 +137,11 @@ class MainScreen(Page):
         return not (bound and bound.binding.action == "put_back") or self.was_seen_before(key)
 
     def _ask(self, **changes: object) -> None:
-        question = replace(self.engine.question, **changes)  # type: ignore[arg-type]
+        was = self.engine.question
+        question = replace(was, **changes)  # type: ignore[arg-type]
         self.engine.ask(question)
-        if bool(question.text) != (guide := self.query_one(Guide)).has_class("-silent"):
-            guide.toggle_class("-silent")
+        if bool(question.text) != bool(was.text):
+            self._show_status()
             self._show_keys()
 
     def _show_mode(self) -> None:
@@ -254,7 +239,7 @@ class MainScreen(Page):
         self.status.semantic = self.bench.semantic.ready
         self.status.session = self.engine.question.session
         self.query_one(StatusBar).refresh()
-        self.query_one(Guide).refresh(layout=not self.engine.question.text)
+        self.query_one(Guide).show(None if self.engine.question.text else self.status)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("put_back", "gone"):
@@ -449,12 +434,7 @@ class MainScreen(Page):
         self.action_audit(suspects=True)
 
     def action_choose_model(self) -> None:
-        async def choose() -> None:
-            if await choose_model(self.app, self.bench):
-                model, to = self.bench.audit.recipient
-                self.tell(say("ui.model_chosen", model=model, to=to))
-
-        self.flow(choose)
+        self.flow(lambda: tools.change_model(self))
 
     def action_restore_dismissed(self) -> None:
         self._flow(lambda: tools.restore_dismissed(self))
@@ -466,16 +446,7 @@ class MainScreen(Page):
         self._flow(lambda: tools.agent(self))
 
     def action_why(self) -> None:
-        async def explain() -> None:
-            asked, span = self.engine.question, self._selected()
-            if not asked.text:
-                raise MemlensError("ui.why_needs_query")
-            story = await self.app.in_thread(
-                self.bench.recall.why, asked.text, span, budget=asked.budget, session=asked.session
-            )
-            await self.app.push_screen_wait(why_dialog(story))
-
-        self._flow(explain)
+        self._flow(lambda: tools.why(self, self._selected()))
 
     def action_open_file(self) -> None:
         async def browse() -> Span | None:
@@ -501,12 +472,7 @@ class MainScreen(Page):
         self.engine.check.request()
 
     def action_theme(self) -> None:
-        async def choose() -> None:
-            picker = Pick(say("keys.theme_help"), self.app.available_themes)
-            if theme := await self.app.push_screen_wait(picker):
-                self.app.theme = theme
-
-        self.flow(choose)
+        self.flow(lambda: tools.change_theme(self))
 
     def action_move(self, steps: int) -> None:
         """Up and down work from the query box too."""
