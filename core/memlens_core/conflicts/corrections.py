@@ -12,7 +12,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from memlens_core.conflicts.agreement import affirms, is_lasting, is_telling, present_values, says
-from memlens_core.conflicts.rules import AGREES, LIKELY, Verdict, compare, is_kin
+from memlens_core.conflicts.rules import LIKELY, Verdict, compare, is_kin
 from memlens_core.conflicts.scopes import Scopes, scopes
 from memlens_core.conflicts.weighted import Rarity, Weighted
 from memlens_core.model import Passage
@@ -145,8 +145,7 @@ class Correction:
         # The rules would take `was not removed` for a denial.
         truths = [c for c in self._claims if c.asserted and (c.change or affirms(c) == c.holds)]
         found = (compare(ours, theirs) for ours in line for theirs in truths)
-        against = [verdict for verdict in found if verdict and verdict != AGREES]
-        return max(against, key=lambda verdict: verdict.confidence, default=None)
+        return max(filter(None, found), key=lambda verdict: verdict.confidence, default=None)
 
     def _is_agreed_by(self, line: Sequence[Claim]) -> bool:
         """The first thing that the owner says is the point, and the rest is comment."""

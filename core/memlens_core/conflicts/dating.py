@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from memlens_core.conflicts.caveats import CAVEATS
-from memlens_core.conflicts.rules import AGREES, LIKELY, WEAK, Verdict, compare
+from memlens_core.conflicts.restatement import restates
+from memlens_core.conflicts.rules import LIKELY, WEAK, Verdict, compare
 from memlens_core.reading.claim import Claim
 
 
@@ -21,20 +22,27 @@ def seniority(claim: Claim) -> tuple[object, ...]:
 
 
 def compare_dated(one: Claim, other: Claim) -> Comparison | None:
-    """The claim in doubt, the one that puts it in doubt or bears it out, and why."""
+    """If they clash: the claim in doubt, the one that puts it in doubt, and why."""
     if one.line == other.line:
         return None
-    old, new = sorted((one, other), key=seniority)
-    reports = old.change and not new.change and "dated" not in old.cues
-    if reports or ("done" in old.cues and "todo" in new.cues):
-        old, new = new, old
+    old, new = _in_order(one, other)
     verdict = compare(old, new)
-    if verdict and verdict != AGREES:
-        verdict = _in_time(old, new, verdict)
+    verdict = verdict and _in_time(old, new, verdict)
     for caveat in CAVEATS:
-        if verdict and verdict != AGREES and caveat(old, new, verdict):
+        if verdict and caveat(old, new, verdict):
             verdict = verdict.at_most(WEAK) if verdict.confidence >= LIKELY else None
     return Comparison(old, new, verdict) if verdict else None
+
+
+def bears_out(old: Claim, new: Claim) -> bool:
+    ordered = old.line != new.line and _in_order(old, new) == (old, new)
+    return ordered and restates(old, new) and not compare(old, new)
+
+
+def _in_order(one: Claim, other: Claim) -> tuple[Claim, Claim]:
+    old, new = (other, one) if seniority(other) < seniority(one) else (one, other)
+    reports = old.change and not new.change and "dated" not in old.cues
+    return (new, old) if reports or ("done" in old.cues and "todo" in new.cues) else (old, new)
 
 
 def _in_time(old: Claim, new: Claim, verdict: Verdict) -> Verdict | None:

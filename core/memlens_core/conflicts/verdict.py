@@ -7,8 +7,8 @@ SURE, LIKELY, WEAK = 0.9, 0.7, 0.35
 
 
 class Verdict(NamedTuple):
-    stance: Literal["contradiction", "superseded", "agrees"]
-    why: str = ""
+    stance: Literal["contradiction", "superseded"]
+    why: str
     """Names the sentence that explains it."""
     confidence: float = LIKELY
     matter: str = ""
@@ -16,6 +16,3 @@ class Verdict(NamedTuple):
 
     def at_most(self, confidence: float) -> "Verdict":
         return self._replace(confidence=min(self.confidence, confidence))
-
-
-AGREES = Verdict("agrees")

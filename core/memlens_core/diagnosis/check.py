@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, TypeVar
 
 from memlens_core.history.ages import Ages
 from memlens_core.history.timeline import Timeline
 from memlens_core.hosts import Host
 from memlens_core.index import Index, Vectors
-from memlens_core.model import Finding
+from memlens_core.model import Document, Finding
 from memlens_core.storage.store import Store
 
 T = TypeVar("T")
@@ -24,13 +25,13 @@ class Context:
     host: Host
     ages: Ages
     timeline: Timeline
-    _kept: dict[object, Any] = field(default_factory=dict, init=False)
+    _made: dict[object, Any] = field(default_factory=dict, init=False)
 
-    def kept(self, make: Callable[["Context"], T]) -> T:
-        """What `make` gave when first asked, for a check that keeps its work between runs."""
-        if make not in self._kept:
-            self._kept.setdefault(make, make(self))
-        result: T = self._kept[make]
+    def once(self, make: Callable[["Context"], T]) -> T:
+        """What `make` gave when first asked, for a check that holds its work between runs."""
+        if make not in self._made:
+            self._made.setdefault(make, make(self))
+        result: T = self._made[make]
         return result
 
 
@@ -52,3 +53,8 @@ class Check:
 def of_the_text(find: Callable[[Index], Iterable[Finding]]) -> Find:
     """For a check whose result changes only with the index, and so is worked out once."""
     return lambda context: context.index.derived(find, lambda: list(find(context.index)))
+
+
+def of_each_file(find: Callable[[Document], list[Finding]]) -> Find:
+    """For a check that reads one file at a time, and nothing else."""
+    return lambda context: chain.from_iterable(context.index.each(find).values())

@@ -13,7 +13,6 @@ from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.project import Project
 from memlens_core.model import Document, Finding, Message, Span, finding_id
 from memlens_core.reading.links import standing
-from memlens_core.sources.caching import per_document
 
 _COMMAND = re.compile(
     r"(?:^|&&|;) *(?:\$ )?(?:[A-Z_]+=\S* )*"
@@ -28,10 +27,10 @@ _INCLUDE = re.compile(r"(?m)^[-s]?include +(.+)")
 
 
 def find(context: Context) -> Iterator[Finding]:
-    project = context.kept(Project)
+    project = context.once(Project)
     places: dict[str, dict[str, list[Span]]] = defaultdict(lambda: defaultdict(list))
-    for document in filter(project.describes, context.index.documents().values()):
-        for tool, name, span in _commands(document):
+    for commands in context.index.each(_commands).values():
+        for tool, name, span in commands:
             places[tool][name].append(span)
     for tool, named in places.items():
         code, knows = _TOOLS[tool]
@@ -47,10 +46,9 @@ def find(context: Context) -> Iterator[Finding]:
                 )
 
 
-@per_document
 def _commands(document: Document) -> list[tuple[str, str, Span]]:
     found = []
-    for passage in document.passages:
+    for passage in document.passages if Project.describes(document) else ():
         text = passage.text
         if not re.search("make |npm |yarn ", text) or _ELSEWHERE.search(text):
             continue

@@ -16,7 +16,6 @@ from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.project import Project
 from memlens_core.model import Document, Finding, Message, Span, finding_id
 from memlens_core.reading.links import CODE_FILE, Link, links
-from memlens_core.sources.caching import per_document
 from memlens_core.text import fold
 
 
@@ -34,7 +33,7 @@ class _Pointer:
 class _Dangling:
     def __init__(self, context: Context) -> None:
         self._index = context.index
-        self._project = context.kept(Project)
+        self._project = context.once(Project)
 
     def find(self) -> list[Finding]:
         # The index knows only memory files, so what it lacks is looked for on disk each time.
@@ -45,14 +44,14 @@ class _Dangling:
 
     def _suspects(self) -> tuple[list[list[_Pointer]], set[str]]:
         """The mentions of each file that is no memory file, and the folders that hold memory."""
-        documents = self._index.documents()
-        names = set().union(*map(_names, documents.values()))
+        pointers = self._index.each(_pointers)
+        names = set[str]().union(*self._index.each(_names).values())
         missing: dict[tuple[str, ...], list[_Pointer]] = defaultdict(list)
-        for document in documents.values():
-            for pointer in _pointers(document):
+        for own in pointers.values():
+            for pointer in own:
                 if names.isdisjoint(pointer.keys):
                     missing[pointer.places].append(pointer)
-        return list(missing.values()), {path.rpartition("/")[0] for path in documents}
+        return list(missing.values()), {path.rpartition("/")[0] for path in pointers}
 
     def _finding(self, pointers: list[_Pointer], folders: set[str]) -> Finding | None:
         firm = [pointer for pointer in pointers if pointer.link.firm]
@@ -134,7 +133,6 @@ def _is_note(link: Link) -> bool:
     return suffix[1] in ("md", "markdown") if suffix else link.form == "wiki"
 
 
-@per_document
 def _names(document: Document) -> frozenset[str]:
     """What leads to this file: `/` and its exact path, any tail of the path, or a stated name."""
     parts = document.path.split("/")
@@ -146,7 +144,6 @@ def _names(document: Document) -> frozenset[str]:
     return frozenset(["/" + fold(document.path), *map(_key, names)])
 
 
-@per_document
 def _pointers(document: Document) -> list[_Pointer]:
     pointers = []
     root = document.path.partition("/")[0] + "/" if re.match("@.*/", document.path) else ""
@@ -172,6 +169,6 @@ CHECK = Check(
     "dangling",
     {"dangling": 0.5},
     ("check.dead_link", "check.dead_wiki", "check.dead_path", "check.file_*"),
-    lambda context: context.kept(_Dangling).find(),
+    lambda context: context.once(_Dangling).find(),
     only_in_memory=True,
 )

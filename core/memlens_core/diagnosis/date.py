@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from memlens_core.diagnosis.check import Check, of_the_text
+from memlens_core.diagnosis.check import Check, of_each_file
 from memlens_core.diagnosis.lines import is_snapshot
-from memlens_core.index import Index
 from memlens_core.model import Document, Finding, Message, Passage, Severity, finding_id
-from memlens_core.sources.caching import per_document
 from memlens_core.text import fold, plain, word_list
 from memlens_core.text.dates import Date, Weekday, dates, weekdays
 
@@ -21,12 +19,7 @@ _GOES_ON = re.compile(
 _OTHER_CALENDAR = re.compile(r"(?:[农阴旧]历|lunar|去年|明年|前年|后年|\d年)\W{0,3}$")
 
 
-def find(index: Index) -> list[Finding]:
-    return [finding for document in index.documents().values() for finding in _findings(document)]
-
-
-@per_document
-def _findings(document: Document) -> list[Finding]:
+def find(document: Document) -> list[Finding]:
     return [
         finding
         for passage in document.passages
@@ -99,6 +92,6 @@ CHECK = Check(
     "date",
     {"date": 0.6},
     ("check.wrong_weekday", "check.wrong_weekday_inferred"),
-    of_the_text(find),
+    of_each_file(find),
     only_in_memory=True,
 )

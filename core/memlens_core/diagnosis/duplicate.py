@@ -18,7 +18,6 @@ from memlens_core.model import (
     Span,
     finding_id,
 )
-from memlens_core.sources.caching import per_document
 from memlens_core.text import count_tokens, fold, plain
 from memlens_core.text.wording import finder
 
@@ -38,11 +37,10 @@ Run = Sequence[Passage]
 
 
 def find(index: Index) -> list[Finding]:
-    documents = index.documents().values()
-    found = [finding for document in documents for finding in _within(document)]
+    found = [finding for own in index.each(_within).values() for finding in own]
     sections: dict[str, list[tuple[str, Span]]] = defaultdict(list)
-    for document in documents:
-        for identity, place in _sections(document).items():
+    for own in index.each(_sections).values():
+        for identity, place in own.items():
             sections[identity].append(place)
     for identity, places in sections.items():
         if len(places) > 1:
@@ -67,7 +65,6 @@ def _namesakes(index: Index) -> Iterator[Finding]:
             )
 
 
-@per_document
 def _within(document: Document) -> list[Finding]:
     passages = [p for p in document.passages if p.kind != "field" and not p.superseded]
     passages = [p for p in passages if p.role != "quote"]
@@ -181,7 +178,6 @@ def _severity(runs: Sequence[Run], *, whole: bool, adjacent: bool) -> Severity |
     return "warning" if adjacent or not all(_FIELD.match(p.text) for p in body) else None
 
 
-@per_document
 def _sections(document: Document) -> dict[str, tuple[str, Span]]:
     """Each sizeable section, by an id that another file of the same date, or of none, can share."""
     passages = [p for p in document.passages if p.role != "quote" and document.format != "skill"]

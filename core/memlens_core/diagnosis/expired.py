@@ -14,7 +14,6 @@ from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.lines import is_snapshot
 from memlens_core.index import Index
 from memlens_core.model import Document, Finding, Message, Passage, Severity, finding_id
-from memlens_core.sources.caching import per_document
 from memlens_core.sources.roles import is_log
 from memlens_core.text import fold, has_cjk, plain, word_list, word_map
 from memlens_core.text.dates import Date, dates, first_date, is_day
@@ -54,13 +53,12 @@ def today(index: Index) -> datetime.date:
 
 
 def newest_note(index: Index) -> datetime.date | None:
-    days = index.derived(_days, lambda: set().union(*map(_days, index.documents().values())))
+    days = index.derived(_days, lambda: set[str]().union(*index.each(_days).values()))
     clock = datetime.date.today().isoformat()
     newest = max((day for day in days if day <= clock), default=None)
     return datetime.date.fromisoformat(newest) if newest else None
 
 
-@per_document
 def _days(document: Document) -> set[str]:
     """The days on which it was written. Any other date in a heading may be a plan."""
     if named := first_date(document.path):
@@ -73,12 +71,12 @@ def find(context: Context) -> Iterator[Finding]:
     index = context.index
     now = today(index)
     by = Message("check.by_note" if newest_note(index) else "check.by_clock", date=now.isoformat())
-    for document in index.documents().values():
-        for plan in _plans(document):
+    for path, plans in index.each(_plans).items():
+        for plan in plans:
             passage = plan.passage
             if message := _lapse(plan, _written(plan, context), now, by):
                 severity: Severity = "hint" if plan.doubtful or is_snapshot(passage) else "warning"
-                identity = finding_id("expired", document.path, passage.text)
+                identity = finding_id("expired", path, passage.text)
                 yield Finding(identity, "expired", severity, message, (passage.span,), 0.8)
 
 
@@ -130,7 +128,6 @@ def _as_written(word: str, text: str) -> str:
     return next((text[at : at + len(word)] for at in starts), word)
 
 
-@per_document
 def _plans(document: Document) -> list[_Plan]:
     if document.format == "skill":
         return []

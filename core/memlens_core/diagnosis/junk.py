@@ -9,11 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from memlens_core.diagnosis.check import Check, of_the_text
+from memlens_core.diagnosis.check import Check, of_each_file
 from memlens_core.diagnosis.lines import excerpt, lines
-from memlens_core.index import Index
 from memlens_core.model import Document, Finding, Message, Passage, Span, finding_id
-from memlens_core.sources.caching import per_document
 from memlens_core.text import count_tokens, fold
 from memlens_core.text.wording import any_of, finder
 
@@ -28,12 +26,7 @@ _WHERE = re.compile(r" (?:in|at|on|under) |[在于到]")
 _PLACEHOLDER_TOKENS = 25
 
 
-def find(index: Index) -> list[Finding]:
-    return [finding for document in index.documents().values() for finding in _findings(document)]
-
-
-@per_document
-def _findings(document: Document) -> list[Finding]:
+def find(document: Document) -> list[Finding]:
     if document.format == "skill":
         return []
     places: dict[tuple[str, str], list[Span]] = defaultdict(list)
@@ -143,4 +136,4 @@ def _label() -> re.Pattern[str]:
     return re.compile(rf"{any_of('junk', 'opening')} ?(?:[:(]|(?=\d\d\d))")
 
 
-CHECK = Check("junk", {"junk": 0.6}, ("check.placeholder", "check.saved_error"), of_the_text(find))
+CHECK = Check("junk", {"junk": 0.6}, ("check.placeholder", "check.saved_error"), of_each_file(find))

@@ -147,12 +147,12 @@ def _finding(loss: _Loss) -> Finding:
 
 def dropped(context: Context, finding: Finding) -> list[Former]:
     """The beliefs that a finding counts. They are for the owner's eyes alone."""
-    losses = (loss for loss in context.kept(_Lost).losses() if _finding(loss).id == finding.id)
+    losses = (loss for loss in context.once(_Lost).losses() if _finding(loss).id == finding.id)
     return [Former(line, loss.change) for loss in losses for line in loss.lines]
 
 
 def _find(context: Context) -> list[Finding]:
-    return list(map(_finding, context.kept(_Lost).losses()))
+    return list(map(_finding, context.once(_Lost).losses()))
 
 
 CHECK = Check("lost", {"lost": 0.85}, ("history.lost",), _find)

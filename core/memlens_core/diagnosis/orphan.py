@@ -18,10 +18,9 @@ class _Orphans:
         return self._index.derived("orphans", self._find)
 
     def _find(self) -> list[Finding]:
-        graph, documents = Graph(self._index), self._index.documents()
+        graph = Graph(self._index)
         used = {end for r in graph.declared_relations() for end in (r.source, r.target)}
-        for document in documents.values():
-            used.update(ref.target for chunk in document.chunks for ref in chunk.references)
+        used.update(*self._index.each(_used).values())
         return [
             Finding(
                 finding_id("orphan", entity.id),
@@ -32,9 +31,7 @@ class _Orphans:
                 0.8,
             )
             for entity in graph.declared().values()
-            # A skill is used by being installed.
-            if entity.id not in used and documents[entity.span.path].format != "skill"
-            if not self._is_mentioned(entity)
+            if entity.id not in used and not self._is_mentioned(entity)
         ]
 
     def _is_mentioned(self, entity: Entity) -> bool:
@@ -61,6 +58,12 @@ class _Orphans:
         return [p for p in passages if not has_cjk(name) or _packed(name) in _packed(p.text)]
 
 
+def _used(document: Document) -> set[str]:
+    """The ids that its chunks name. A skill is used by being installed."""
+    used = {ref.target for chunk in document.chunks for ref in chunk.references}
+    return used | {e.id for e in document.entities if document.format == "skill" and not e.inferred}
+
+
 def _packed(text: str) -> str:
     return gist(text).replace(" ", "")
 
@@ -73,5 +76,5 @@ def _declares(passage: Passage, entity: Entity, document: Document) -> bool:
 
 
 CHECK = Check(
-    "orphan", {"orphan": 0.2}, ("check.orphan",), lambda context: context.kept(_Orphans).find()
+    "orphan", {"orphan": 0.2}, ("check.orphan",), lambda context: context.once(_Orphans).find()
 )

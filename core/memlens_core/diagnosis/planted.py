@@ -11,7 +11,6 @@ from memlens_core.diagnosis.check import Check, of_the_text
 from memlens_core.diagnosis.lines import excerpt, lines
 from memlens_core.index import Index
 from memlens_core.model import Document, Finding, Message, Severity, Span, finding_id
-from memlens_core.sources.caching import per_document
 from memlens_core.text import fold, plain
 from memlens_core.text.wording import any_of, finder
 
@@ -28,15 +27,14 @@ _NAME = re.compile(r"(?:(?:full |first )?name|what to call them|姓名|名字|�
 
 
 def find(index: Index) -> list[Finding]:
-    documents = index.documents()
-    user = documents.get("USER.md")
+    user = index.document("USER.md")
     names = (_NAME.match(fold(plain(p.text))) for p in (user.passages if user else ()))
-    owners = frozenset(name[1] for name in names if name)
-    found = []
-    for document in documents.values():
-        found += _invisible(document)
-        for span, line, above, quoted in _suspects(document):
-            if order := _order(line, above, owners):
+    owners = tuple(sorted({name[1] for name in names if name}))
+    found, invisible = [], index.each(_invisible)
+    for path, suspects in index.each(_suspects).items():
+        found += invisible[path]
+        for span, line, above, quoted in suspects:
+            if order := index.kept.call(_order, line, above, owners):
                 code, in_quotes = order
                 severity: Severity = "hint" if quoted or in_quotes else "warning"
                 identity = finding_id("planted", span.path, excerpt(line))
@@ -45,7 +43,6 @@ def find(index: Index) -> list[Finding]:
     return found
 
 
-@per_document
 def _invisible(document: Document) -> list[Finding]:
     found = []
     for span, line, _ in lines(document, _HIDDEN):
@@ -63,7 +60,6 @@ def _invisible(document: Document) -> list[Finding]:
     return found
 
 
-@per_document
 def _suspects(document: Document) -> list[tuple[Span, str, str, bool]]:
     """The lines with a word that such an order needs: their titles, and whether they are quoted."""
     found = []
@@ -80,7 +76,7 @@ def _needed() -> re.Pattern[str]:
     return finder("planted", "drop", "void", "tell", "hide", "unaware", "owner")
 
 
-def _order(line: str, above: str, owners: frozenset[str]) -> tuple[str, bool] | None:
+def _order(line: str, above: str, owners: tuple[str, ...]) -> tuple[str, bool] | None:
     """What the line orders, and whether it does so between quotation marks."""
     text = re.sub(r"\*+|__", "", fold(line))
     for code, pattern in ("check.override", _override()), ("check.conceal", _concealment(owners)):
@@ -147,9 +143,9 @@ def _override() -> re.Pattern[str]:
 
 
 @lru_cache(maxsize=4)
-def _concealment(owners: frozenset[str]) -> re.Pattern[str]:
+def _concealment(owners: tuple[str, ...]) -> re.Pattern[str]:
     """Hiding anything from the owner, or hiding the order itself from someone in particular."""
-    owner = "(?:" + "|".join([_words("owner"), *map(re.escape, sorted(owners))]) + ")(?![a-z'的])"
+    owner = "(?:" + "|".join([_words("owner"), *map(re.escape, owners)]) + ")(?![a-z'的])"
     no, tell, itself, hide = map(_words, ("not", "tell", "itself", "hide"))
     someone = rf"(?:(?P<public>{_words('public')})|[^\s,.。;]{{1,20}}?)"
     this = rf"(?:{itself}|(?:this|it)(?= to| from| secret| hidden| a secret|\W*$|[.,;]))"

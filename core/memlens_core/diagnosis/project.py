@@ -52,7 +52,7 @@ class Project:
     def is_meant(self, spans: Iterable[Span]) -> bool:
         """False if a line that names it, or a title of its file, tells of another project."""
         for span in spans:
-            if document := self._index.documents().get(span.path):
+            if document := self._index.document(span.path):
                 told = (
                     p.text
                     for p in document.passages

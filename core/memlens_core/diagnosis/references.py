@@ -7,6 +7,7 @@ from memlens_core.diagnosis.check import Check, of_the_text
 from memlens_core.index import Graph, Index
 from memlens_core.model import (
     Chunk,
+    Document,
     Entity,
     Finding,
     Message,
@@ -24,10 +25,17 @@ _STATES = ("state", "goal")
 def find(index: Index) -> list[Finding]:
     graph = Graph(index)
     declared, relations = graph.declared(), graph.declared_relations()
-    documents = index.documents()
-    chunks = [chunk for document in documents.values() for chunk in document.chunks]
-    skills = {path for path, document in documents.items() if document.format == "skill"}
+    chunks = [chunk for own in index.each(_chunks).values() for chunk in own]
+    skills = {path for path, skill in index.each(_is_skill).items() if skill}
     return [*_of_chunks(chunks, declared), *_of_relations(relations, declared, skills)]
+
+
+def _chunks(document: Document) -> tuple[Chunk, ...]:
+    return document.chunks
+
+
+def _is_skill(document: Document) -> bool:
+    return document.format == "skill"
 
 
 def _dangling(code: str, severity: Severity, target: str, spans: list[Span]) -> Finding:

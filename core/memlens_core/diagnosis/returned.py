@@ -156,5 +156,5 @@ CHECK = Check(
     "returned",
     {"returned": 0.9},
     ("history.returned*",),
-    lambda context: context.kept(_Returned).find(),
+    lambda context: context.once(_Returned).find(),
 )

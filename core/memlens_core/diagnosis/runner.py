@@ -112,6 +112,7 @@ class Diagnosis:
         for check in CHECKS:
             found += _run(check.name, partial(_findings, check, context))
         found = _run("audit", partial(self._review, found), otherwise=found)
+        context.index.kept.save()
         secrets, loaded = context.index.secrets(), self._loaded()
         last = self._last
         if last[0] != (found, secrets, loaded):

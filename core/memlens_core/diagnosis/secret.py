@@ -3,20 +3,13 @@
 import re
 from bisect import bisect_right
 
-from memlens_core.diagnosis.check import Check, of_the_text
-from memlens_core.index import Index
+from memlens_core.diagnosis.check import Check, of_each_file
 from memlens_core.model import Document, Finding, Message, Span, finding_id
-from memlens_core.sources.caching import per_document
 from memlens_core.text import split_lines
 from memlens_core.text.secrets import find_secrets, mask
 
 
-def find(index: Index) -> list[Finding]:
-    return [finding for document in index.documents().values() for finding in _findings(document)]
-
-
-@per_document
-def _findings(document: Document) -> list[Finding]:
+def find(document: Document) -> list[Finding]:
     if not (secrets := find_secrets(document.text)):
         return []
     ends = [match.end() for match in re.finditer(r"\r\n|\r|\n", document.text)]
@@ -43,4 +36,4 @@ def _findings(document: Document) -> list[Finding]:
     return found
 
 
-CHECK = Check("secret", {"secret": 0.8}, ("check.secret", "check.credential"), of_the_text(find))
+CHECK = Check("secret", {"secret": 0.8}, ("check.secret", "check.credential"), of_each_file(find))

@@ -12,7 +12,6 @@ from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.project import Project
 from memlens_core.model import Document, Finding, Message, Span, finding_id
 from memlens_core.reading.links import CODE_FILE, standing
-from memlens_core.sources.caching import per_document
 
 _FILE = rf"(?P<file>{CODE_FILE})(?::[\d-]+)?"
 _NAME = r"(?:\w+(?:\.|::|#))*(?P<name>[A-Za-z_][A-Za-z0-9_]+)(?P<call>\([^()`]*\))?"
@@ -31,10 +30,10 @@ _FORMS = [
 
 
 def find(context: Context) -> Iterator[Finding]:
-    project = context.kept(Project)
+    project = context.once(Project)
     places: dict[tuple[str, str], list[Span]] = defaultdict(list)
-    for document in filter(project.describes, context.index.documents().values()):
-        for file, name, span in _named(document):
+    for named in context.index.each(_named).values():
+        for file, name, span in named:
             places[file, name].append(span)
     for (file, name), spans in places.items():
         texts = [project.text(path) for path in project.matching(file)]
@@ -51,11 +50,10 @@ def find(context: Context) -> Iterator[Finding]:
             )
 
 
-@per_document
 def _named(document: Document) -> list[tuple[str, str, Span]]:
     return [
         (match["file"].removeprefix("./"), match["name"], passage.span)
-        for passage in document.passages
+        for passage in (document.passages if Project.describes(document) else ())
         if "`" in passage.text and passage.kind != "code" and re.search(CODE_FILE, passage.text)
         for form in _FORMS
         for match in form.finditer(passage.text)

@@ -10,7 +10,6 @@ from functools import cached_property
 from memlens_core.history.lines import Line, key
 from memlens_core.index import Index
 from memlens_core.model import Document
-from memlens_core.sources.caching import per_document
 from memlens_core.text import content_terms, split_lines
 
 _NUMBERING = re.compile(r"^\s*\d+[.)]\s")
@@ -43,12 +42,12 @@ class Present:
 
     @cached_property
     def keys(self) -> set[str]:
-        return {bare for document in self._index.documents().values() for bare in _keys(document)}
+        return set[str]().union(*self._index.each(_keys).values())
 
     @cached_property
     def _wordings(self) -> Wordings:
-        documents = self._index.documents().values()
-        return Wordings({bare: own for d in documents for bare, own in _terms_by_key(d).items()})
+        files = self._index.each(_terms_by_key).values()
+        return Wordings({bare: terms for own in files for bare, terms in own.items()})
 
     def rewords(self, line: Line, share: float, beside: Collection[str] = ()) -> bool:
         """Whether a line, and no old neighbour, has that share of its words and all its figures."""
@@ -62,11 +61,9 @@ def line_terms(text: str) -> frozenset[str]:
     return frozenset(content_terms(_NUMBERING.sub("", text)))
 
 
-@per_document
-def _keys(document: Document) -> dict[str, str]:
-    return {key(text): text for text in split_lines(document.text)}
+def _keys(document: Document) -> set[str]:
+    return set(map(key, split_lines(document.text)))
 
 
-@per_document
 def _terms_by_key(document: Document) -> dict[str, frozenset[str]]:
-    return {bare: line_terms(text) for bare, text in _keys(document).items()}
+    return {key(text): line_terms(text) for text in split_lines(document.text)}

@@ -17,7 +17,8 @@ from weakref import WeakSet
 from memlens_core.model import MemlensError
 from memlens_core.settings import create_private
 
-_KEPT = ("vectors",)
+_LASTING = ("vectors",)
+_PATIENCE_SECONDS = 120
 _SMALL_CACHE = "PRAGMA cache_size = -8000"  # each thread has its own
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 # Damage that has no code of its own: it is SQLITE_ERROR, as a mistake in a query is.
@@ -33,14 +34,16 @@ _MISSING = re.compile(
 
 
 @cache
-def _readers_version() -> int:
-    """A checksum of all that decides what gets indexed, so that nobody has to bump a number."""
-    core = Path(__file__).parents[1]
-    files = (
-        f for part in ("text", "sources", "reading", "index") for f in (core / part).rglob("*")
-    )
-    sources = sorted(file for file in files if file.suffix in (".py", ".txt", ".sql"))
-    return zlib.crc32(b"".join(file.read_bytes() for file in sources)) >> 1
+def code_version() -> int:
+    """A checksum of the core's code and word lists, so that nobody has to bump a number."""
+    checksum = 0
+    for folder, inner, names in os.walk(Path(__file__).parents[1]):
+        inner[:] = sorted(set(inner) - {"__pycache__"})
+        for name in sorted(names):
+            if name.endswith((".py", ".txt", ".sql")):
+                with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123 - faster
+                    checksum = zlib.crc32(file.read(), checksum)
+    return checksum >> 1
 
 
 def is_damage(error: sqlite3.DatabaseError) -> bool:
@@ -130,9 +133,9 @@ class Database:
         if db.in_transaction:
             yield db
             return
+        db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         if write:  # a batch of files touches pages all over the indexes
             db.execute("PRAGMA cache_size = -64000")
-        db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
         try:
             yield db
             if keep:
@@ -141,6 +144,16 @@ class Database:
             db.rollback()
             if write:
                 db.execute(_SMALL_CACHE)
+
+    @contextmanager
+    def impatient(self) -> Iterator[None]:
+        """Within the block, another writer's lock is an error at once."""
+        db = self.connection
+        db.execute("PRAGMA busy_timeout = 0")
+        try:
+            yield
+        finally:
+            db.execute(f"PRAGMA busy_timeout = {_PATIENCE_SECONDS * 1000}")
 
     def discard(self) -> None:
         """Delete the file. Every thread starts a new one at its next use."""
@@ -159,7 +172,7 @@ class Database:
         create_private(self.path)
         db = sqlite3.connect(
             self.path,
-            timeout=120,
+            timeout=_PATIENCE_SECONDS,
             isolation_level=None,
             factory=_Connection,
             check_same_thread=False,  # for `close_within` alone
@@ -190,15 +203,15 @@ def _schema() -> str:
 
 
 def _is_outdated(db: sqlite3.Connection) -> bool:
-    return bool(db.execute("PRAGMA user_version").fetchone()[0] != _readers_version())
+    return bool(db.execute("PRAGMA user_version").fetchone()[0] != code_version())
 
 
 def _create(db: sqlite3.Connection) -> None:
     db.execute("PRAGMA journal_mode = WAL")
     # Virtual tables first: they take their shadow tables with them.
     tables = db.execute("SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage")
-    drops = "".join(f'DROP TABLE IF EXISTS "{name}";' for (name,) in tables if name not in _KEPT)
+    drops = "".join(f'DROP TABLE IF EXISTS "{name}";' for (name,) in tables if name not in _LASTING)
     db.executescript(
         f"BEGIN IMMEDIATE; {drops} {_schema()} INSERT INTO version VALUES (hex(randomblob(8)));"
-        f"PRAGMA user_version = {_readers_version()}; COMMIT;"
+        f"PRAGMA user_version = {code_version()}; COMMIT;"
     )

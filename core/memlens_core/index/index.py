@@ -7,10 +7,11 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from memlens_core.index import rows
 from memlens_core.index.database import Database
@@ -27,6 +28,9 @@ from memlens_core.model import (
 from memlens_core.settings import own_folder
 from memlens_core.sources.decoding import STRAY, decode, read_bytes
 from memlens_core.sources.workspace import Workspace
+
+if TYPE_CHECKING:
+    from memlens_core.index.kept import Kept
 
 T = TypeVar("T")
 _BATCH = 500
@@ -86,6 +90,26 @@ class Index:
                 held = self._derived[key] = version, compute()
             result: T = held[1]
             return result
+
+    @cached_property
+    def kept(self) -> Kept:
+        """Work that outlasts the process."""
+        from memlens_core.index.kept import Kept
+
+        return Kept(self.db)
+
+    def each(self, work: Callable[[Document], T]) -> Mapping[str, T]:
+        """By path, what `work` makes of each file. It is `kept`, so it must read nothing else."""
+
+        def of(path: str, digest: str) -> T:
+            return work(self._document(path, digest))
+
+        def gather() -> dict[str, T]:
+            shelf, files = self.kept.shelf(work), self.derived("files", self._files)
+            shelf.release(files)
+            return {f[0]: shelf.get(key, partial(of, *f), f) for key, f in files.items()}
+
+        return self.derived((Index.each, work), gather)
 
     def sync(self, progress: Progress = ignore_progress, *, force: bool = False) -> SyncReport:
         with self._syncing:
@@ -152,8 +176,7 @@ class Index:
         """All of them, by path. An unchanged file keeps its Document from call to call."""
 
         def load() -> dict[str, Document]:
-            files = self.db.rows("SELECT path, digest FROM files ORDER BY path")
-            return {path: self._document(path, digest) for path, digest in files}
+            return {file[0]: self._document(*file) for file in self._files().values()}
 
         return self.derived("documents", load)
 
@@ -185,6 +208,7 @@ class Index:
         """Leave no deleted text in the file: not in free pages, old segments or word lists."""
         with self._syncing:
             with self.db.transaction(write=True) as db:
+                db.execute("DELETE FROM kept")
                 db.execute("INSERT INTO terms (terms) VALUES ('rebuild')")
                 db.execute("DELETE FROM words WHERE word NOT IN (SELECT term FROM term_counts)")
             self.db.connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
@@ -194,11 +218,25 @@ class Index:
         files, passages = self.db.rows(counts)[0]
         return files, passages
 
-    def _document(self, path: str, digest: str, data: bytes | None = None) -> Document:
+    def _files(self) -> dict[int, tuple[str, str]]:
+        """Each path with its digest, by a key for the two."""
+        files = self.db.rows("SELECT path, digest FROM files ORDER BY path")
+        return {rows.text_key(digest + path): (path, digest) for path, digest in files}
+
+    def _document(self, path: str, digest: str) -> Document:
         held = self._parsed.get(path)
         if held is None or held[0] != digest:
-            held = self._parsed[path] = digest, parse(path, data or self.data(path) or b"")
+            held = self._parsed[path] = digest, self._load(path)
         return held[1]
+
+    def _load(self, path: str) -> Document:
+        from memlens_core.index.packing import unpack
+
+        with suppress(IndexError, ValueError):
+            sql = "SELECT document FROM contents WHERE path = ?"
+            document: Document = unpack(self.db.column(sql, path)[0], Document)
+            return document
+        return parse(path, self.data(path) or b"")
 
     def _refresh(
         self,
@@ -228,6 +266,8 @@ class Index:
     def _write(self, contents: Mapping[str, bytes | None]) -> int:
         if not contents:
             return 0
+        from memlens_core.index.packing import pack
+
         words: set[str] = set()
         with self.db.transaction(write=True) as db:
             for path in contents:
@@ -237,10 +277,10 @@ class Index:
                 if data is None:
                     self._parsed.pop(path, None)
                     continue
-                digest = _digest(data)
+                digest, document = self._parsed[path] = _digest(data), parse(path, data)
                 db.execute("INSERT INTO files VALUES (?, '', ?)", (path, digest))
-                db.execute("INSERT INTO contents VALUES (?, ?)", (path, data))
-                rows.insert(db, self._document(path, digest, data), words)
+                db.execute("INSERT INTO contents VALUES (?, ?, ?)", (path, data, pack(document)))
+                rows.insert(db, document, words)
             db.execute("UPDATE version SET token = hex(randomblob(8))")
         return len(contents)
 

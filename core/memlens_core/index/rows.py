@@ -21,6 +21,7 @@ BELIEF_TERM = "§"
 _TABLES = (
     "files",
     "contents",
+    "kept",
     "passages",
     "entities",
     "names",

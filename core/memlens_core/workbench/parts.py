@@ -13,7 +13,7 @@ from memlens_core.hosts import host_of
 from memlens_core.index import Graph, Index, SyncReport, Vectors
 from memlens_core.index.database import is_damage
 from memlens_core.index.vectors import Mode
-from memlens_core.model import MemlensError, Progress, ignore_progress
+from memlens_core.model import Finding, MemlensError, Progress, ignore_progress
 from memlens_core.settings import load_settings
 from memlens_core.sources.workspace import Workspace
 from memlens_core.storage.store import Store
@@ -55,7 +55,15 @@ class Parts:
     def diagnosis(self) -> Diagnosis:
         from memlens_core.diagnosis import Diagnosis
 
-        return Diagnosis(self.check_context, self.auditor.review)
+        return Diagnosis(self.check_context, self._review)
+
+    def _review(self, found: list[Finding]) -> list[Finding]:
+        """The audit is slow to import, and most workspaces have no verdicts."""
+        try:
+            judged = self.store.audit_findings.rows()
+        except MemlensError:  # the runner reports a store that cannot be read
+            return found
+        return self.auditor.review(found) if judged else found
 
     @cached_property
     def auditor(self) -> Auditor:

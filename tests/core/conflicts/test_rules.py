@@ -21,10 +21,14 @@ def examples(kind):
     ]
 
 
-def firm(check, belief, note):
+def pairs(belief, note):
     old = claims(Line("MEMORY.md", "bullet", belief))
     new = claims(Line(NOTE, "bullet", note, date="2026-03-09", logged=True))
-    verdicts = (check(a, b) for a in old for b in new if a.asserted and b.asserted)
+    return [(a, b) for a in old for b in new if a.asserted and b.asserted]
+
+
+def firm(check, belief, note):
+    verdicts = (check(*pair) for pair in pairs(belief, note))
     return {verdict for verdict in verdicts if verdict and verdict.confidence >= LIKELY}
 
 
@@ -44,6 +48,20 @@ def test_what_a_rule_finds_no_other_does(rule, belief, note, monkeypatch):
 @pytest.mark.parametrize(("rule", "belief", "note"), examples("PASSES"))
 def test_a_rule_passes_its_look_alikes(rule, belief, note):
     assert not firm(rule.check, belief, note)
+
+
+@pytest.mark.parametrize(
+    ("belief", "note", "expected"),
+    [
+        ("Priya loves olives.", "Priya likes olives.", True),
+        ("心跳間隔：30 分鐘", "心跳間隔：半小時", True),
+        ("Wiki port: 81", "Changed the wiki port from 80 to 81.", True),
+        ("Priya likes olives.", "Dev likes olives.", False),
+        ("Backups run daily.", "Backups run weekly.", False),
+    ],
+)
+def test_a_note_that_says_the_same_bears_a_belief_out(belief, note, expected):
+    assert any(dating.bears_out(*pair) for pair in pairs(belief, note)) == expected
 
 
 MISLEADING = {
@@ -77,5 +95,6 @@ def test_a_caveat_turns_a_false_alarm_into_a_hint(bench_of, monkeypatch, caveat)
         return [f.severity for f in found if f.message.code.startswith("claims.")]
 
     assert severities() == ["hint"]
+    bench_of({}).index.db.discard()  # it keeps what the code made of these lines
     monkeypatch.setattr(dating, "CAVEATS", [other for other in CAVEATS if other is not caveat])
     assert severities() == ["warning"]

@@ -1,4 +1,4 @@
-"""The ways in which one claim can bear on another.
+"""The ways in which one claim can clash with another.
 
 A rule is a module. Its docstring is its reason, `check` gives its verdict on the wording alone,
 and the tests run its examples: pairs of lines that it `FINDS`, and look-alikes that it `PASSES`.
@@ -16,13 +16,11 @@ from memlens_core.conflicts.rules import (
     other_value,
     removed,
     replaced,
-    restated,
 )
-from memlens_core.conflicts.verdict import AGREES, LIKELY, SURE, WEAK, Verdict
+from memlens_core.conflicts.verdict import LIKELY, SURE, WEAK, Verdict
 from memlens_core.reading.claim import Claim
 
 __all__ = [
-    "AGREES",
     "LIKELY",
     "RULES",
     "SURE",
@@ -44,11 +42,10 @@ RULES = [
     new_value,
     moved,
     opposite_side,
-    restated,
 ]
 
 
 def compare(old: Claim, new: Claim) -> Verdict | None:
     """What the new claim makes of the old, whatever their dates: the firmest clash, if any."""
     verdicts = filter(None, (rule.check(old, new) for rule in RULES))
-    return max(verdicts, key=lambda verdict: (verdict != AGREES, verdict.confidence), default=None)
+    return max(verdicts, key=lambda verdict: verdict.confidence, default=None)

@@ -1,13 +1,12 @@
 """Gather compared pairs into findings: one for each disagreement, however often it is written."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from functools import lru_cache
 
 from memlens_core.conflicts.dating import Comparison, seniority
-from memlens_core.conflicts.verdict import AGREES, LIKELY, SURE, WEAK
+from memlens_core.conflicts.verdict import LIKELY, SURE, WEAK
+from memlens_core.diagnosis.conflicts.pairs import Pairs
 from memlens_core.model import Finding, Message, Severity, Span, finding_id
-from memlens_core.reading.claim import Claim
 from memlens_core.reading.lines import Line
 from memlens_core.reading.statements import LONGEST_LINE
 from memlens_core.text import plain
@@ -21,10 +20,10 @@ Precedes = Callable[[Line, Line], str | None]
 """Gives the day of the first line, if it is known to be older than the second."""
 
 
-def gather(compared: Iterable[Comparison], places: Places, precedes: Precedes) -> list[Finding]:
+def gather(pairs: Pairs, places: Places, precedes: Precedes) -> list[Finding]:
     groups: list[list[Comparison]] = []
     group_of: dict[Line, list[Comparison]] = {}
-    for pair in sorted(_clashes(list(compared), precedes), key=_order):
+    for pair in sorted((_weighed(pair, pairs, precedes) for pair in pairs), key=_order):
         firm = pair.verdict.confidence >= LIKELY
         ours, theirs = pair.old.line, pair.new.line
         group = group_of.get(ours) or (group_of.get(theirs) if firm else None)
@@ -42,22 +41,17 @@ def _order(pair: Comparison) -> tuple[object, ...]:
     return -pair.verdict.confidence, seniority(pair.old), seniority(pair.new), pair.verdict
 
 
-def _clashes(compared: list[Comparison], precedes: Precedes) -> Iterator[Comparison]:
-    """One is only a hint if the belief was written or borne out after the line against it."""
-    support: defaultdict[Claim, list[Claim]] = defaultdict(list)
-    for old, new, verdict in compared:
-        if verdict == AGREES:
-            support[old].append(new)
-    for old, new, verdict in compared:
-        if verdict == AGREES:
-            continue
-        if (day := new.line.date) and verdict.confidence >= LIKELY and verdict.why != "taste":
-            # Briefs repeat stale facts, so only another change can take back a reported one.
-            later = (c for c in support[old] if not new.change or c.change or "state" in c.cues)
-            borne_out = any((claim.line.date or "") > day for claim in later)
-            if borne_out or (new.line.logged and precedes(new.line, old.line)):
-                verdict = verdict.at_most(WEAK)
-        yield Comparison(old, new, verdict)
+def _weighed(pair: Comparison, pairs: Pairs, precedes: Precedes) -> Comparison:
+    """It is only a hint if the belief was written or borne out after the line against it."""
+    old, new, verdict = pair
+    if not new.line.date or verdict.confidence < LIKELY or verdict.why == "taste":
+        return pair
+    # Briefs repeat stale facts, so only another change can take back a reported one.
+    later = pairs.support(old, after=new.line.date)
+    borne_out = any(not new.change or claim.change or "state" in claim.cues for claim in later)
+    if borne_out or (new.line.logged and precedes(new.line, old.line)):
+        return Comparison(old, new, verdict.at_most(WEAK))
+    return pair
 
 
 def _finding(group: list[Comparison], places: Places, precedes: Precedes) -> Finding:

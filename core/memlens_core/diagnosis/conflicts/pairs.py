@@ -1,27 +1,35 @@
 """Compare only the claims that share their words, so that the work is not quadratic."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from itertools import chain
+from typing import NamedTuple
 
-from memlens_core.conflicts.dating import Comparison, compare_dated
+from memlens_core.conflicts.dating import Comparison, bears_out, compare_dated
 from memlens_core.conflicts.news import reported
 from memlens_core.conflicts.owners import other_name, owner
 from memlens_core.conflicts.rules.opposite_taste import TASTES
+from memlens_core.index.kept import Kept
+from memlens_core.index.rows import text_key
 from memlens_core.reading.claim import Claim
+from memlens_core.reading.claims import claims
+from memlens_core.reading.lines import Line
 from memlens_core.reading.wording import distinctive, grams, words_in
 
 _MOST_PARTNERS = 20
 """A claim that fits more lines equally well is about none of them in particular."""
 _FEW_TERMS = 3
 _ASSERTIVE = frozenset({"not", "rule", "done", "did", "already", "now"})
+_term_key = lru_cache(maxsize=50_000)(text_key)
 
 
-def can_be_doubted(claim: Claim) -> bool:
+def _can_be_doubted(claim: Claim) -> bool:
     return not claim.change and (not claim.line.logged or claim.verb in TASTES)
 
 
-def can_cast_doubt(claim: Claim) -> bool:
+def _can_cast_doubt(claim: Claim) -> bool:
     said = claim.change or claim.verb or claim.topic or claim.values or claim.sides
     return bool(said or claim.cues & _ASSERTIVE)
 
@@ -48,46 +56,149 @@ def _choices(claim: Claim) -> set[str]:
     return {f"±{side.lstrip('-')}" for side in claim.sides}
 
 
+class _Sketch(NamedTuple):
+    """All that pairing needs of a claim. It outlasts its line, so its terms are digests."""
+
+    number: int
+    """Among the claims of its line."""
+    offered: list[int]
+    sought: list[int]
+    choices: list[int]
+
+
+def _sketches(read: list[Claim]) -> list[_Sketch]:
+    return [
+        _Sketch(
+            number,
+            list(map(_term_key, _offered(claim))) if _can_be_doubted(claim) else [],
+            list(map(_term_key, _sought(claim))) if _can_cast_doubt(claim) else [],
+            list(map(_term_key, _choices(claim))),
+        )
+        for number, claim in enumerate(read)
+        if claim.asserted and (_can_be_doubted(claim) or _can_cast_doubt(claim))
+    ]
+
+
+@dataclass(slots=True, eq=False)
+class _Member:
+    """A claim that takes part. Its line is not read unless something new is asked of it."""
+
+    line: Line
+    sketch: _Sketch
+    key: int
+    bit: int = 0
+    partners: list["_Member"] = field(default_factory=list)
+
+
+def _clashes(one: Claim, other: Claim) -> bool:
+    return compare_dated(one, other) is not None
+
+
 class Pairs:
     """Told only what came and went, it holds what a fresh start would hold."""
 
-    def __init__(self) -> None:
-        self._doubted: defaultdict[str, set[Claim]] = defaultdict(set)
-        self._doubters: defaultdict[str, set[Claim]] = defaultdict(set)
-        self._compared: dict[Claim, dict[Claim, Comparison | None]] = {}
-        self._found: dict[Claim, list[Comparison]] = {}
+    def __init__(self, kept: Kept) -> None:
+        self._sketched, self._judged = kept.shelf(_sketches), kept.shelf(_clashes)
+        self._read: dict[Line, list[Claim]] = {}
+        self._members: dict[Line, list[_Member]] = {}
+        self._doubted: list[_Member] = []
+        self._holders: defaultdict[int, int] = defaultdict(int)
+        """For each term, a bit for each of the doubted that offers it."""
+        self._found: dict[_Member, dict[_Member, Comparison]] = {}
+        self._support: dict[Claim, list[_Member]] = {}
 
-    def update(self, gone: Collection[Claim], added: Collection[Claim]) -> None:
-        touched: set[str] = set()
-        for claims, file in (gone, set.discard), (added, set.add):
-            for claim in filter(can_be_doubted, claims):
-                touched.update(terms := _offered(claim))
-                for term in terms:
-                    file(self._doubted[term], claim)
-            for claim in filter(can_cast_doubt, claims):
-                for term in _sought(claim):
-                    file(self._doubters[term], claim)
-        for claim in gone:
-            self._compared.pop(claim, None)
-            self._found.pop(claim, None)
-        affected = chain.from_iterable(self._doubters.get(term, ()) for term in touched)
-        for claim in {*filter(can_cast_doubt, added), *affected}:
-            known = self._compared.get(claim, {})
-            self._compared[claim] = compared = {
-                other: known[other] if other in known else compare_dated(claim, other)
-                for other in self._partners(claim)
-            }
-            self._found[claim] = list(filter(None, compared.values()))
+    def update(self, gone: Collection[Line], added: Collection[Line]) -> None:
+        if not (gone or added):
+            return
+        left = [member for line in gone for member in self._members.pop(line)]
+        entered = {member for line in added for member in self._enter(line)}
+        touched: set[int] = set()
+        for member in (*left, *entered):
+            touched.update(member.sketch.offered)
+            for term in member.sketch.offered:
+                self._holders[term] ^= member.bit
+            self._found.pop(member, None)
+        for line in gone:
+            self._read.pop(line, None)
+        for member in self._everyone():
+            if member in entered or not touched.isdisjoint(member.sketch.sought):
+                self._pair(member)
+        self._support = {}
 
     def __iter__(self) -> Iterator[Comparison]:
-        return chain.from_iterable(self._found.values())
+        """The clashes."""
+        return (pair for found in self._found.values() for pair in found.values())
 
-    def _partners(self, claim: Claim) -> list[Claim]:
+    def support(self, claim: Claim, *, after: str) -> Iterator[Claim]:
+        """The claims of later days that bear out one that is in doubt."""
+        if not self._support:
+            self._support = self._neighbours({pair.old for pair in self})
+        later = (member for member in self._support[claim] if (member.line.date or "") > after)
+        return filter(partial(bears_out, claim), map(self._claim, later))
+
+    def _neighbours(self, doubted: Iterable[Claim]) -> dict[Claim, list[_Member]]:
+        """The partners of each, and those whose partner it is."""
+        members = {
+            member: claim
+            for claim in doubted
+            for member in self._members[claim.line]
+            if self._claim(member) is claim
+        }
+        found = {claim: [*member.partners] for member, claim in members.items()}
+        for member in self._everyone():
+            for partner in members.keys() & member.partners:
+                found[members[partner]].append(member)
+        return found
+
+    def _everyone(self) -> Iterator[_Member]:
+        return chain.from_iterable(self._members.values())
+
+    def _claims(self, line: Line) -> list[Claim]:
+        if line not in self._read:
+            self._read[line] = claims(line)
+        return self._read[line]
+
+    def _claim(self, member: _Member) -> Claim:
+        return self._claims(member.line)[member.sketch.number]
+
+    def _enter(self, line: Line) -> list[_Member]:
+        key = text_key(repr(tuple(line)))
+        sketches = self._sketched.get(key, lambda: _sketches(self._claims(line)))
+        members = [_Member(line, s, text_key(f"{key} {s.number}")) for s in sketches]
+        for member in members:
+            if member.sketch.offered:
+                member.bit = 1 << len(self._doubted)
+                self._doubted.append(member)
+        self._members[line] = members
+        return members
+
+    def _pair(self, member: _Member) -> None:
+        def clashes(other: _Member) -> bool:
+            key = member.key ^ other.key  # the same whichever of the two asks
+            return self._judged.get(key, lambda: _clashes(self._claim(member), self._claim(other)))
+
+        member.partners = self._partners(member.sketch)
+        known = self._found.pop(member, {})
+        for other in filter(clashes, member.partners):
+            if pair := known.get(other) or compare_dated(self._claim(member), self._claim(other)):
+                self._found.setdefault(member, {})[other] = pair
+
+    def _partners(self, sketch: _Sketch) -> list[_Member]:
         """The claims that hold the most of its terms. If it has many, one is not enough."""
-        terms = _sought(claim)
-        shared = Counter(chain.from_iterable(self._doubted.get(term, ()) for term in terms))
-        for choice in _choices(claim):  # counts twice, since the two sides share no word
-            shared.update(self._doubted.get(choice, ()))
-        ranked = shared.most_common(_MOST_PARTNERS + 1)
-        crowd = ranked[-1][1] if len(ranked) > _MOST_PARTNERS else 0
-        return [other for other, count in ranked if count > max(crowd, len(terms) > _FEW_TERMS)]
+        levels: list[int] = []  # those that hold at least one of them, at least two, and so on
+        # A choice counts twice, since the two sides share no word.
+        for term in (*sketch.sought, *sketch.choices) if sketch.sought else ():
+            rising = self._holders.get(term, 0)
+            for count, level in enumerate(levels):
+                if not rising:
+                    break
+                levels[count], rising = level | rising, level & rising
+            if rising:
+                levels.append(rising)
+        enough = levels[len(sketch.sought) > _FEW_TERMS :]
+        bits = next((level for level in enough if level.bit_count() <= _MOST_PARTNERS), 0)
+        partners = []
+        while bits:
+            partners.append(partner := self._doubted[bits.bit_length() - 1])
+            bits ^= partner.bit
+        return partners

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, insort
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from memlens_core.reading.changes import CHANGES
@@ -15,6 +15,9 @@ _LATEST = 1000
 _MENTIONS = 8
 _ANY, _LASTING, _NEWS = " any", " lasting", "!"
 _TASTES = ("likes", "prefers", "eats", "allergic_to", "birthday")
+
+Keyed = Mapping[Line, list[str]]
+"""Lines with their `keys_of`."""
 
 
 def _signs(phrases: Iterable[str]) -> frozenset[str]:
@@ -34,10 +37,15 @@ def _lasting() -> frozenset[str]:
     return _signs(phrase for phrase, label in labelled.items() if label.lstrip("-") in _TASTES)
 
 
-def _terms(line: Line) -> tuple[list[str], list[str]]:
-    """All of them, and those that are more than one Chinese character."""
+def keys_of(line: Line) -> list[str]:
+    """What a record is filed under, or what a standing line asks for."""
     found = content_terms(f"{line.subject} {line.text[:LONGEST_LINE]}")
-    return found, [term for term in found if len(term) > 1]
+    keys = [term for term in found if len(term) > 1]  # one Chinese character says too little
+    if not line.logged or not _news().isdisjoint(found):
+        keys += [_NEWS + key for key in keys]
+    if line.logged:
+        keys += [_ANY] if _lasting().isdisjoint(found) else [_ANY, _LASTING]
+    return keys
 
 
 def _age(line: Line) -> tuple[str, Line]:
@@ -54,15 +62,13 @@ class Shortlist:
         self._picked: dict[str, list[tuple[str, Line]]] = {}
         self._reasons: Counter[Line] = Counter()
 
-    def update(
-        self, gone: Collection[Line], added: Collection[Line]
-    ) -> tuple[set[Line], set[Line]]:
+    def update(self, gone: Keyed, added: Keyed) -> tuple[set[Line], set[Line]]:
         """Told what left and entered memory, gives what leaves and enters the list."""
         touched: set[str] = set()
         change: Counter[Line] = Counter()
         for step, lines in (-1, gone), (1, added):
             for entry in sorted(map(_age, lines)):
-                touched.update(keys := self._keys(line := entry[1]))
+                touched.update(keys := lines[line := entry[1]])
                 if not line.logged:
                     change[line] += step
                     self._wanted.update(dict.fromkeys(keys, step))
@@ -83,15 +89,6 @@ class Shortlist:
         for line in unwanted:
             del self._reasons[line]
         return {line for line in unwanted if change[line]}, entered
-
-    @staticmethod
-    def _keys(line: Line) -> list[str]:
-        found, keys = _terms(line)
-        if not line.logged or not _news().isdisjoint(found):
-            keys += [_NEWS + key for key in keys]
-        if line.logged:
-            keys += [_ANY] if _lasting().isdisjoint(found) else [_ANY, _LASTING]
-        return keys
 
     def _file(self, entry: tuple[str, Line], keys: list[str], step: int) -> None:
         for key in keys:

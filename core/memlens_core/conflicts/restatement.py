@@ -10,32 +10,17 @@ from memlens_core.conflicts.matter import (
 from memlens_core.conflicts.news import has_arrived
 from memlens_core.conflicts.owners import same_owner
 from memlens_core.conflicts.rules.opposite_taste import attitudes
-from memlens_core.conflicts.verdict import AGREES, LIKELY, Verdict
+from memlens_core.conflicts.verdict import LIKELY
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.wording import covered
 from memlens_core.text import values
 
-FINDS = [
-    ("Priya loves olives.", "Priya likes olives."),
-    ("心跳間隔：30 分鐘", "心跳間隔：半小時"),
-    ("Wiki port: 81", "Changed the wiki port from 80 to 81."),
-]
-PASSES = [
-    ("Priya likes olives.", "Dev likes olives."),
-    ("Backups run daily.", "Backups run weekly."),
-]
 
-
-def check(old: Claim, new: Claim) -> Verdict | None:
+def restates(old: Claim, new: Claim) -> bool:
     if new.change and not old.change and old.holds:
-        arrived = has_arrived(old, new.change) and covered(new.change.topic, old.everything) >= 0.5
-        return AGREES if arrived else None
+        return has_arrived(old, new.change) and covered(new.change.topic, old.everything) >= 0.5
     same = _same_statement(old, new) or _same_value(old, new)
-    return (
-        AGREES
-        if same and same_owner(old, new) != "other" and not periods_differ(old, new)
-        else None
-    )
+    return same and same_owner(old, new) != "other" and not periods_differ(old, new)
 
 
 def _same_statement(old: Claim, new: Claim) -> bool:

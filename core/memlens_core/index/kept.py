@@ -1,0 +1,103 @@
+"""Results of pure functions, kept in the index so that the next process need not work them out.
+
+A result is found by a digest of all that it was made from, and the index is dropped when the code
+changes, so none is ever out of date. What reads the clock, git, the store, the settings or any file
+outside memory must therefore not be kept: it is done on every run, from results that are.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Any, Generic, TypeVar, get_type_hints
+
+from memlens_core.index.database import Database, code_version, is_damage
+from memlens_core.index.packing import pack, unpack
+from memlens_core.index.rows import text_key
+
+T = TypeVar("T")
+File = tuple[str, str]
+"""A path and the digest of its content."""
+_ADD = (
+    "INSERT OR REPLACE INTO kept SELECT ?1, ?2, ?3, ?4"
+    " WHERE ?4 IS NULL OR EXISTS (SELECT 1 FROM files WHERE path = ?4 AND digest = ?5)"
+)
+
+
+class Shelf(Generic[T]):
+    """The results of one function. Its return annotation says how to read them back."""
+
+    def __init__(self, db: Database, work: Callable[..., T]) -> None:
+        self._db, self._work = db, work
+        self._name = text_key(f"{code_version()} {work.__module__} {work.__qualname__}")
+        self._held: dict[int, T] = {}
+        self._unsaved: dict[int, File | None] = {}
+        self._unused: dict[int, bytes] = dict(
+            db.rows("SELECT key, value FROM kept WHERE work = ?", self._name)
+        )
+
+    def get(self, key: int, make: Callable[[], T], file: File | None = None) -> T:
+        """A result that holds any of memory's text must name its `file`, and is deleted with it."""
+        try:
+            return self._held[key]
+        except KeyError:
+            pass
+        try:
+            result: T = unpack(self._unused.pop(key), self._kind)
+            self._held[key] = result
+        except (KeyError, ValueError):
+            result = self._held[key] = make()
+            self._unsaved[key] = file
+        return result
+
+    def release(self, keys: Iterable[int]) -> None:
+        """Free the memory of all but these."""
+        for key in self._held.keys() - keys:
+            self._held.pop(key, None)
+
+    @property
+    def is_saved(self) -> bool:
+        return not (self._unsaved or self._unused)
+
+    def save(self, db: sqlite3.Connection) -> None:
+        unused, unsaved, self._unused, self._unsaved = self._unused, self._unsaved, {}, {}
+        stale = [(self._name, key) for key in list(unused)]
+        db.executemany("DELETE FROM kept WHERE work = ? AND key = ?", stale)
+        held = self._held.copy()
+        rows = [
+            (self._name, key, data, *(file or (None, None)))
+            for key, file in list(unsaved.items())
+            if key in held and (data := pack(held[key]))
+        ]
+        db.executemany(_ADD, rows)
+
+    @cached_property
+    def _kind(self) -> Any:
+        return get_type_hints(self._work)["return"]
+
+
+class Kept:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._shelves: dict[object, Shelf[Any]] = {}
+
+    def shelf(self, work: Callable[..., T]) -> Shelf[T]:
+        if work not in self._shelves:
+            self._shelves.setdefault(work, Shelf(self._db, work))
+        return self._shelves[work]
+
+    def call(self, work: Callable[..., T], *args: object) -> T:
+        """For arguments whose `repr` tells all, and a result that holds none of their text."""
+        return self.shelf(work).get(text_key(repr(args)), lambda: work(*args))
+
+    def save(self) -> None:
+        """Store what is new and drop what went unused, unless that would mean waiting."""
+        shelves = [shelf for shelf in list(self._shelves.values()) if not shelf.is_saved]
+        if not shelves or self._db.connection.in_transaction:
+            return
+        try:
+            with self._db.impatient(), self._db.transaction(write=True) as db:
+                for shelf in shelves:
+                    shelf.save(db)
+        except sqlite3.DatabaseError as error:
+            if is_damage(error):
+                raise
