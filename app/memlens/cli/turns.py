@@ -124,7 +124,7 @@ def ask_command(
     for span in spans:
         show(say("turns.leaving_out", at=span, text=excerpt(span.source, _WIDTH)), err=True)
     consents = yes or not sys.stdin.isatty()  # a script that runs this command means it
-    if not (consents or click.confirm(say("turns.confirm_ask", agent=agent, count=1), err=True)):
+    if not (consents or click.confirm(say("turns.confirm_ask", agent=agent), err=True)):
         return 1
     show(say("turns.asking", agent=agent), dim=True, err=True)
     answer = bench.asking.ask(question, contents)

@@ -152,6 +152,6 @@ class Answers(Container):
 async def agreed_to_ask(app: Shell[Any], bench: Workbench, query: str) -> str:
     """The agent's name, if the user will pay for two of its turns."""
     agent = await app.in_thread(bench.asking.agent)
-    question = say("turns.confirm_ask", agent=agent, count=len(_SIDES))
+    question = say("turns.confirm_twice", agent=agent)
     dialog = Confirm(question, say("turns.ask"), [notice(f"❯ {query}", "")])
     return agent if await app.push_screen_wait(dialog) else ""

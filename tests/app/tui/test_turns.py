@@ -26,7 +26,7 @@ def root(write):
 async def test_pick_a_turn_trace_a_sentence_and_find_who_wrote_the_line(root):
     async with using(root) as user:
         await user.press("ctrl+t")
-        assert "✗ What shall I cook" in user.pane("turns")
+        assert "✗ What shall I cook" in user.pane("turns") and "Stew" in user.pane("exchange")
         await user.press("ctrl+o")
         assert "Sorry" not in user.pane("turns") and "he hates it" in user.pane("exchange")
         await user.press("enter")

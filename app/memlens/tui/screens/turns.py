@@ -66,7 +66,7 @@ class TurnsScreen(View[Turn | str | None]):
             yield PasteBox(compact=True, placeholder=say("turns.placeholder"))
         with Container(classes="columns"):
             yield RowList("turns", say("turns.pane_turns"))
-            yield RowList("exchange")
+            yield RowList("exchange", say("turns.pane_exchange"))
         yield KeyBar()
 
     @property
@@ -101,6 +101,8 @@ class TurnsScreen(View[Turn | str | None]):
                 title = say("turns.pane_corrected" if wanted[1] else "turns.pane_turns")
                 self._list.set_title(self._line if self._authors and not any(wanted) else title)
                 self._list.show(rows)
+                if _opens_with_a_correction(rows) and not self._authors:
+                    self._list.action_move(1)
                 self._preview()
         finally:
             self._looking = False
@@ -148,3 +150,11 @@ class TurnsScreen(View[Turn | str | None]):
 
     def action_help(self) -> None:
         self.visit(help_dialog(self, "turns"))
+
+
+def _opens_with_a_correction(rows: Sequence[Row]) -> bool:
+    """If so, the turn to trace is the second: the first holds only the apology."""
+    match [row.value for row in rows if isinstance(row.value, Turn)]:
+        case [newest, earlier, *_]:
+            return earlier.correction == newest.question != ""
+    return False
