@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memlens_core.hosts.places import real
 from memlens_core.llm import programs
+from memlens_core.llm.failures import RequestFailed
 from memlens_core.model import MemlensError
 from memlens_core.storage.scratch import scratch_folder
 
@@ -55,5 +56,9 @@ class Asker:
                 for path in files:
                     copy.put(path)
                 return self.run(copy, question, cancel).strip()
+        except RequestFailed as error:
+            if error.message.code == "endpoint.timeout":  # whose advice is for the chat model
+                raise MemlensError("turns.timed_out", agent=self.label, seconds=SECONDS) from error
+            raise
         except OSError as error:
             raise MemlensError("turns.no_copy", cause=str(error)) from error

@@ -8,7 +8,6 @@ import os
 import re
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -63,7 +62,7 @@ def not_a_command(prompt: str) -> str:
 
 def claude_result(done: programs.Done) -> dict[str, Any]:
     """What `--output-format=json` gave, if the run succeeded."""
-    result = json_in(done.stdout)
+    result = next(programs.json_in(done.stdout), None)
     if isinstance(result, list) and result:  # every event, if the user has set `verbose`
         result = result[-1]
     match result:
@@ -93,7 +92,7 @@ def _ask_openclaw(
     }
     arguments = [*command, *_OPENCLAW, *_model_option(chosen)]
     done = programs.run(arguments, variables, prompt, chosen.timeout, cancel)
-    match json_in(done.stdout):
+    match next(programs.json_in(done.stdout), None):
         case {"ok": True, "outputs": [{"text": str(text)}]} if not done.returncode:
             return text
         case {"error": {"message": str(cause)}}:
@@ -103,14 +102,6 @@ def _ask_openclaw(
 
 def _model_option(chosen: Agent) -> list[str]:
     return [f"--model={chosen.model}"] if chosen.model else []
-
-
-def json_in(output: str) -> Any:
-    """Warnings may come before it or after it."""
-    for start in re.finditer(r"^[{\[]", output, re.MULTILINE):
-        with suppress(ValueError, RecursionError):
-            return json.JSONDecoder().raw_decode(output, start.start())[0]
-    return None
 
 
 _AGENTS = {

@@ -1,14 +1,17 @@
 """A program as the model: the prompt goes to its stdin, and the reply is its stdout."""
 
+import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from memlens_core import process
 from memlens_core.llm.failures import RequestFailed, quoted
@@ -64,6 +67,13 @@ def run(
         raise RequestFailed("endpoint.timeout", url=name, seconds=seconds) from error
     except OSError as error:
         raise MemlensError("endpoint.cannot_start", command=name, cause=str(error)) from error
+
+
+def json_in(output: str) -> Iterator[Any]:
+    """Each document that begins a line. Warnings may stand between them."""
+    for start in re.finditer(r"^[{\[]", output, re.MULTILINE):
+        with suppress(ValueError, RecursionError):
+            yield json.JSONDecoder().raw_decode(output, start.start())[0]
 
 
 def failure(done: Done, cause: str = "") -> RequestFailed:

@@ -11,6 +11,7 @@ import pytest
 
 from fake_openclaw import FakeOpenClaw
 from memlens_core import Workbench
+from memlens_core.hosts.claude import asking
 from transcripts import install_claude, store_login
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a Unix script")
@@ -33,6 +34,13 @@ def test_at_a_terminal_it_asks_first(write, cli, monkeypatch):
     monkeypatch.setattr("click.termui.visible_prompt_func", lambda _: "n")
     assert cli("host", "ask", "Dinner?", "-w", root).code == 1 and not asked.exists()
     assert cli("host", "ask", "Dinner?", "--yes", "-w", root).code == 0 and asked.exists()
+
+
+def test_an_agent_that_takes_too_long_is_stopped(write, cli, monkeypatch):
+    install_claude(monkeypatch)
+    monkeypatch.setattr(asking, "SECONDS", 0.2)
+    done = cli("host", "ask", "Think slowly", "-w", write({"CLAUDE.md": MEMORY}))
+    assert "Claude Code did not answer" in done.err
 
 
 def test_what_cannot_be_asked_says_why(write, cli, monkeypatch):

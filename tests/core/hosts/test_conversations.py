@@ -171,6 +171,7 @@ def test_openclaws_turns_with_their_searches_and_writes(openclaw, write, cli):
     call = {"type": "toolCall", "id": "c", "name": "write", "arguments": {"path": "memory/pets.md"}}
     patch = {"patch": "--- a\n+++ a\n@@ -0,0 +1 @@\n+- Mochi eats salmon.\n"}
     note = {"path": "memory/pets.md", "startLine": 1, "snippet": "# Pets\n- Mochi eats salmon."}
+    note["snippet"] += "\n\nSource: memory/pets.md#L1-L2"
     old = {"source": "sessions", "path": "sessions/x", "snippet": "Assistant: The vet is Dr Lin."}
     messages = [
         {"role": "user", "content": f"{stamp}The cat had salmon once."},
@@ -192,6 +193,7 @@ def test_openclaws_turns_with_their_searches_and_writes(openclaw, write, cli):
     assert [(s["path"], s["line"], s["how"]) for s in traced["suspects"]] == [
         ("memory/pets.md", 2, "searched")
     ]
+    assert "Source:" not in str(traced["had"])
     assert "earlier conversation" in cli("trace", "--turn", asked["id"], "--sentence", "vet").out
     assert cli("turns", "--wrote", "memory/pets.md:2", "--json").json["turns"][0] == told
     entry = "- Mochi eats salmon. [score=0.9 recalls=3 avg=0.8 source=memory/pets.md:2-2]"

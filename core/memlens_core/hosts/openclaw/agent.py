@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from memlens_core.hosts.base import Status
-from memlens_core.hosts.openclaw.config import expand, read_config, setting
+from memlens_core.hosts.config import value_at
+from memlens_core.hosts.openclaw.config import expand, read_config
 from memlens_core.hosts.openclaw.discovery import home, user_path
 from memlens_core.hosts.places import is_file, is_folder, real
 from memlens_core.model import MemlensError, Message
@@ -38,7 +39,7 @@ class Agent:
     @property
     def database(self) -> Path:
         """Looked for each time, since a reindex may create it."""
-        stated = next(filter(None, (setting(t, "store.path", str) for t in self._search)), None)
+        stated = next(filter(None, (value_at(t, str, "store", "path") for t in self._search)), None)
         march = self.state / "memory" / f"{self.id}.sqlite"
         if stated:
             march = user_path(expand(stated, self.config).replace("{agentId}", self.id))
@@ -50,26 +51,30 @@ class Agent:
 
     @property
     def searches(self) -> bool:
-        stated = (setting(table, "enabled", bool) for table in self._search)
+        stated = (value_at(table, bool, "enabled") for table in self._search)
         return next((value for value in stated if value is not None), True)
 
     @property
     def dreams(self) -> bool:
-        key = "plugins.entries.memory-core.config.dreaming.enabled"
-        stated = setting(self.config, key, bool)
+        plugin = value_at(self.config, dict, "plugins", "entries", "memory-core")
+        stated = value_at(plugin, bool, "config", "dreaming", "enabled")
         return not self.march if stated is None else stated
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return value_at(self.config, dict, "agents", "defaults") or {}
 
     def option(self, key: str) -> Any:
         """The agent's own value, or else the default for all agents."""
-        return self.entry.get(key) or setting(self.config, f"agents.defaults.{key}", object)
+        return self.entry.get(key) or self.defaults.get(key)
 
     def extra_paths(self) -> Iterator[tuple[Path, str]]:
         """Each file or folder, with the glob that narrows it, if any."""
         for table in reversed(self._search):
-            for item in setting(table, "extraPaths", list) or ():
-                path = item if isinstance(item, str) else setting(item, "path", str)
+            for item in value_at(table, list, "extraPaths") or ():
+                path = item if isinstance(item, str) else value_at(item, str, "path")
                 if path and path.strip():
-                    pattern = setting(item, "pattern", str) or ""
+                    pattern = value_at(item, str, "pattern") or ""
                     yield user_path(expand(path, self.config), self.home), pattern
 
     @property
@@ -80,10 +85,10 @@ class Agent:
     def _search(self) -> list[object]:
         """The tables of search settings, the most specific first."""
         return [
-            setting(self.entry, "memory.search", dict),
-            setting(self.entry, "memorySearch", dict),
-            setting(self.config, "memory.search", dict),
-            setting(self.config, "agents.defaults.memorySearch", dict),
+            value_at(self.entry, dict, "memory", "search"),
+            value_at(self.entry, dict, "memorySearch"),
+            value_at(self.config, dict, "memory", "search"),
+            value_at(self.config, dict, "agents", "defaults", "memorySearch"),
         ]
 
 
@@ -99,16 +104,16 @@ def roster(
         except MemlensError as error:
             status.problems.append(problem := error.message)
 
-    def path_at(table: object, key: str) -> Path | None:
-        text = (setting(table, key, str) or "").strip()
+    def workspace_in(table: object) -> Path | None:
+        text = (value_at(table, str, "workspace") or "").strip()
         return user_path(expand(text, config)) if text else None
 
     entries = _entries(config)
-    shared = path_at(config, "agents.defaults.workspace")
+    shared = workspace_in(value_at(config, dict, "agents", "defaults"))
     owner = _owner(config, entries)
     for name, entry in entries.items():
         # Today's place first, then where the March release would have it.
-        if stated := path_at(entry, "workspace") or (name == owner and (shared or default)):
+        if stated := workspace_in(entry) or (name == owner and (shared or default)):
             places = [stated]
         elif name == owner:
             places = [state / "workspace"]
@@ -120,9 +125,9 @@ def roster(
 
 
 def _entries(config: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    listed = setting(config, "agents.list", list) or ()
-    named = setting(config, "agents.entries", dict) or {
-        setting(entry, "id", str) or "": entry for entry in listed
+    listed = value_at(config, list, "agents", "list") or ()
+    named = value_at(config, dict, "agents", "entries") or {
+        value_at(entry, str, "id") or "": entry for entry in listed
     }
     entries: dict[str, dict[str, Any]] = {
         re.sub("[^a-z0-9_-]+", "-", name.lower()).strip("-")[:64] or "main": entry
@@ -135,5 +140,5 @@ def _entries(config: dict[str, Any]) -> dict[str, dict[str, Any]]:
 def _owner(config: dict[str, Any], entries: dict[str, dict[str, Any]]) -> str | None:
     """The agent that gets the default workspace."""
     marked = [name for name, entry in entries.items() if entry.get("default") is True]
-    first_wins = len(entries) == 1 or not setting(config, "agents.entries", dict)
+    first_wins = len(entries) == 1 or not value_at(config, dict, "agents", "entries")
     return next(iter(marked or (entries if first_wins else ())), None)

@@ -12,12 +12,14 @@ from functools import partial
 from typing import Any
 
 from memlens_core.hosts.asking import SECONDS, Asker, Copy
+from memlens_core.hosts.config import value_at
 from memlens_core.hosts.openclaw import lending
 from memlens_core.hosts.openclaw.agent import Agent
-from memlens_core.hosts.openclaw.config import expand, setting
+from memlens_core.hosts.openclaw.command import NO_DREAMING
+from memlens_core.hosts.openclaw.config import expand
 from memlens_core.hosts.places import names_in, real
 from memlens_core.llm import programs
-from memlens_core.llm.agents import json_in, not_a_command
+from memlens_core.llm.agents import not_a_command
 from memlens_core.llm.failures import RequestFailed
 from memlens_core.model import MemlensError
 
@@ -69,7 +71,7 @@ def _ask(
             run("memory", "index", f"--agent={agent.id}")
     options = f"--cwd={workspace}", f"--state-dir={state}", f"--config={file}", "--message-file=-"
     done = run("agent", "exec", *options, "--json", stdin=not_a_command(question))
-    match json_in(done.stdout):
+    match next(programs.json_in(done.stdout), None):
         case {"ok": True, "final": str(answer)}:
             return answer
         case {"error": {"message": str(cause)}}:
@@ -83,8 +85,8 @@ def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
         {"path": str(copy.of(real(path))), **({"pattern": pattern} if pattern else {})}
         for path, pattern in agent.extra_paths()
     ]
-    search = _kept(setting(agent.config, "memory.search", dict) or {}) | {"extraPaths": extra}
-    defaults = _kept(_defaults(agent))
+    search = _kept(value_at(agent.config, dict, "memory", "search") or {}) | {"extraPaths": extra}
+    defaults = _kept(agent.defaults)
     entry = _kept(agent.entry) | {"workspace": str(copy.of(agent.workspace))}
     providers = [*_providers(agent), _embedder(entry, search)]
     logins = lending.with_logins(agent, providers, needed=providers[0])
@@ -92,7 +94,7 @@ def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
     # A plugin that it came with has its provider's name, or the first word of it.
     usual = (name for provider in providers for name in (provider, provider.partition("-")[0]))
     return {name: agent.config[name] for name in _SECTIONS if name in agent.config} | {
-        "models": (setting(agent.config, "models", dict) or {}) | {"providers": logins},
+        "models": (value_at(agent.config, dict, "models") or {}) | {"providers": logins},
         "agents": {"defaults": defaults | {"skipBootstrap": True}, "entries": {agent.id: entry}},
         "memory": {"search": search},
         "tools": _TOOLS,
@@ -100,7 +102,7 @@ def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
         "plugins": {
             "allow": sorted({"memory-core", *usual, *installed}),
             "load": {"paths": list(filter(None, installed.values()))},
-            "entries": {"memory-core": {"config": {"dreaming": {"enabled": False}}}},
+            **NO_DREAMING,
         },
         "logging": {"file": str(copy.top / "openclaw.log")},
         "update": {"checkOnStart": False},
@@ -109,8 +111,8 @@ def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
 
 
 def _embedder(entry: dict[str, Any], search: dict[str, Any]) -> str:
-    own = setting(entry, "memory.search.provider", str)
-    return own or setting(search, "provider", str) or "openai"
+    own = value_at(entry, str, "memory", "search", "provider")
+    return own or value_at(search, str, "provider") or "openai"
 
 
 def _kept(table: dict[str, Any]) -> dict[str, Any]:
@@ -142,8 +144,8 @@ def _without_keys(value: Any, agent: Agent, variables: dict[str, str], hide: boo
 def _models(agent: Agent) -> list[str]:
     """As `provider/model`: the agent's own, and those that it falls back on."""
     stated = agent.option("model")
-    fallbacks = setting(stated, "fallbacks", list) or ()
-    named = stated, setting(stated, "primary", str), *fallbacks
+    fallbacks = value_at(stated, list, "fallbacks") or ()
+    named = stated, value_at(stated, str, "primary"), *fallbacks
     return [expand(model, agent.config) for model in named if isinstance(model, str)]
 
 
@@ -154,19 +156,18 @@ def _providers(agent: Agent) -> list[str]:
 
 def _foreign_runtimes(agent: Agent) -> Iterator[str]:
     """Another program that would run the turn, with tools that OpenClaw's config cannot forbid."""
-    if setting(agent.entry, "runtime.type", str) == "acp":
+    if value_at(agent.entry, str, "runtime", "type") == "acp":
         yield "acp"
-    policies = [setting(t, "models", dict) or {} for t in (agent.entry, _defaults(agent))]
-    providers = setting(agent.config, "models.providers", dict) or {}
+    policies = [value_at(t, dict, "models") or {} for t in (agent.entry, agent.defaults)]
+    providers = value_at(agent.config, dict, "models", "providers") or {}
     for model in _models(agent):
         provider = model.partition("/")[0]
         tables = [policy.get(name) for policy in policies for name in (model, f"{provider}/*")]
-        tables += providers.get(provider), *(setting(providers.get(provider), "models", list) or ())
-        stated = {setting(table, "agentRuntime.id", str) or "auto" for table in tables}
+        tables += (
+            providers.get(provider),
+            *(value_at(providers.get(provider), list, "models") or ()),
+        )
+        stated = {value_at(table, str, "agentRuntime", "id") or "auto" for table in tables}
         yield from sorted(stated - _OWN_RUNTIMES)
         if provider.endswith("-cli"):
             yield provider
-
-
-def _defaults(agent: Agent) -> dict[str, Any]:
-    return setting(agent.config, "agents.defaults", dict) or {}

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 import threading
@@ -13,15 +12,17 @@ from typing import Any
 
 from memlens_core import limits, process
 from memlens_core.hosts.base import Answer, Recalled
+from memlens_core.hosts.config import value_at
 from memlens_core.hosts.openclaw.agent import Agent
-from memlens_core.hosts.openclaw.config import setting
 from memlens_core.hosts.openclaw.discovery import home
 from memlens_core.hosts.places import is_file, is_folder, real
+from memlens_core.llm import programs
+from memlens_core.llm.failures import quoted
 from memlens_core.model import MemlensError, Span
 from memlens_core.settings import config_path
 
 TIMEOUTS: dict[str, float] = {"memory index": 900, "memory search": 180, "--version": 60}
-_NO_DREAMING = {"entries": {"memory-core": {"config": {"dreaming": {"enabled": False}}}}}
+NO_DREAMING = {"entries": {"memory-core": {"config": {"dreaming": {"enabled": False}}}}}
 _FIRST_DREAMING = (2026, 4)
 _LOCKED = re.compile("Timed out waiting for memory workspace lock")
 _LOCK_TRIES = 8
@@ -31,11 +32,9 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def find_program(command: Sequence[str]) -> Path:
-    name = command[0] if command else ""
-    found = "\0" not in name and shutil.which(os.path.expanduser(name))  # noqa: PTH111
-    if not found:
-        raise MemlensError("host.no_program", command=name, config=config_path())
-    return Path(found).absolute()
+    if not (found := programs.find(command)):
+        raise MemlensError("host.no_program", command="".join(command[:1]), config=config_path())
+    return found
 
 
 class Command:
@@ -59,12 +58,12 @@ class Command:
         with tempfile.TemporaryDirectory(prefix="memlens-") as scratch:
             quiet = self._without_dreaming(Path(scratch)) if self._records_recalls() else {}
             out = self._run("memory search", *options, **quiet)
-        report = _json_in(out)
+        report = _report_in(out)
         try:
             hits = tuple(_hit(result, name_of) for result in report["results"])
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise MemlensError("host.bad_answer", text=_cause(out, "")) from error
-        return Answer(hits, setting(report, "warning", str) or "")
+        return Answer(hits, value_at(report, str, "warning") or "")
 
     def _records_recalls(self) -> bool:
         """The March release records none, and would refuse the setting that stops them."""
@@ -78,7 +77,7 @@ class Command:
         config = self._agent.config_path
         included = {"$include": str(config)} if is_file(config) else {}
         overlay = scratch / "openclaw.json"
-        overlay.write_text(json.dumps(included | {"plugins": _NO_DREAMING}), "utf-8")
+        overlay.write_text(json.dumps(included | {"plugins": NO_DREAMING}), "utf-8")
         roots = config.parent, real(config).parent, os.environ.get("OPENCLAW_INCLUDE_ROOTS")
         return {
             "OPENCLAW_CONFIG_PATH": str(overlay),
@@ -132,24 +131,18 @@ def _hit(result: Any, name_of: Callable[[str], str]) -> Recalled:
     return Recalled(span, text.lstrip("\ufeff").rstrip(), float(result["score"]), transcript)
 
 
-def _json_in(out: str) -> Any:
-    """Plugins may log before and after the document."""
-    for start in re.finditer(r"^\{", out, re.M):
-        try:
-            report = json.JSONDecoder().raw_decode(out, start.start())[0]
-        except (ValueError, RecursionError):
-            continue
-        if report.keys() & {"results", "error"}:
-            return report
-    return None
+def _report_in(out: str) -> Any:
+    """Plugins may log JSON of their own."""
+    tables = (found for found in programs.json_in(out) if isinstance(found, dict))
+    return next((table for table in tables if table.keys() & {"results", "error"}), None)
 
 
 def _cause(out: str, err: str) -> str:
-    report = _json_in(out)
-    stated = setting(report, "error.message", str) or setting(report, "error", str)
+    report = _report_in(out)
+    stated = value_at(report, str, "error", "message") or value_at(report, str, "error")
     reason = re.search(r"Reason: (.+)", err)
     return _last_words(stated or (reason[1] if reason else err.strip() or out))
 
 
 def _last_words(text: str) -> str:
-    return " ".join(_COLOUR.sub("", text).split())[-400:]
+    return quoted(_COLOUR.sub("", text), tail=True)

@@ -4,12 +4,12 @@ import json
 import os
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from memlens_core.hosts.config import value_at
 from memlens_core.hosts.places import is_file
 from memlens_core.model import MemlensError
 
-T = TypeVar("T")
 _INCLUDE_DEPTH = 10
 _VARIABLE = re.compile(r"\$(\$?)\{([A-Z_][A-Z0-9_]*)\}")
 
@@ -24,13 +24,6 @@ def read_config(path: Path) -> dict[str, Any]:
     return config
 
 
-def setting(table: object, key: str, kind: type[T]) -> T | None:
-    """The value at a dotted key, if it is of that kind."""
-    for step in key.split("."):
-        table = table.get(step) if isinstance(table, dict) else None
-    return table if isinstance(table, kind) else None
-
-
 def expand(text: str, config: dict[str, Any]) -> str:
     """A variable with no value stays as written, as it does for OpenClaw."""
 
@@ -38,7 +31,7 @@ def expand(text: str, config: dict[str, Any]) -> str:
         escaped, name = match.groups()
         if escaped:
             return match[0][1:]
-        own = setting(config, f"env.vars.{name}", str) or setting(config, f"env.{name}", str)
+        own = value_at(config, str, "env", "vars", name) or value_at(config, str, "env", name)
         return os.environ.get(name) or own or match[0]
 
     return _VARIABLE.sub(value, text)

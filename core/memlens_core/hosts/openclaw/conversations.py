@@ -45,6 +45,7 @@ _NOT_SAID = re.compile(
     r"\[\[\s*reply_to[^\]]*\]\]|<think>.*?</think>|</?final>|\A\s*(?:HEARTBEAT_OK|NO_REPLY)\s*\Z",
     re.S,
 )
+_CITATION = re.compile(r"\n+Source: .*#L\d+(?:-L\d+)?\Z")
 
 
 def conversations(agent: Agent) -> list[Conversation]:
@@ -129,6 +130,7 @@ class _Reader:
                     yield Seen("searched", None, text, query=query, recalled=True)
                 case {"path": str(path), "snippet": str(text)}:
                     file = user_path(path, self._workspace)
+                    text = _CITATION.sub("", text)
                     yield Seen("searched", file, text, _line(result.get("startLine")), query)
 
 
