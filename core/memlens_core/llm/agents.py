@@ -62,7 +62,7 @@ def not_a_command(prompt: str) -> str:
 
 def claude_result(done: programs.Done) -> dict[str, Any]:
     """What `--output-format=json` gave, if the run succeeded."""
-    result = next(programs.json_in(done.stdout), None)
+    result: Any = next(programs.json_in(done.stdout), None)
     if isinstance(result, list) and result:  # every event, if the user has set `verbose`
         result = result[-1]
     match result:
