@@ -6,12 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
+from textual import events
+
 from memlens.tui.engine import Engine
 from memlens.tui.repairs import Repairs
 from memlens.tui.screens.dialogs import help_dialog
 from memlens.tui.shell import View
+from memlens.tui.typeahead import Keystroke
 from memlens_core import Workbench
 from memlens_core.values import Finding, Span
+
+_UNASKED = ("accept", "accept_news", "accept_all", "put_back", "take_back")
+"""These act with no further question, so their line must have been seen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +41,10 @@ class Page(View[Span | None]):
         super().__init__()
         self.backend = backend
         self.bench, self.engine, self.repairs = backend.bench, backend.engine, backend.repairs
+
+    def accepts(self, key: Keystroke) -> bool:
+        bound = isinstance(key, events.Key) and self.active_bindings.get(key.key)
+        return not (bound and bound.binding.action in _UNASKED) or self.was_seen_before(key)
 
     def take_findings(self, findings: Sequence[Finding]) -> None:
         """A check has ended while this page was open."""

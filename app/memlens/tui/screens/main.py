@@ -131,11 +131,6 @@ class MainScreen(Page):
         typed_blind = key.time < self._shown_at  # the findings, too, bear on what is selected
         return not (self.engine.answering or (typed_blind and self.engine.check.busy))
 
-    def accepts(self, key: Keystroke) -> bool:
-        """A line is put back with no further question, so it must have been seen."""
-        bound = isinstance(key, events.Key) and self.active_bindings.get(key.key)
-        return not (bound and bound.binding.action == "put_back") or self.was_seen_before(key)
-
     def _ask(self, **changes: object) -> None:
         was = self.engine.question
         question = replace(was, **changes)  # type: ignore[arg-type]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container, Vertical
@@ -21,7 +21,6 @@ from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.text import styled
-from memlens.tui.typeahead import Keystroke
 from memlens.words import say
 from memlens_core.values import Replay, Tiding
 
@@ -100,12 +99,6 @@ class NewsScreen(Page):
         if action == "edit":
             return bool(self._tidings) and self._tiding.now is not None
         return bool(self._tidings) or action in ("back", "help")
-
-    def accepts(self, key: Keystroke) -> bool:
-        """These ask no further question, so the line must have been seen."""
-        bound = isinstance(key, events.Key) and self.active_bindings.get(key.key)
-        unasked = bound and bound.binding.action in ("accept_news", "accept_all", "take_back")
-        return not unasked or self.was_seen_before(key)
 
     def action_accept_news(self) -> None:
         self.flow(lambda: self._accept([self._tiding]))

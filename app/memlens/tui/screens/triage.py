@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from textual import events, on
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
@@ -28,7 +28,6 @@ from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.sides import Side, sides_of, suggestion_for
 from memlens.tui.text import styled
-from memlens.tui.typeahead import Keystroke
 from memlens.words import say, word
 from memlens_core.values import Anchor, Edit, Finding, Former, Replay, Span
 
@@ -189,12 +188,6 @@ class TriageScreen(Page):
             "dismiss_group": sum(finding.kind == kind for finding in self._findings) > 1,
             "restore_finding": bool(self._dismissed),
         }.get(action, True)
-
-    def accepts(self, key: Keystroke) -> bool:
-        """These write with no further question, so the line must have been seen."""
-        bound = isinstance(key, events.Key) and self.active_bindings.get(key.key)
-        unasked = bound and bound.binding.action in ("accept", "put_back")
-        return not unasked or self.was_seen_before(key)
 
     def _repair(self, steps: Callable[[], Awaitable[Replay | None]]) -> None:
         async def repair() -> None:
