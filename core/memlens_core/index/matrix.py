@@ -3,6 +3,7 @@
 import struct
 import threading
 from collections.abc import Collection, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -82,13 +83,15 @@ class Matrix:
 
     def mask(self, keys: Collection[int | None], count: int) -> Floats:
         wanted = set(keys)
-        return np.array([key in wanted for key in self._keys[:count]], np.float32)
+        return np.fromiter(map(wanted.__contains__, self._keys), np.float32, count)
 
     def cosines(self, query: Floats, keys: Sequence[int | None]) -> list[float]:
-        return [
-            float((self._rows[rows] @ query * self._scales[rows]).max()) if rows else 0.0
-            for rows in map(self._windows, keys)
-        ]
+        windows = list(map(self._windows, keys))
+        rows = [row for own in windows for row in own]
+        if not rows:
+            return [0.0] * len(keys)
+        scores = iter((self._rows[rows] @ query * self._scales[rows]).tolist())
+        return [max(islice(scores, len(own)), default=0.0) for own in windows]
 
     def vectors(self, keys: Sequence[int | None]) -> Floats:
         result = np.zeros((len(keys), self._rows.shape[1]), np.float32)
@@ -97,13 +100,13 @@ class Matrix:
                 result[position] = self._scales[rows] @ self._rows[rows]
         return unit(result)
 
-    def _windows(self, key: int | None) -> slice | None:
+    def _windows(self, key: int | None) -> range:
         if key is None or key not in self._first_row:
-            return None
+            return range(0)
         stop = start = self._first_row[key]
         while stop < len(self._keys) and self._keys[stop] == key:
             stop += 1
-        return slice(start, stop)
+        return range(start, stop)
 
     def _grow(self, capacity: int, width: int) -> None:
         rows, scales = np.zeros((capacity, width), np.int8), np.zeros(capacity, np.float32)

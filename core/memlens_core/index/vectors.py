@@ -6,6 +6,7 @@ import random
 import string
 import threading
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
 from memlens_core.index import rows
@@ -32,7 +33,7 @@ def _gibberish() -> list[str]:
 
 
 class Vectors:
-    """Unusable until `start` succeeds; `reason` then says why search is fuzzy only."""
+    """Unusable until `prepare` or `start` succeeds; `reason` says why search is fuzzy only."""
 
     def __init__(self, index: Index, mode: Mode) -> None:
         self.mode = mode
@@ -42,10 +43,11 @@ class Vectors:
         self.reason: Message | None = Message(f"semantic.{state}")
         self._index = index
         self._embedder: Embedder | None = None
-        self._matrix: Matrix | None = None
+        self._held: Matrix | None = None
+        self._meanings = lru_cache(maxsize=16)(self._meaning)
         self._names: dict[str, Floats] = {}
         self._blank: Floats | None = None
-        self._working = threading.RLock()
+        self._opening, self._loading = threading.Lock(), threading.Lock()
         self._complete_at = ""
         self._width = 0
 
@@ -62,6 +64,9 @@ class Vectors:
                 waiting = len(self._backlog())
                 if waiting > SHORT_BACKLOG:
                     raise MemlensError("semantic.backlog", count=waiting)
+                if not waiting:  # many commands never use the model, so it waits until one does
+                    self.reason = None
+                    return
             self.start(progress, fetch=self.mode == "on")
             self.fill(progress)
         except MemlensError as error:
@@ -71,19 +76,29 @@ class Vectors:
 
     def start(self, progress: Progress = ignore_progress, *, fetch: bool = False) -> None:
         """Load the model. `fill` then brings the vectors."""
-        with self._working:
-            try:
-                if not fetch and not self.source.present():
-                    raise MemlensError("semantic.not_fetched")
-                self.reason = self.reason and Message("semantic.loading")
-                self._embedder = self._embedder or self.source.open(progress)
-            except MemlensError as error:
-                self.reason = error.message
-                raise
-            from memlens_core.index.matrix import Matrix
+        try:
+            if not fetch and not self.source.present():
+                raise MemlensError("semantic.not_fetched")
+            self.reason = self.reason and Message("semantic.loading")
+            self._open(progress)
+        except MemlensError as error:
+            self.reason = error.message
+            raise
+        self.reason = None
 
-            self._matrix = self._matrix or Matrix()
-            self.reason = None
+    def _open(self, progress: Progress = ignore_progress) -> Embedder:
+        with self._opening:
+            self._embedder = self._embedder or self.source.open(progress)
+            return self._embedder
+
+    @property
+    def _matrix(self) -> Matrix:
+        with self._loading:
+            if self._held is None:
+                from memlens_core.index.matrix import Matrix
+
+                self._held = self._with_stored(Matrix())
+            return self._held
 
     def fill(
         self,
@@ -97,7 +112,7 @@ class Vectors:
         Other threads may search and edit meanwhile. Each batch can be found as soon as it is done.
         """
         while self.ready and (version := self._index.version) != self._complete_at:
-            self._load_stored()
+            self._with_stored(self._matrix)
             self._work_through(self._backlog(first, only_beliefs), version, progress)
             if self._index.version != version:
                 continue  # what is new may be more urgent than what was left
@@ -136,7 +151,7 @@ class Vectors:
 
     def _add(self, passages: Sequence[Passage]) -> list[Packed]:
         """Embed those that have no vector, and let searches find them."""
-        if not self.ready or self._matrix is None:
+        if not self.ready:
             return []
         texts = {rows.vector_key(p): p for p in passages}
         missing = {k: p for k, p in texts.items() if k is not None and k not in self._matrix}
@@ -167,6 +182,9 @@ class Vectors:
         A model puts nonsense and very short lines close together, so that `qwerty` would match
         every heading. Little is left of such a query's vector, and it then matches nothing.
         """
+        return self._meanings(query)
+
+    def _meaning(self, query: str) -> Floats:
         if self._blank is None:
             from memlens_core.index.matrix import unit
 
@@ -183,25 +201,20 @@ class Vectors:
 
     def of(self, passages: Sequence[Passage]) -> Floats:
         """A unit vector for each passage; zeros for one that has none yet."""
-        assert self._matrix is not None
         return self._matrix.vectors([rows.vector_key(p) for p in passages])
 
     def nearest(self, query: Floats, limit: int, *, beliefs: int = 0) -> set[int]:
         """The keys nearest to a vector, and besides them as many of the nearest beliefs'."""
-        if self._matrix is None:
-            return set()
         scores = self._matrix.scores(query)
         believed = self._believed(len(scores))
         return self._matrix.best(scores, limit) | self._matrix.best(scores * believed, beliefs)
 
     def cosines(self, query: Floats, keys: Sequence[int | None]) -> list[float]:
         """For each key, the cosine of its closest window."""
-        assert self._matrix is not None
         return self._matrix.cosines(query, keys)
 
     def _believed(self, count: int) -> Floats:
         """1 for each of the matrix's first rows that is a belief's, and 0 for the others."""
-        assert self._matrix is not None
         held: dict[int, Floats] = self._index.derived("belief rows", dict)
         if (mask := held.get(count)) is None:
             keys = self._index.db.column("SELECT vector FROM passages WHERE role = 'belief'")
@@ -210,9 +223,8 @@ class Vectors:
         return mask
 
     def _embed(self, texts: Sequence[str]) -> list[Floats]:
-        assert self._embedder is not None
         try:
-            windows = self._embedder.embed(texts)
+            windows = self._open().embed(texts)
             if windows and not self._agrees(windows[0].shape[1]):
                 raise MemlensError("semantic.changed", path=self._index.db.path)
         except MemlensError as error:
@@ -243,15 +255,15 @@ class Vectors:
         )
         return list(dict.fromkeys(waiting))
 
-    def _load_stored(self) -> None:
+    def _with_stored(self, matrix: Matrix) -> Matrix:
         """Take in what an earlier run, or another process, has embedded."""
-        assert self._matrix is not None
         db, name = self._index.db, self.source.name
         stored = db.column("SELECT key FROM vectors WHERE model = ?", name)
-        wanted = [key for key in stored if key not in self._matrix]
+        wanted = [key for key in stored if key not in matrix]
         for start in range(0, len(wanted), 4096):
             sql = f"SELECT key, data FROM vectors WHERE model = ? AND key {IN}"
-            self._matrix.add(db.rows(sql, name, listed(wanted[start : start + 4096])))
+            matrix.add(db.rows(sql, name, listed(wanted[start : start + 4096])))
+        return matrix
 
     def _forget_unused(self) -> None:
         unused = "FROM vectors WHERE NOT EXISTS (SELECT 1 FROM passages WHERE vector = key)"
