@@ -12,8 +12,6 @@ from pathlib import Path
 
 from phrases import CHINESE, Writer
 
-__all__ = ["Writer", "commit_by_day", "write_graph", "write_workspace"]
-
 STANDING = {"MEMORY": 300, "AGENTS": 220, "TOOLS": 300, "USER": 160, "IDENTITY": 60, "SOUL": 40}
 BELIEFS, TRANSCRIPTS = 0.18, 0.35
 TOPIC_LINES, NOTE_LINES, TRANSCRIPT_LINES = 130, 120, 220
@@ -136,8 +134,8 @@ def write_workspace(root: Path, lines: int, seed: int = 1) -> None:
 def commit_by_day(root: Path) -> None:
     """Give it a git history that ends in its files as they are.
 
-    Each dated file is a commit, which also rewrites a line of MEMORY.md. One in fifty drops a tenth
-    of that file, as a careless rewrite does.
+    Each dated file is a commit, which also rewrites a line of MEMORY.md. One in fifty rewrites a
+    third of its bullets.
     """
     chance, writer = random.Random(3), Writer(3)
     files = {f.relative_to(root).as_posix(): f.read_bytes() for f in sorted(root.rglob("*.md"))}
@@ -145,9 +143,9 @@ def commit_by_day(root: Path) -> None:
     memory, commits = files["MEMORY.md"].split(b"\n"), []
     for number, path in enumerate(reversed(dated), 1):
         commits.append((path[7:17], {path: files.pop(path), "MEMORY.md": b"\n".join(memory)}))
-        at = chance.choice([n for n, line in enumerate(memory) if line.startswith(b"- ")])
-        count = 1 if number % 50 else len(memory) // 10
-        memory[at : at + (count == 1)] = [f"- {writer.line()}".encode() for _ in range(count)]
+        bullets = [at for at, line in enumerate(memory) if line.startswith(b"- ")]
+        for at in chance.sample(bullets, 1 if number % 50 else len(bullets) // 3):
+            memory[at] = f"- {writer.line()}".encode()
     commits.append((commits[-1][0], files | {"MEMORY.md": b"\n".join(memory)}))
     stream = bytearray()
     for day, changed in reversed(commits):

@@ -34,6 +34,11 @@ class Line:
     def is_belief(self) -> bool:
         return self.passage.role == "belief" and not self.passage.superseded
 
+    @property
+    def section(self) -> Line | str:
+        """The nearest heading, or else the file."""
+        return next((x for x in self.ancestry() if x.passage.kind == "heading"), self.span.path)
+
     def ancestry(self) -> Iterator[Line]:
         """Itself, then all that it is under."""
         line: Line | None = self

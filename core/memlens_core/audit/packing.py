@@ -12,7 +12,6 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from memlens_core.audit.lines import Line, Memory
-from memlens_core.audit.nearness import Nearness, section
 from memlens_core.audit.noise import is_noise, less_repeats
 from memlens_core.audit.request import Excerpt
 from memlens_core.text import count_tokens
@@ -60,7 +59,9 @@ def of_pairs(memory: Memory, pairs: Iterable[tuple[Line, ...]], room: int) -> li
 class Packer:
     def __init__(self, memory: Memory, room: int) -> None:
         """`room` is the tokens of memory text that a packet may hold."""
-        self._memory = memory
+        from memlens_core.audit.nearness import Nearness  # `check` need not load NumPy
+
+        self._blank = Excerpt(memory, room)
         self._room = room
         self._all = list(memory)
         self._lines = less_repeats(memory, self._all)
@@ -99,7 +100,7 @@ class Packer:
         return bundles
 
     def _excerpt(self, lines: Iterable[Line]) -> Excerpt:
-        excerpt = Excerpt(self._memory, self._room)
+        excerpt = self._blank.another()
         excerpt.extend(lines)
         return excerpt
 
@@ -114,7 +115,7 @@ class Packer:
 
     def _blocks(self, lines: Iterable[Line]) -> Iterator[Block]:
         """Sections, with the long ones cut."""
-        for _, run in groupby(lines, lambda line: (section(line), line.is_belief)):
+        for _, run in groupby(lines, lambda line: (line.section, line.is_belief)):
             block: Block = []
             excerpt = self._excerpt([])
             for line in run:
@@ -147,15 +148,15 @@ class Packer:
         """Each section of beliefs, followed by the records that are nearest to it."""
         places: dict[Line | str, int] = {}
         for belief in beliefs:
-            places.setdefault(section(belief), len(places))
+            places.setdefault(belief.section, len(places))
 
         def place(block: Block) -> tuple[int, bool]:
             if block[0].is_belief:
-                return places[section(block[0])], False
+                return places[block[0].section], False
             votes: defaultdict[int, float] = defaultdict(float)
             for line in block:
                 for belief, score in self._nearest(line):
-                    votes[places[section(belief)]] += score**2
+                    votes[places[belief.section]] += score**2
             return max(votes, key=votes.__getitem__, default=len(places)), True
 
         return sorted(blocks, key=place)
