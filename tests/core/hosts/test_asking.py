@@ -57,7 +57,8 @@ def test_openclaw_is_not_asked_if_another_program_would_run_the_turn(write, cli,
 
 
 def test_a_subscription_is_lent_as_its_token_and_never_renewed(write, cli, configure):
-    agent = FakeOpenClaw(write({"MEMORY.md": MEMORY}), defaults={"model": "mock/a"})
+    defaults = {"model": "quick", "models": {"mock/a": {"alias": "quick"}}}
+    agent = FakeOpenClaw(write({"MEMORY.md": MEMORY}), defaults=defaults)
     recite = """import json, os, sys
 config = open(os.environ["OPENCLAW_CONFIG_PATH"]).read()
 assert "current" not in config and "renewing" not in config + str(os.environ)

@@ -89,7 +89,7 @@ def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
     defaults = _kept(agent.defaults)
     entry = _kept(agent.entry) | {"workspace": str(copy.of(agent.workspace))}
     providers = [*_providers(agent), _embedder(entry, search)]
-    logins = lending.with_logins(agent, providers, needed=providers[0])
+    logins = lending.with_logins(agent, providers)
     installed = dict(lending.plugins(agent, providers))
     # A plugin that it came with has its provider's name, or the first word of it.
     usual = (name for provider in providers for name in (provider, provider.partition("-")[0]))
@@ -146,7 +146,10 @@ def _models(agent: Agent) -> list[str]:
     stated = agent.option("model")
     fallbacks = value_at(stated, list, "fallbacks") or ()
     named = stated, value_at(stated, str, "primary"), *fallbacks
-    return [expand(model, agent.config) for model in named if isinstance(model, str)]
+    known = value_at(agent.defaults, dict, "models") or {}
+    aliases = {value_at(table, str, "alias"): model for model, table in known.items()}
+    written = (expand(model, agent.config) for model in named if isinstance(model, str))
+    return [aliases.get(model, model) for model in written]
 
 
 def _providers(agent: Agent) -> list[str]:
@@ -163,10 +166,7 @@ def _foreign_runtimes(agent: Agent) -> Iterator[str]:
     for model in _models(agent):
         provider = model.partition("/")[0]
         tables = [policy.get(name) for policy in policies for name in (model, f"{provider}/*")]
-        tables += (
-            providers.get(provider),
-            *(value_at(providers.get(provider), list, "models") or ()),
-        )
+        tables += providers.get(provider), *(value_at(providers, list, provider, "models") or ())
         stated = {value_at(table, str, "agentRuntime", "id") or "auto" for table in tables}
         yield from sorted(stated - _OWN_RUNTIMES)
         if provider.endswith("-cli"):

@@ -5,7 +5,7 @@ asked. A subscription is lent as its current token: renewed in a copy, it would 
 """
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -24,18 +24,19 @@ _OWN = "SELECT store_json FROM auth_profile_store"
 _MODES = {"api_key": "api-key", "token": "token", "oauth": "token"}
 
 
-def with_logins(agent: Agent, providers: Collection[str], needed: str) -> Table:
-    """The config's table of each provider, with its stored login written in as its key."""
-    stored, tables = _profiles(agent), {}
+def with_logins(agent: Agent, providers: Sequence[str]) -> Table:
+    """All of the config's. These get a stored login as their key; the first is the model's own."""
+    stored, tables = (
+        _profiles(agent),
+        {**(value_at(agent.config, dict, "models", "providers") or {})},
+    )
     for provider in providers:
-        table = value_at(agent.config, dict, "models", "providers", provider) or {}
+        table = value_at(tables, dict, provider) or {}
         logins = _in_order(agent, provider, table, stored)
         if usable := next(filter(_is_current, logins), None):
-            table = table | {"apiKey": _secret(usable), "auth": _MODES[usable["type"]]}
-        elif logins and provider == needed and "apiKey" not in table:
+            tables[provider] = table | {"apiKey": _secret(usable), "auth": _MODES[usable["type"]]}
+        elif logins and provider == providers[0] and "apiKey" not in table:
             raise MemlensError("turns.login_expired", provider=provider)
-        if table:
-            tables[provider] = table
     return tables
 
 
