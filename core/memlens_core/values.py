@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     )
     from memlens_core.prompt.bearing import Bearing, Lead
     from memlens_core.proof import Report, Result
-    from memlens_core.repair.anchor import Anchor
+    from memlens_core.repair.anchor import Anchor, Anchoring
     from memlens_core.repair.change import Change, Hunk
     from memlens_core.repair.copies import Copy
     from memlens_core.repair.draft import Draft

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import click
 from rich.cells import cell_len, set_cell_size
-from rich.text import Text
 
-from memlens.tui.text import wrapped
+from memlens.tui.fitting import wrapped
 from memlens.words import catalogue, language, say
 
 Sections = Mapping[str, Iterable[str]]
@@ -88,4 +87,4 @@ def _table(rows: Mapping[str, str], column: int) -> Iterator[str]:
 
 def _lines(text: str, indent: int) -> list[str]:
     width = min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST) - 1
-    return [line.plain for line in wrapped(Text(text), width - indent)]
+    return [line for _, line in wrapped(text, width - indent, width - indent)]

@@ -14,7 +14,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.message import Message
 
-from memlens.tui.engine import problem_of
+from memlens.tui.jobs import problem_of
 from memlens.tui.panes.hits import notice
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.dialogs import Confirm

@@ -55,7 +55,7 @@ class WorkbenchApp(Shell[None]):
         part_escape_from_the_next_key(self.remapped.values())
         if self.bench.settings.theme in self.available_themes:
             self.theme = self.bench.settings.theme
-        self.main.call_after_refresh(self.engine.sync.request)
+        self.main.call_after_refresh(self.engine.start)
         self.set_interval(_LOOK_EVERY, self._watch)
 
     def _watch(self) -> None:

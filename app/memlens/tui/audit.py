@@ -14,7 +14,8 @@ from textual.containers import Horizontal
 from textual.message import Message as Event
 from textual.widgets import Button, Static
 
-from memlens.tui.engine import Engine, problem_of
+from memlens.tui.engine import Engine
+from memlens.tui.jobs import problem_of
 from memlens.tui.keys import actions_of
 from memlens.tui.panes.hits import notice
 from memlens.tui.row import Row

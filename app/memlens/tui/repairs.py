@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import datetime
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from memlens.tui.engine import Engine
@@ -33,7 +34,7 @@ class Repairs:
         self._early: tuple[str, asyncio.Task[Snapshot]] | None = None
 
     async def edit(self, span: Span) -> Replay | None:
-        return await self._compose(self._bench.edits.replacing(span))
+        return await self._compose(self._bench.edits.replacing(span), span)
 
     async def add(self, span: Span | None) -> Replay | None:
         if span:
@@ -46,7 +47,8 @@ class Repairs:
         return await self._compose(self._bench.replays.change_note(replay, datetime.date.today()))
 
     async def delete(self, span: Span, question: str = "ui.confirm_delete") -> Replay | None:
-        return await self.confirmed([Edit(span, "delete")], say(question), say("ui.delete"))
+        with self._ahead(span):
+            return await self.confirmed([Edit(span, "delete")], say(question), say("ui.delete"))
 
     async def write(self, edits: Sequence[Edit]) -> Replay | None:
         """As one change, whose diff the user has already seen."""
@@ -67,9 +69,11 @@ class Repairs:
     async def undo(self) -> Replay | None:
         entry = await self._app.in_thread(self._bench.edits.undoing)
         question = Confirm(say("ui.confirm_undo"), say("ui.undo"), diff_rows(entry.change))
-        if not await self._ask(question):
-            return None
-        return await self._app.in_thread(self._bench.replays.undo, entry.id, await self._before())
+        with self._ahead():
+            if not await self._ask(question):
+                return None
+            before = await self._before()
+        return await self._app.in_thread(self._bench.replays.undo, entry.id, before)
 
     async def outside(self, span: Span) -> Replay | None:
         """In the user's own editor."""
@@ -78,18 +82,26 @@ class Repairs:
         edit_outside(self._app, self._bench.files.on_disk(span.path), opened.line)
         self._app.typeahead.forget()  # it was meant for the editor
         if change := await self._app.in_thread(self._bench.edits.after_editor, opened):
-            return await self._asked(
-                await self._app.in_thread(self._bench.replays.after, change, before)
-            )
+            after = self._bench.replays.after
+            return await self._app.in_thread(after, change, before, self._correction)
         return None
 
-    async def _compose(self, draft: Draft) -> Replay | None:
-        """The "before" of the replay is worked out while the user types."""
+    async def _compose(self, draft: Draft, replaced: Span | None = None) -> Replay | None:
+        with self._ahead(replaced):
+            return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
+
+    @contextmanager
+    def _ahead(self, replaced: Span | None = None) -> Iterator[None]:
+        """What the replay needs of the present is worked out while the user types or reads."""
         if self._following:
-            return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
-        self._early = early = self._bench.files.version, asyncio.create_task(self._snapshot())
+            yield
+            return
+        self._early = early = (
+            self._bench.files.version,
+            asyncio.create_task(self._snapshot(replaced)),
+        )
         try:
-            return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
+            yield
         finally:
             self._early = None
             early[1].cancel()
@@ -103,23 +115,25 @@ class Repairs:
             if not await self._ask(Confirm(say("ui.breaks"), say("ui.save_anyway"), rows, True)):
                 return None
         before, force = self._following or await self._before(), bool(change.warnings)
-        replay = await self._app.in_thread(self._bench.replays.apply, change, before, force=force)
-        return replay if self._following else await self._asked(replay)
+        return await self._app.in_thread(
+            self._bench.replays.apply, change, before, force=force, correction=self._correction
+        )
 
-    async def _asked(self, replay: Replay) -> Replay:
-        """Nobody asks an agent a correction, so the replay is offered a real question."""
-        replays, typed = self._bench.replays, self._engine.question
-        question = replays.question(replay, typed.text) if typed.locating or not typed.text else ""
-        return await self._app.in_thread(replays.asked, replay, question) if question else replay
+    @property
+    def _correction(self) -> str | None:
+        """What is typed, if it is no question to replay."""
+        typed = self._engine.question
+        return typed.text if not self._following and (typed.locating or not typed.text) else None
 
     async def _before(self) -> Snapshot:
         if self._early and self._early[0] == self._bench.files.version:
             return await self._early[1]
         return await self._snapshot()
 
-    async def _snapshot(self) -> Snapshot:
-        question = self._engine.question
+    async def _snapshot(self, replaced: Span | None = None) -> Snapshot:
+        question, replays = self._engine.question, self._bench.replays
         await self._app.in_thread(self._bench.edits.warm_up)
-        return await self._app.in_thread(
-            self._bench.replays.snapshot, question.text, question.options
-        )
+        before = await self._app.in_thread(replays.snapshot, question.text, question.options)
+        if replaced:
+            await self._app.in_thread(replays.rehearse, replaced, before)
+        return before

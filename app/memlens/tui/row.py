@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from memlens.tui.text import shortened, styled, wrapped
+from memlens.tui.fitting import fitted, wrapped
+from memlens.tui.text import styled
 from memlens_core.values import Span
 
+Line = list[tuple[str, str]]
+"""Pieces of text, each with its tone."""
+_MOST_WRAPPED = 1500
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(
+    slots=True
+)  # frozen, it takes four times as long to make, and a keystroke makes hundreds
 class Row:
     """Styles in its text are tones, such as `dim` or `bad`, which the theme colours."""
 
@@ -22,7 +30,7 @@ class Row:
     """A second line."""
     tail: Text | None = None
     """Kept at the right edge, however long the text."""
-    children: Sequence[Row] = ()
+    children: Sequence[Row] | Later = ()
     opened: bool = False
     shy: bool = False
     """It stays closed for a selection within it, and carries the mark itself."""
@@ -39,24 +47,59 @@ class Row:
     def selectable(self) -> bool:
         return bool(self.span or self.children) or self.value is not None
 
-    def lines(self, lead: str, width: int, whole: bool) -> list[Text]:
-        """Wrapped if `whole`, else cut short. `lead` is the indent and any arrow."""
-        width = max(width - cell_len(lead), 8)
-        tail = styled(" ", self.tail) if self.tail else Text()
-        room = max(width - tail.cell_len, width // 2)
-        text = self.text
+    def lines(self, lead: str, width: int, whole: bool) -> list[Line]:
+        """Each fills the width: wrapped if `whole`, else cut short. `lead` is indent and arrow."""
+        indent = cell_len(lead)
+        width = max(width - indent, 8)
+        tail = min(self.tail.cell_len + 1, width - width // 2) if self.tail else 0
+        room, text = width - tail, self.text
         if isinstance(text, str):
             text = styled((text[: self.gutter], "dim"), text[self.gutter :])
-        first, *rest = wrapped(text, room, self.hang) if whole else [shortened(text, room)]
-        if tail:
-            first = styled(first, " " * (room - first.cell_len), tail)
-        lines = [first, *rest, *([self.note] if self.note is not None else [])]
-        leads = [lead, *[" " * cell_len(lead)] * (len(lines) - 1)]
-        lines = [shortened(line, width) for line in lines]
-        if not lead:
-            return lines
-        return [styled((start, "dim"), line) for start, line in zip(leads, lines, strict=True)]
+        hang, parts = min(self.hang, room // 2), [(0, text.plain)]
+        if whole:
+            parts = wrapped(fitted(text.plain, _MOST_WRAPPED)[0], room, room - hang)
+        first = [(lead, "dim"), *_line(text, *parts[0], room)]
+        if self.tail:
+            first += [(" ", ""), *_line(self.tail, 0, self.tail.plain, tail - 1)]
+        margin = " " * indent, "dim"
+        lines = [first]
+        lines += [[margin, (" " * hang, ""), *_line(text, *p, width - hang)] for p in parts[1:]]
+        if self.note is not None:
+            lines.append([margin, *_line(self.note, 0, self.note.plain, width)])
+        return lines
 
     def leads_to(self, span: Span) -> bool:
-        own = self.span is not None and self.span.overlaps(span)
-        return own or any(child.leads_to(span) for child in self.children)
+        return (self.span is not None and self.span.overlaps(span)) or self.holds(span)
+
+    def holds(self, span: Span) -> bool:
+        """Whether a row below it leads there."""
+        if isinstance(self.children, Later):
+            return self.children.holds(span)
+        return any(child.leads_to(span) for child in self.children)
+
+
+class Later:
+    """One or more children, made only when their parent is opened. Most never are."""
+
+    def __init__(self, make: Callable[[], Sequence[Row]], holds: Callable[[Span], bool]) -> None:
+        self._make, self.holds = make, holds
+
+    @cached_property
+    def _rows(self) -> Sequence[Row]:
+        return self._make()
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self._rows)
+
+
+def _line(text: Text, offset: int, part: str, room: int) -> Line:
+    """The part of the text that starts at the offset."""
+    part, cells = fitted(part, room)
+    pieces, at = [], 0
+    for start, end, tone in sorted(text.spans):
+        start, end = max(start - offset, at), end - offset
+        if start < min(end, len(part)):
+            pieces += [(part[at:start], ""), (part[start:end], str(tone))]
+            at = end
+    pieces.append((part[at:] + " " * (room - cells), ""))
+    return pieces

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import ClassVar
 
@@ -13,16 +13,19 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size
+from textual.geometry import Region, Size, Spacing
 from textual.message import Message
 from textual.reactive import Reactive
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from memlens.tui.row import Row
-from memlens_core.values import Span, printable
+from memlens.tui.row import Line, Row
+from memlens_core.values import Anchoring, Span, printable
 
 _TONES = ("dim", "match", "bad", "good", "warn", "accent", "title", "cursor", "marked")
+_BORDER = Spacing.all(1)
+_NARROWEST = 20
+"""In fewer cells than this, an indented row may stick out."""
 
 
 class RowList(ScrollView, can_focus=True):
@@ -55,13 +58,15 @@ class RowList(ScrollView, can_focus=True):
     def __init__(self, name: str, title: str = "") -> None:
         super().__init__(id=name)
         self.roots: Sequence[Row] = ()
+        self._anchoring: Anchoring | None = None
         self._rows: list[tuple[Row, int]] = []
         self._toggled: dict[int, bool] = {}
         self._tops = [0]
         self._cursor = -1
         self._resting = False
         self._marked: Span | None = None
-        self._lines: dict[object, list[Text]] = {}
+        self._lines: dict[object, list[Line]] = {}
+        self._border: tuple[object, list[Strip]] = None, []
         self._styles: dict[tuple[str, str], Style] = {}
         self._titles = ("", "")
         self._room = Size(0, 0)
@@ -73,6 +78,9 @@ class RowList(ScrollView, can_focus=True):
         shown = 0 <= self._cursor < len(self._rows) and not self._resting
         return self._rows[self._cursor][0] if shown else None
 
+    def _picked(self, row: Row) -> Row:
+        return replace(row, span=self._anchoring(row.span)) if self._anchoring else row
+
     def set_title(self, title: str, subtitle: str = "") -> None:
         if (title, subtitle) == self._titles:
             return
@@ -80,13 +88,17 @@ class RowList(ScrollView, can_focus=True):
         self.border_title = Text(printable(title)) if title else None
         self.border_subtitle = Text(printable(subtitle)) if subtitle else None
 
-    def show(self, rows: Sequence[Row], *, keep_place: bool = False) -> None:
+    def show(
+        self, rows: Sequence[Row], *, keep_place: bool = False, anchoring: Anchoring | None = None
+    ) -> None:
+        """`anchoring` is for bare spans, and is applied to a row as the user picks it."""
+        self._anchoring = anchoring
         self.roots, self._toggled, self._lines, self._resting = rows, {}, {}, False
         self._rows = list(self._flattened(rows, 0))
         if not (keep_place and self.row and self.row.selectable):
             self._cursor = next((i for i, (row, _) in enumerate(self._rows) if row.selectable), -1)
         if not keep_place:
-            self.scroll_to(y=0, animate=False, immediate=True)
+            self._scroll(0)
         self._lay_out()
 
     def redraw(self, rows: Sequence[Row]) -> None:
@@ -111,15 +123,17 @@ class RowList(ScrollView, can_focus=True):
 
     def mark(self, span: Span | None) -> None:
         """Show the shared selection, bringing its row into view."""
+        was = self._marked, self._resting, self._cursor, len(self._rows)
         self._marked, self._resting = span, False
         if span and not (self.row and self._is_marked(self.row) and not self.row.shy):
-            if not any(self._is_marked(row) and not row.shy for row, _ in self._rows):
-                self._reveal(self.roots, span)
+            found = self._marked_rows()
+            if all(self._rows[i][0].shy for i in found) and self._reveal(self.roots, span):
                 self._rows = list(self._flattened(self.roots, 0))
-            found = [i for i, (row, _) in enumerate(self._rows) if self._is_marked(row)]
+                found = self._marked_rows()
             leaves = [i for i in found if not self._rows[i][0].children]
             self._cursor = next(iter(leaves or found), self._cursor)
-        self._lay_out()
+        if was != (span, False, self._cursor, len(self._rows)):
+            self._lay_out()
         if self.row and self._is_marked(self.row):
             self._scroll_to_cursor()
 
@@ -127,6 +141,7 @@ class RowList(ScrollView, can_focus=True):
         """Hide the cursor, so that no key acts on a row. The next move shows it again."""
         self.mark(near)
         self._marked, self._resting = None, True
+        self.refresh()
 
     def out_of_view(self) -> list[Row]:
         """The rows of which any line is scrolled away."""
@@ -134,17 +149,21 @@ class RowList(ScrollView, can_focus=True):
         places = zip(self._rows, self._tops, self._tops[1:], strict=False)
         return [row for (row, _), start, end in places if start < top or end > bottom]
 
+    def _marked_rows(self) -> list[int]:
+        return [i for i, (row, _) in enumerate(self._rows) if self._is_marked(row)]
+
     def _is_marked(self, row: Row) -> bool:
         if self._marked and row.shy and not self._is_open(row):
             return row.leads_to(self._marked)
         return bool(self._marked and row.span and row.span.overlaps(self._marked))
 
-    def _reveal(self, rows: Iterable[Row], span: Span) -> None:
+    def _reveal(self, rows: Iterable[Row], span: Span) -> bool:
         for row in rows:
-            if not row.shy and any(child.leads_to(span) for child in row.children):
+            if not row.shy and row.holds(span):
                 self._toggled[id(row)] = True
-                return self._reveal(row.children, span)
-        return None
+                self._reveal(row.children, span)
+                return True
+        return False
 
     def _is_open(self, row: Row) -> bool:
         return self._toggled.get(id(row), row.opened)
@@ -161,12 +180,17 @@ class RowList(ScrollView, can_focus=True):
             len(self._lines_of(i)) if row.wrap or i == self._cursor else 1 + (row.note is not None)
             for i, (row, _) in enumerate(self._rows)
         )
-        self._tops = [0, *accumulate(heights)]
+        was, self._tops = self._tops[-1], [0, *accumulate(heights)]
         self.virtual_size = Size(0, self._tops[-1])
-        self.scroll_y = min(self.scroll_y, self.max_scroll_y)
-        self.refresh(layout=self.styles.is_auto_height)
+        if self.scroll_y:
+            self._scroll(min(self.scroll_y, self.max_scroll_y))
+        self.refresh(layout=self._tops[-1] != was and self.styles.is_auto_height)
 
-    def _lines_of(self, index: int) -> list[Text]:
+    def _scroll(self, y: float) -> None:
+        if y != self.scroll_y:
+            self.scroll_target_y = self.scroll_y = y
+
+    def _lines_of(self, index: int) -> list[Line]:
         row, depth = self._rows[index]
         whole, opened = row.wrap or index == self._cursor, self._is_open(row)
         key = id(row), whole, opened, self._room.width
@@ -176,28 +200,43 @@ class RowList(ScrollView, can_focus=True):
         return self._lines[key]
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._room = self.size
-        return super().render_lines(crop)
+        """Textual works out the border afresh for each line, which takes longer than the text."""
+        self._room, outer = self.size, self.outer_size
+        cramped = not self._room.height or self._room.width < _NARROWEST
+        if crop != outer.region or self.styles.gutter != _BORDER or cramped:
+            return super().render_lines(crop)
+        if self._border[0] != (key := (self._titles, outer)):
+            top, side = super().render_lines(Region(0, 0, outer.width, 2))
+            bottom = super().render_lines(Region(0, outer.height - 1, outer.width, 1))
+            self._border = key, [top, side, *bottom]
+        top, (left, *_, right), end = self._border[1]
+        inner = self._segments(range(self._room.height))
+        return [top, *(Strip([left, *line, right], outer.width) for line in inner), end]
 
     def render_line(self, y: int) -> Strip:
-        (width, height), top, total = self._room, self.scroll_offset.y, self._tops[-1]
-        if y + top >= total:
-            return Strip.blank(width, self._style("", ""))
-        index = bisect_right(self._tops, y + top) - 1
-        offset, lines = y + top - self._tops[index], self._lines_of(index)
-        current = index == self._cursor and (self.has_focus or self.steered) and not self._resting
-        ground = "cursor" if current else "marked" if self._is_marked(self._rows[index][0]) else ""
-        line = lines[offset] if offset < len(lines) else Text()
-        text, at = line.plain, 0
-        pieces = [("▸ " if ground and offset == 0 else "  ", "accent")]
-        for start, end, tone in sorted(line.spans):
-            pieces += [(text[at:start], ""), (text[max(start, at) : end], str(tone))]
-            at = max(at, end)
-        pieces.append((text[at:] + " " * (width - 3 - line.cell_len), ""))
-        segments = [Segment(piece, self._style(tone, ground)) for piece, tone in pieces if piece]
-        # The last column shows the position: a scrollbar that came and went would reflow the text.
-        thumb = total > height and 0 <= y - top * height // total <= height * height // total
-        return Strip([*segments, Segment("│" if thumb else " ", self._style("dim", ""))])
+        return Strip(next(self._segments([y])))
+
+    def _segments(self, ys: Iterable[int]) -> Iterator[list[Segment]]:
+        (width, height), top, total = self._room, round(self.scroll_y), self._tops[-1]
+        cursor = self._cursor if (self.has_focus or self.steered) and not self._resting else None
+        style = self._style
+        for y in ys:
+            if y + top >= total:
+                yield [Segment(" " * width, style("", ""))]
+                continue
+            index = bisect_right(self._tops, y + top) - 1
+            offset, lines = y + top - self._tops[index], self._lines_of(index)
+            marked = self._is_marked(self._rows[index][0])
+            ground = "cursor" if index == cursor else "marked" if marked else ""
+            line = lines[offset] if offset < len(lines) else [(" " * (width - 3), "")]
+            pointer = "▸ " if ground and offset == 0 else "  "
+            # The last column shows the position: a scrollbar that came and went would reflow text.
+            thumb = total > height and 0 <= y - top * height // total <= height * height // total
+            yield [
+                Segment(pointer, style("accent", ground)),
+                *(Segment(text, style(tone, ground)) for text, tone in line if text),
+                Segment("│" if thumb else " ", style("dim", "")),
+            ]
 
     def _style(self, tone: str, ground: str) -> Style:
         if (tone, ground) not in self._styles:
@@ -205,26 +244,32 @@ class RowList(ScrollView, can_focus=True):
             if tone:
                 ink = self.get_component_rich_style(f"row--{tone}")
                 style += Style.from_color(ink.color) + ink.without_color
-            self._styles[tone, ground] = style
+            segments = [Segment(" ", style)]
+            for own in self.get_line_filters():  # such as that of NO_COLOR
+                segments = own.apply(segments, self.background_colors[1])
+            self._styles[tone, ground] = segments[0].style or style
         return self._styles[tone, ground]
 
     def notify_style_update(self) -> None:
-        self._styles = {}
+        self._styles, self._border = {}, (None, [])
         super().notify_style_update()
 
     def _scroll_to_cursor(self) -> None:
-        if self.row and self.size.height:
-            top, bottom = self._tops[self._cursor], self._tops[self._cursor + 1]
-            margin = max(0, min(3, (self.size.height - (bottom - top)) // 2))
-            region = Region(0, max(top - margin, 0), 1, bottom - top + 2 * margin)
-            self.scroll_to_region(region, animate=False, immediate=True, x_axis=False, force=True)
+        """With a margin, but not at the cost of a pane's first lines."""
+        if not (self.row and (height := self.size.height)):
+            return
+        top, bottom = self._tops[self._cursor], self._tops[self._cursor + 1]
+        if self.scroll_y or bottom > height:
+            margin = max(0, min(3, (height - (bottom - top)) // 2))
+            y = min(max(self.scroll_y, bottom + margin - height), top - margin)
+            self._scroll(max(min(y, self._tops[-1] - height), 0))
 
     def _go(self, index: int) -> None:
         self._cursor, self._resting = index, False
         self._lay_out()
         self._scroll_to_cursor()
         if self.row:
-            self.post_message(self.Highlighted(self.row))
+            self.post_message(self.Highlighted(self._picked(self.row)))
 
     def action_move(self, steps: int) -> None:
         selectable = [i for i, (row, _) in enumerate(self._rows) if row.selectable]
@@ -249,7 +294,7 @@ class RowList(ScrollView, can_focus=True):
         if self.row and self.row.children:
             self.action_open(not self._is_open(self.row))
         elif self.row:
-            self.post_message(self.Chosen(self.row))
+            self.post_message(self.Chosen(self._picked(self.row)))
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

@@ -18,7 +18,7 @@ from textual.await_complete import AwaitComplete
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
-from memlens.tui.engine import problem_of
+from memlens.tui.jobs import problem_of
 from memlens.tui.typeahead import Keystroke, Typeahead, now
 from memlens.words import word
 from memlens_core.values import Message

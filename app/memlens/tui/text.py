@@ -1,21 +1,18 @@
 """Memory text for the screen: never markup, never an escape sequence."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from difflib import SequenceMatcher
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
 from rich.text import Span, Text
 
 from memlens_core.values import CJK, marks, printable
 
-# A line may break after a space or a CJK character, but not before closing punctuation.
-_PIECE = re.compile(f"(?:[{CJK}]|[^\\s{CJK}]+)[，。、：；！？）」”),]*\\s*|\\s+")
 _TOKEN = re.compile(f"[{CJK}]|[^\\W{CJK}]+|.", re.S)
 # Terminals disagree on the width of a sign such as ⚠ with the emoji selector, so it is left out.
 _ONE_LINE = str.maketrans({"\n": " ", "\t": "  ", "\ufe0f": ""})
 _LEAD_IN = 14
-_MOST_WRAPPED = 1500
 
 
 def styled(*parts: str | tuple[str, str] | Text) -> Text:
@@ -63,25 +60,3 @@ def shortened(text: Text, width: int) -> Text:
     short = text.copy()
     short.truncate(width, overflow="ellipsis")
     return short
-
-
-def wrapped(text: Text, width: int, hang: int = 0) -> list[Text]:
-    """Rich breaks only at spaces, which leaves a ragged gap before every Chinese sentence."""
-    if text.cell_len <= width:
-        return [text]
-    text = shortened(text, _MOST_WRAPPED)
-    hang = min(hang, width // 2)
-    first, *rest = text.divide(list(_breaks(text.plain, width, width - hang)))
-    for line in (first, *rest):
-        line.rstrip()
-    return [first, *(Text.assemble(" " * hang, line) for line in rest)]
-
-
-def _breaks(text: str, room: int, later_room: int) -> Iterator[int]:
-    offset = used = 0
-    for word in _PIECE.findall(text):
-        for piece in chop_cells(word, later_room) if cell_len(word) > later_room else [word]:
-            if used and used + cell_len(piece.rstrip()) > room:
-                yield offset
-                used, room = 0, later_room
-            offset, used = offset + len(piece), used + cell_len(piece)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from memlens.tui.engine import Answered
 from memlens.tui.groups import pick_group
 from memlens.tui.panes.agent import agent_rows
 from memlens.tui.panes.hits import notice
+from memlens.tui.question import Answered
 from memlens.tui.screens.base import Page
 from memlens.tui.screens.dialogs import Pick, Report, why_dialog
 from memlens.tui.screens.models import choose_model

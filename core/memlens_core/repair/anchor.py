@@ -6,7 +6,7 @@ number was counted in, so its edit is made to that text and then rebased, or ref
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
 from operator import is_
@@ -59,6 +59,16 @@ class Anchor(Span):
 
 def _place(span: Span) -> tuple[str, int, int]:
     return span.path, span.line, span.end_line
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Anchoring:
+    """Anchors, at any later time, what was read from one version of the files."""
+
+    contents: Mapping[str, bytes | None] = field(repr=False)
+
+    def __call__(self, result: T) -> T:
+        return anchored(result, self.contents.get)
 
 
 def anchored(result: T, data_of: Callable[[str], bytes | None]) -> T:

@@ -18,7 +18,7 @@ _SUPERSEDED = 0.8
 
 def fuse(passage: Passage, scores: Scores, period: Period, topic: float) -> float:
     """Scores run from 0 to 1. `topic` is how far its chunk's entities fit the query, about 0."""
-    blend = sum(WEIGHTS[channel] * score for channel, score in scores.items())
+    blend = sum(weight * scores.get(channel, 0) for channel, weight in WEIGHTS.items())
     blend += _IN_PERIOD * _in_period(passage.date, period) + _ON_TOPIC * topic
     blend += _BELIEF * (passage.role == "belief")
     return blend * standing(passage)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
@@ -42,8 +43,13 @@ def clauses(query: str) -> list[str]:
 
 def likeness(wordings: Sequence[str], fact: Fact) -> float:
     """How nearly one of the wordings occurs in the line."""
-    text = gist(fact.passage.text[: _LONGEST * 3])
+    text = _gist(fact.passage.text)
     return max(_likeness(wording, text) for wording in wordings)
+
+
+@lru_cache(maxsize=4096)
+def _gist(text: str) -> str:
+    return gist(text[: _LONGEST * 3])
 
 
 def _likeness(query: str, text: str) -> float:

@@ -67,7 +67,7 @@ class Keywords:
         damping = _K1 * (1 - _B + _B * len(fact.own_terms) / self.terms.mean_length)
         frequencies = dict.fromkeys(fact.after.intersection(weights), _AFTER)
         frequencies |= dict.fromkeys(fact.before.intersection(weights), _BEFORE)
-        for term in fact.inherited_terms.union(fact.own_terms).intersection(weights):
+        for term in _shared(fact, weights):
             inherited = INHERITED * (term in fact.inherited_terms)
             frequencies[term] = fact.own_terms.count(term) + inherited
         return math.fsum(weights[t] * n * (_K1 + 1) / (n + damping) for t, n in frequencies.items())
@@ -79,7 +79,11 @@ def keywords_of(index: Index) -> Keywords:
 
 def shares_enough(fact: Fact, weights: Mapping[str, float]) -> bool:
     """A word in common counts. A stray Chinese character must be a fair part of the query."""
-    shared = weights.keys() & (fact.inherited_terms | set(fact.own_terms))
+    shared = _shared(fact, weights)
     if not all(map(is_character, shared)):
         return True
     return sum(weights[term] for term in shared) > 0.3 * sum(weights.values())
+
+
+def _shared(fact: Fact, weights: Mapping[str, float]) -> frozenset[str]:
+    return fact.inherited_terms.intersection(weights) | (weights.keys() & fact.own_terms)

@@ -61,10 +61,12 @@ def _gather(index: Index, vectors: Vectors, correction: Correction) -> list[Hit]
     hits: dict[Passage, Hit] = {}
     for query, weight in queries.items():
         for hit in rank(index, vectors, query, beliefs=_EXAMINED).fused:
-            known = hits.get(hit.passage, replace(hit, score=0))
-            channels = {**known.channels, **hit.channels}
-            score = known.score + weight * hit.score
-            hits[hit.passage] = replace(hit, score=score, channels=channels)
+            score, channels = weight * hit.score, hit.channels
+            if known := hits.get(hit.passage):
+                score, channels = known.score + score, {**known.channels, **channels}
+            hits[hit.passage] = Hit(
+                hit.passage, score, channels, hit.copies, hit.priority, hit.entities
+            )
     found = sorted((h for h in hits.values() if h.passage.kind != "meta"), key=lambda h: -h.score)
     beliefs = [hit for hit in found if hit.passage.role == "belief"]
     return beliefs[:_EXAMINED] + [hit for hit in found if hit.passage.role != "belief"][:_EXAMINED]

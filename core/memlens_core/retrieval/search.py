@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -29,6 +29,12 @@ _BELIEFS_PROPOSED = 30
 _MOST_TOPICS = 100
 _SIMILAR = 0.27
 _OTHER_NAME = 0.8
+_FACTS_KEPT = 4000
+_MODEL_PATIENCE = 0.02
+"""Seconds, once all else is done."""
+
+Meanwhile = Callable[[ContextPack], object]
+"""Is given what the words alone find, if the model is slow to answer."""
 
 
 @dataclass(slots=True)
@@ -38,6 +44,8 @@ class _Candidate:
     """What fusion blends."""
     found_by: dict[Channel, float] = field(default_factory=dict)
     """The channels that call it a match, with the score to show."""
+    words: float = 0
+    """BM25, with the respelt words."""
     about: tuple[str, ...] = ()
     topic: float = 0
 
@@ -51,11 +59,18 @@ class Ranking:
     fused: list[Hit]
 
 
-def rank(index: Index, vectors: Vectors, text: str, *, beliefs: int = _BELIEFS_PROPOSED) -> Ranking:
+def rank(
+    index: Index,
+    vectors: Vectors,
+    text: str,
+    *,
+    beliefs: int = _BELIEFS_PROPOSED,
+    meanwhile: Meanwhile | None = None,
+) -> Ranking:
     if len(text) > limits.QUERY_CHARACTERS:
         raise MemlensError("search.too_long", length=len(text), limit=limits.QUERY_CHARACTERS)
     with index.db.transaction():
-        return _Search(index, vectors, printable(text)).run(beliefs)
+        return _Search(index, vectors, printable(text)).run(beliefs, meanwhile)
 
 
 @cache
@@ -78,7 +93,6 @@ class _Search:
         self.weights = {term: weight * _OTHER_NAME for term, weight in others.items()} | asked
         self.full_match = sum(asked.values())
         self.respelt = fuzzy.respellings(self.keywords, self.terms)
-        self.vector: Floats | None = None
         graph = self.graph = Graph(index)
         self.matched = entities.named_in(graph, text)
         named = {match.entity.id for match in self.matched}
@@ -96,11 +110,33 @@ class _Search:
                 raise
             return None  # `vectors.reason` says why
 
-    def run(self, beliefs: int) -> Ranking:
-        candidates = [_Candidate(fact) for fact in facts.load(self.index, self._propose(beliefs))]
+    def _model_is_late(self) -> bool:
+        from concurrent.futures import wait
+
+        return bool(self._embedding and wait([self._embedding], _MODEL_PATIENCE).not_done)
+
+    def run(self, beliefs: int, meanwhile: Meanwhile | None) -> Ranking:
+        keys = self._propose(beliefs)
+        candidates = self._examined(keys)
+        if meanwhile and self._model_is_late():
+            meanwhile(self._ranking(candidates).pack)
+        if (vector := self._embed()) is not None:
+            nearest = self.vectors.nearest(vector, _PROPOSED, beliefs=beliefs)
+            candidates += self._examined(set(facts.with_vectors(self.index, nearest)) - keys)
+            self._score_meaning(candidates, vector)
+        return self._ranking(candidates)
+
+    def _examined(self, keys: set[int]) -> list[_Candidate]:
+        candidates = [_Candidate(fact) for fact in _facts(self.index, keys)]
         self._score_words(candidates)
-        self._score_meaning(candidates)
         self._score_entities(candidates)
+        return candidates
+
+    def _ranking(self, candidates: Sequence[_Candidate]) -> Ranking:
+        # Against the best hit, unless even that leaves most of the query unmatched.
+        best = max(self.full_match / 2, 1e-9, *(c.words for c in candidates))
+        for c in candidates:
+            c.scores["keyword"] = c.words / best
         found = [candidate for candidate in candidates if candidate.found_by]
         when = period(self.text)
         fused = _ordered(
@@ -125,10 +161,6 @@ class _Search:
                 )
         for relation in self.relations[:SHOWN]:
             keys.update(facts.at(self.index, relation.span))
-        self.vector = self._embed()
-        if self.vector is not None:
-            nearest = self.vectors.nearest(self.vector, _PROPOSED, beliefs=beliefs)
-            keys.update(facts.with_vectors(self.index, nearest))
         return keys
 
     def _score_words(self, candidates: Sequence[_Candidate]) -> None:
@@ -138,29 +170,23 @@ class _Search:
             bm25 = self.keywords.score(c.fact, self.weights)
             if bm25 and shares_enough(c.fact, self.weights):
                 c.found_by["keyword"] = bm25 * fusion.standing(c.fact.passage)
-            c.scores["keyword"] = bm25 + (self.keywords.score(c.fact, guessed) if guessed else 0)
+            c.words = bm25 + (self.keywords.score(c.fact, guessed) if guessed else 0)
             c.scores["fuzzy"] = likeness = fuzzy.likeness(wording, c.fact)
             meant = len(self.respelt.keys() & c.fact.own_terms)
             respelt = meant and ("keyword" in c.found_by or likeness >= fuzzy.RESPELT)
             if respelt or likeness >= (fuzzy.NEAR if "keyword" in c.found_by else fuzzy.GOOD):
                 c.found_by["fuzzy"] = likeness
-        # Against the best hit, unless even that leaves most of the query unmatched.
-        best = max((c.scores["keyword"] for c in candidates), default=0)
-        best = max(best, self.full_match / 2, 1e-9)
-        for c in candidates:
-            c.scores["keyword"] /= best
 
-    def _score_meaning(self, candidates: Sequence[_Candidate]) -> None:
-        if self.vector is None:
-            return
-        cosines = self.vectors.cosines(self.vector, [c.fact.vector for c in candidates])
+    def _score_meaning(self, candidates: Sequence[_Candidate], vector: Floats) -> None:
+        cosines = self.vectors.cosines(vector, [c.fact.vector for c in candidates])
         convincing = _convincing(self.keywords.terms.passages)
-        grounded = any(c.found_by for c in candidates) or max(cosines, default=0) >= convincing
+        worded = any("keyword" in c.found_by or "fuzzy" in c.found_by for c in candidates)
+        grounded = worded or max(cosines, default=0) >= convincing
         for c, cosine in zip(candidates, cosines, strict=True):
             c.scores["vector"] = max(cosine, 0)
             if grounded and cosine >= min(_SIMILAR, convincing):
                 c.found_by["vector"] = cosine
-        self._score_topics([c for c in candidates if c.fact.chunk_entities], self.vector)
+        self._score_topics([c for c in candidates if c.fact.chunk_entities], vector)
 
     def _score_topics(self, candidates: Sequence[_Candidate], vector: Floats) -> None:
         """A query can mean an entity without naming it, or name it in another language."""
@@ -176,7 +202,7 @@ class _Search:
             c.topic = topic - sum(topics) / len(topics)
 
     def _score_entities(self, candidates: Sequence[_Candidate]) -> None:
-        for c in candidates:
+        for c in candidates if self.seeds else ():
             if c.fact.passage.kind == "meta":
                 continue
             if about := _about(c.fact, self.seeds):
@@ -209,6 +235,17 @@ class _Search:
         )
 
 
+def _facts(index: Index, keys: set[int]) -> list[Fact]:
+    """As a query is typed, most of its candidates stay, and loading is a third of a search."""
+    kept: dict[int, Fact] = index.derived("facts", dict)
+    found = [fact for key in keys if (fact := kept.get(key))]
+    new = facts.load(index, keys.difference(fact.key for fact in found))
+    if len(kept) > _FACTS_KEPT:
+        kept.clear()
+    kept.update((fact.key, fact) for fact in new)
+    return sorted(found + new, key=lambda fact: fact.key)
+
+
 def _convincing(passages: int) -> float:
     """The likeness that shows a query to mean something when no word of it matches.
 
@@ -223,9 +260,10 @@ def _about(fact: Fact, matches: Sequence[EntityMatch]) -> list[EntityMatch]:
 
 
 def _hit(candidate: _Candidate, score: float) -> Hit:
-    fact = candidate.fact
-    return Hit(fact.passage, score, candidate.found_by, fact.copies, fact.priority, candidate.about)
+    fact, found_by = candidate.fact, candidate.found_by
+    channels = {name: found_by[name] for name in fusion.WEIGHTS if name in found_by}
+    return Hit(fact.passage, score, channels, fact.copies, fact.priority, candidate.about)
 
 
 def _ordered(hits: list[Hit]) -> list[Hit]:
-    return sorted(hits, key=lambda hit: (-hit.score, hit.span))
+    return sorted(hits, key=lambda hit: (-hit.score, hit.passage.span))

@@ -4,7 +4,7 @@ import contextlib
 import datetime
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from memlens_core.text.folding import fold
@@ -134,6 +134,7 @@ def first_date(text: str) -> str | None:
     return next((day for _, day, _ in _whole_dates(text)), None)
 
 
+@lru_cache(maxsize=4096)
 def is_day(title: str) -> bool:
     """Whether a heading opens one day's entry in a log."""
     return any(not before.strip("#*_[【(📅 ") for before, _, _ in _whole_dates(title))

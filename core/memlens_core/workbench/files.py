@@ -10,7 +10,7 @@ from memlens_core.model import Finding, MemlensError, Passage, Progress, Span, i
 from memlens_core.workbench.parts import Group, healing
 
 if TYPE_CHECKING:
-    from memlens_core.repair.anchor import Anchor
+    from memlens_core.repair.anchor import Anchor, Anchoring
 
 
 class Files(Group):
@@ -51,6 +51,16 @@ class Files(Group):
         from memlens_core.repair.proposal import indexed_bytes
 
         return Anchor(path, 1, 1, indexed_bytes(self._parts.index, path))
+
+    @healing
+    def anchoring(self) -> Anchoring:
+        """For what is read until `version` changes, where `Workbench.look` would be too slow."""
+        from memlens_core.repair.anchor import Anchoring
+
+        index = self._parts.index
+        return index.derived(
+            "anchoring", lambda: Anchoring({path: index.data(path) for path in index.paths()})
+        )
 
     @healing
     def follow(self, span: Span) -> Anchor | None:

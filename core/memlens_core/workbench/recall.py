@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from memlens_core.model import ContextPack, Entity, Prompt, Span, Suspect
-from memlens_core.retrieval.search import rank
+from memlens_core.retrieval.search import Meanwhile, rank
 from memlens_core.workbench.parts import Group, healing
 
 if TYPE_CHECKING:
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 class Recall(Group):
     @healing
-    def search(self, query: str) -> ContextPack:
-        return rank(self._parts.index, self._parts.vectors, query).pack
+    def search(self, query: str, meanwhile: Meanwhile | None = None) -> ContextPack:
+        return rank(self._parts.index, self._parts.vectors, query, meanwhile=meanwhile).pack
 
     @healing
     def assemble(
@@ -62,6 +62,11 @@ class Recall(Group):
         if entity not in known:
             known[entity] = story_of(index, entity, most)
         return known[entity]
+
+    @healing
+    def prominent(self, count: int) -> list[Entity]:
+        parts = self._parts
+        return parts.index.derived(("prominent", count), lambda: parts.graph.prominent(count))
 
     def matter(self, pack: ContextPack) -> Story:
         from memlens_core.retrieval.story import story_of_matter

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import datetime
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from memlens_core.conflicts.retraction import Because, Retraction
-from memlens_core.model import MemlensError, Message
+from memlens_core.model import MemlensError, Message, Span
 from memlens_core.repair import memo
 from memlens_core.repair.change import Change
 from memlens_core.repair.copies import Copy, find_copies
 from memlens_core.repair.draft import Draft
 from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot, cleared_by, followed_by
 from memlens_core.repair.rewrites import rewrites
+from memlens_core.repair.splice import Edit
 from memlens_core.retrieval.keyword import keywords_of
 from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.parts import Group, healing
@@ -40,13 +42,11 @@ class Replays(Group):
         self, change: Change, query: str, *, because: Because | None = None, copies: bool = False
     ) -> Replay:
         """The replay of a change that is not written. `copies` fixes the ticked ones too."""
-        before = self.snapshot(query)
-        replay = self._pretended(change, self._start(change, before, because))
-        if not (copies and replay.ticked):
-            return replay
-        contents = {file.path: file.after for file in change.files}
-        more = Edits(self._parts).propose([copy.edit for copy in replay.ticked], over=contents)
-        return self._pretended(followed_by(change, more), self._start(change, before, because))
+        start = self._start(change, self.snapshot(query), because)
+        replay = self._pretended(change, start)
+        if copies and replay.ticked:
+            return self._pretended(self._with_ticked(change, replay), start)
+        return replay
 
     def apply(
         self,
@@ -56,16 +56,24 @@ class Replays(Group):
         because: Because | None = None,
         copies: bool = False,
         force: bool = False,
+        correction: str | None = None,
     ) -> Replay:
-        """Write the change, and replay."""
+        """Write the change, and replay. `correction` is as for `after`."""
         before = self.snapshot(before) if isinstance(before, str) else before
         start = before if isinstance(before, Replay) else self._start(change, before, because)
-        whole = self.preview(change, "", because=because, copies=True).change if copies else change
-        written = Edits(self._parts).write(whole, force=force)
+        if copies:
+            change = self._with_ticked(change, self.preview(change, "", because=because))
+        written = Edits(self._parts).write(change, force=force)
         try:
-            return self.after(written, start)
+            return self.after(written, start, correction)
         except MemlensError as error:
             raise MemlensError("edit.saved_but", cause=error.message) from error
+
+    def rehearse(self, span: Span, before: Snapshot) -> None:
+        """Read now, while the user types, the lines that an edit there will be compared with."""
+        with suppress(MemlensError):  # the edit itself will be refused, and say why
+            change = Edits(self._parts).propose([Edit(span, "delete")])
+            self._parts.healed(lambda: self._with_copies_found(self._start(change, before)))
 
     def undo(self, entry_id: int, before: Snapshot) -> Replay:
         change = Edits(self._parts).undo(entry_id)
@@ -74,21 +82,25 @@ class Replays(Group):
         return Replay(change, before, after, cleared=cleared, undone=True)
 
     @healing
-    def after(self, change: Change, before: Snapshot | Replay) -> Replay:
-        """Take in a change that has been written."""
-        self._parts.update([file.path for file in change.files])
+    def after(
+        self, change: Change, before: Snapshot | Replay, correction: str | None = None
+    ) -> Replay:
+        """Take in a change that has been written.
+
+        Nobody asks an agent a `correction`. Given one, even empty, the replay gets a real question.
+        """
         start = before if isinstance(before, Replay) else self._start(change, before)
+        if correction is not None and (query := self.question(start, correction)):
+            then = self._before(change, start.before, query)
+            start = replace(start, before=then, after=then)
+        self._parts.update([file.path for file in change.files])
         return self._continued(start, change)
 
     @healing
     def asked(self, replay: Replay, query: str) -> Replay:
         """The same fix against another question."""
-        options = replace(replay.before.options, thorough=False)
-        with self._parts.index.pretending({f.path: f.before for f in replay.change.files[::-1]}):
-            then = self.snapshot(query, options)
-        now = self.snapshot(query, options)
-        before = replace(replay.before, pack=then.pack, prompt=then.prompt)
-        after = replace(replay.after, pack=now.pack, prompt=now.prompt)
+        before = self._before(replay.change, replay.before, query)
+        after = self._recalling(replay.after, query)
         return self._with_copies_found(replace(replay, before=before, after=after))
 
     def question(self, replay: Replay, correction: str = "") -> str:
@@ -111,6 +123,23 @@ class Replays(Group):
         retractions = tuple(islice(filter(None, taken), _MOST_RETRACTIONS))
         because = because or (retractions[0].because if retractions else "changed")
         return Replay(Change(()), before, before, retractions, because)
+
+    def _with_ticked(self, change: Change, preview: Replay) -> Change:
+        if not preview.ticked:
+            return change
+        contents = {file.path: file.after for file in change.files}
+        edits = [copy.edit for copy in preview.ticked]
+        return followed_by(change, Edits(self._parts).propose(edits, over=contents))
+
+    def _before(self, change: Change, snapshot: Snapshot, query: str) -> Snapshot:
+        """With what the query recalled before the change, which the index may hold by now."""
+        index, old = self._parts.index, {file.path: file.before for file in change.files[::-1]}
+        with index.pretending({path: was for path, was in old.items() if was != index.data(path)}):
+            return self._recalling(snapshot, query)
+
+    def _recalling(self, snapshot: Snapshot, query: str) -> Snapshot:
+        now = self.snapshot(query, replace(snapshot.options, thorough=False))
+        return replace(snapshot, pack=now.pack, prompt=now.prompt)
 
     @healing
     def _pretended(self, change: Change, start: Replay) -> Replay:

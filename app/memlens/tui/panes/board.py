@@ -2,34 +2,46 @@
 
 from __future__ import annotations
 
+from itertools import chain
+
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Grid, Vertical
 from textual.widgets import Tab, Tabs
 
-from memlens.tui.engine import Answered
 from memlens.tui.panes import hits, turn
 from memlens.tui.panes.flags import CONFLICTS, Flags
 from memlens.tui.panes.graph import graph_rows
 from memlens.tui.panes.prompt import prompt_rows, prompt_subtitle
 from memlens.tui.panes.source import between, window_rows
+from memlens.tui.question import Answered, Found
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import GOOD_LIKENESS, Anchor, Span, blocks
+from memlens_core.values import GOOD_LIKENESS, Anchor, Anchoring, ContextPack, Span, blocks
 
+Contents = tuple[str, str, list[Row]]
+"""A pane's title, subtitle and rows."""
 TABBED = ("keyword", "similar", "graph", "prompt")
 _SOURCE_WINDOW = 300
 _WORTH_A_LOOK = 10
 _FAIR_SHARE = 0.45
 
 
+class Panes(Grid):
+    BLANK = True  # it is all covered, and would be drawn at each keystroke
+
+
 class Board(Vertical):
+    BLANK = True
+
     def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._bench = bench
         self.answer: Answered | None = None
+        self._ahead: tuple[ContextPack, Flags] | None = None
+        """What the keyword pane was drawn from, while the rest of that answer is to come."""
         self.flags = Flags()
         self.checked = False
         self.selection: Span | None = None
@@ -42,12 +54,14 @@ class Board(Vertical):
         self._current = "keyword"
         self._source: tuple[tuple[str, bytes | None], range] | None = None
         """The version of a file that the source view holds, and the lines that it serves."""
+        self._signed = self.flags
+        """Those that the source view's signs come from."""
 
     def compose(self) -> ComposeResult:
         tabs = Tabs(*(Tab(say(f"ui.pane_{name}"), id=f"tab-{name}") for name in TABBED))
         tabs.can_focus = False
         yield tabs
-        with Grid():
+        with Panes():
             for name in "keyword", "similar", "prompt", "graph", "source":
                 yield RowList(name, say(f"ui.pane_{name}"))
 
@@ -108,71 +122,94 @@ class Board(Vertical):
         """Keep the selection as if the user had made it, so that no other line takes its place."""
         self._chosen = True
 
+    def show_keyword_hits(self, found: Found) -> None:
+        """The other panes and the selection stay as they are, until the whole answer comes."""
+        pane, shown = self.pane("keyword"), self.answer
+        if shown and (self._ahead or shown.question != found.question):
+            self._ahead = found.pack, self.flags
+            self._fill("keyword", *self._keyword(found), found.anchoring)
+        pane.call_after_refresh(found.drawn.set)
+
     def show(self, answer: Answered | None = None) -> None:
         """A new answer, or the same one under new findings."""
-        previous, answer = self.answer, answer or self.answer
-        if answer is None:
+        previous, answer, ahead = self.answer, answer or self.answer, self._ahead
+        if answer is None or (ahead and answer is previous):  # the new one will have the findings
             return
+        self._ahead = None
         self.answer, self.flags.loaded = answer, answer.prompt.loaded
         same = previous is not None and previous.question == answer.question
         locating = answer.question.locating and bool(answer.question.text)
         self.set_class(locating, "-locating")
         if locating and self._current == "similar":
             self.bring_forward("keyword")
-        for name, (title, note, rows) in self._contents(answer).items():
-            self.pane(name).set_title(title, note)
-            self.pane(name).show(rows, keep_place=same)
-            # Without the count, since a label that changes lays the whole screen out again.
-            tab = self.query_one(f"#tab-{name}", Tab)
-            if tab.label_text != (label := f"{TABBED.index(name) + 1} {title.split()[0]}"):
-                tab.label = label
+        drawn = ahead is not None and ahead[0] is answer.pack and ahead[1] is self.flags
+        for name, contents in self._contents(answer, drawn).items():
+            self._fill(name, *contents, answer.anchoring, keep_place=same)
         self._chosen &= same
         if self._chosen:
             self._follow()
-        else:
-            self.selection, self._vacated = self._opened(self._likeliest(answer)), None
-        if answer is previous:
-            self._source = None
+        elif not (same and self.checked and self.selection and _only_adds(previous, answer)):
+            self.selection = self._opened(answer.anchoring(self._likeliest(answer)))
+            self._vacated = None
+        if self._signed is not self.flags:
+            self._source, self._signed = None, self.flags
         self._mark()
 
-    def _contents(self, answer: Answered) -> dict[str, tuple[str, str, list[Row]]]:
-        pack, prompt, flags = answer.pack, answer.prompt, self.flags
-        if not answer.question.text:
-            count: int | str = len(flags.findings) if self.checked else "…"
-            first = "problems", count, hits.problem_rows(flags.findings, self.checked)
-            second = "files", len(answer.files), hits.file_rows(answer.files, flags)
-        else:
-            listed = hits.HitRows(flags, answer.dates, self.screen.maximized is not None)
-            first = "keyword", len(pack.keyword_chunks), listed.keyword(pack)
-            similar = listed.similar(pack, self._bench.semantic.reason)
-            second = "similar", len(hits.similar_hits(pack)), similar
-            if answer.question.locating:
-                first = "suspects", len(answer.suspects), listed.suspects(answer.suspects)
+    def _fill(
+        self,
+        name: str,
+        title: str,
+        note: str,
+        rows: list[Row],
+        anchoring: Anchoring,
+        keep_place: bool = False,
+    ) -> None:
+        self.pane(name).set_title(title, note)
+        self.pane(name).show(rows, keep_place=keep_place, anchoring=anchoring)
+        # Without the count, since a label that changes lays the whole screen out again.
+        tab = self.get_widget_by_id(f"tab-{name}", Tab)
+        if tab.label_text != (label := f"{TABBED.index(name) + 1} {title.split()[0]}"):
+            tab.label = label
+
+    def _hit_rows(self, answer: Answered | Found) -> hits.HitRows:
+        return hits.HitRows(self.flags, answer.dates, self.screen.maximized is not None)
+
+    def _keyword(self, answer: Answered | Found) -> Contents:
+        rows = self._hit_rows(answer).keyword(answer.pack)
+        return _counted("keyword", len(answer.pack.keyword_chunks)), "", rows
+
+    def _contents(self, answer: Answered, keyword_drawn: bool) -> dict[str, Contents]:
+        question, pack, flags = answer.question, answer.pack, self.flags
         inferred = any(relation.guessed for relation in answer.relations)
-        legend = say("ui.keyword_missed") if answer.question.text else ""
-        contents = {
-            "keyword": (f"{say(f'ui.pane_{first[0]}')} {first[1]}", "", first[2]),
-            "similar": (f"{say(f'ui.pane_{second[0]}')} {second[1]}", legend, second[2]),
-            "graph": (
-                say("ui.pane_graph"),
-                say("ui.inferred_edge") if inferred else "",
-                graph_rows(answer, flags),
-            ),
-            "prompt": (
-                say("ui.pane_prompt"),
-                prompt_subtitle(prompt),
-                prompt_rows(answer, flags, self._bench.agent.searches),
-            ),
-        }
-        if (traced := answer.traced) and (tracing := answer.question.tracing):
-            title = f"{say('ui.pane_suspects')} {len(traced.trace.sources)}"
-            contents["keyword"] = title, "", turn.source_rows(traced, flags)
-            said = turn.answer_rows(traced, tracing.sentence)
-            contents["similar"] = say("turns.pane_answer"), say("turns.hint_sentence"), said
-            if traced.turn:
-                then = say("turns.pane_had", when=turn.when(traced.turn))
-                contents["prompt"] = say("ui.pane_prompt"), then, turn.had_rows(traced, flags)
-        return contents
+        legend = say("ui.inferred_edge") if inferred else ""
+        panes = {"graph": (say("ui.pane_graph"), legend, graph_rows(answer, flags))}
+        if (traced := answer.traced) and traced.turn:
+            then = say("turns.pane_had", when=turn.when(traced.turn))
+            panes["prompt"] = say("ui.pane_prompt"), then, turn.had_rows(traced, flags)
+        else:
+            rows = prompt_rows(answer, flags, self._bench.agent.searches)
+            panes["prompt"] = say("ui.pane_prompt"), prompt_subtitle(answer.prompt), rows
+        if traced and question.tracing:
+            rows = turn.source_rows(traced, flags)
+            panes["keyword"] = _counted("suspects", len(traced.trace.sources)), "", rows
+            rows = turn.answer_rows(traced, question.tracing.sentence)
+            panes["similar"] = say("turns.pane_answer"), say("turns.hint_sentence"), rows
+        elif not question.text:
+            count = len(flags.findings) if self.checked else "…"
+            rows = hits.problem_rows(flags.findings, self.checked)
+            panes["keyword"] = _counted("problems", count), "", rows
+            rows = hits.file_rows(answer.files, flags)
+            panes["similar"] = _counted("files", len(answer.files)), "", rows
+        elif question.locating:  # and Similar is hidden
+            rows = self._hit_rows(answer).suspects(answer.suspects)
+            panes["keyword"] = _counted("suspects", len(answer.suspects)), "", rows
+        else:
+            rows = self._hit_rows(answer).similar(pack, self._bench.semantic.reason)
+            title = _counted("similar", len(hits.similar_hits(pack)))
+            panes["similar"] = title, say("ui.keyword_missed"), rows
+            if not keyword_drawn:
+                panes["keyword"] = self._keyword(answer)
+        return panes
 
     def _likeliest(self, answer: Answered) -> Span | None:
         """The line that the query quotes; else a good hit that is in a conflict; else the best."""
@@ -188,10 +225,13 @@ class Board(Vertical):
         best = answer.pack.fused_chunks[:_WORTH_A_LOOK]
         quoted = [hit for hit in best if hit.channels.get("fuzzy", 0) >= GOOD_LIKENESS]
         spans = [hit.span for hit in quoted or best if hit.score >= best[0].score * _FAIR_SHARE]
-        disputed = [f.locations[0] for f in self.flags.at(spans) if f.kind in CONFLICTS]
-        return next(
-            (s for s in spans if any(map(s.overlaps, disputed))), best[0].span if best else None
+        conflicts = [f.locations for f in self.flags.at(spans) if f.kind in CONFLICTS]
+        beliefs = [hit.span for hit in best if hit.passage.role == "belief" and hit.span in spans]
+        doubted = (s for s in spans if any(s.overlaps(sides[0]) for sides in conflicts))
+        opposed = (
+            s for s in beliefs if any(s.overlaps(o) for sides in conflicts for o in sides[1:2])
         )
+        return next(chain(doubted, opposed, (hit.span for hit in best)), None)
 
     def _opened(self, span: Span | None) -> Span | None:
         """A span that names only a place, such as a file's first line, opens the file there."""
@@ -215,7 +255,7 @@ class Board(Vertical):
         if self._range and not (self._chosen and between(self._range[0], self.selection)):
             self._range = None  # the question or the file has changed
         self._open_source()
-        for pane in self.query(RowList):
+        for pane in map(self.pane, (*TABBED, "source")):
             pane.mark(self.selection)
             if self._vacated:
                 pane.rest(self._vacated)
@@ -239,6 +279,15 @@ class Board(Vertical):
             pane.mark(span)  # which puts the cursor there
             notes = [say("tidy.range", first=self.selection.line, last=self.selection.end_line)]
         pane.set_title(span.path, " · ".join(notes))
+
+
+def _counted(pane: str, count: int | str) -> str:
+    return f"{say(f'ui.pane_{pane}')} {count}"
+
+
+def _only_adds(old: Answered | None, new: Answered) -> bool:
+    """Whether no more has come than vectors or dates, for which the selection must not move."""
+    return bool(old and old is not new and old.anchoring is new.anchoring and old.pack.semantic)
 
 
 def _deleted(was: Anchor, now: Anchor) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from memlens.tui.engine import Answered
 from memlens.tui.panes.flags import CONFLICTS, Flags
 from memlens.tui.panes.hits import notice, short
 from memlens.tui.panes.story import story_rows
+from memlens.tui.question import Answered
 from memlens.tui.row import Row
 from memlens.tui.text import styled
 from memlens.words import relation_name, say, type_name, word

@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
-from memlens.tui.engine import Answered
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice, short
-from memlens.tui.row import Row
+from memlens.tui.question import Answered
+from memlens.tui.row import Later, Row
 from memlens.tui.text import styled
 from memlens.words import say
 from memlens_core.values import Lead, LoadedFile, Prompt, PromptLine, plain
@@ -84,6 +84,15 @@ def _placed(line: PromptLine, flags: Flags) -> Row:
 
 
 def _file_row(file: LoadedFile, flags: Flags) -> Row:
+    signs = ("⚠ " if flags.in_file(file.path) else "") + ("⊘ " if file.cut else "")
+    tail = styled((signs, "warn"), _room(file.used, file.limit, file.unit))
+    lines = Later(lambda: _file_lines(file, flags), lambda span: span.path == file.path)
+    return Row(
+        styled(file.path), tail=tail, children=lines if file.lines or file.cut else (), shy=True
+    )
+
+
+def _file_lines(file: LoadedFile, flags: Flags) -> list[Row]:
     lines = [
         Row(line.text.expandtabs(2), line.span, tail=flags.sign(line.span)) for line in file.lines
     ]
@@ -91,9 +100,7 @@ def _file_row(file: LoadedFile, flags: Flags) -> Row:
         text = styled((say("ui.cut", first=cut.line, last=cut.end_line), "warn"))
         after = sum(1 for row in lines if row.span and row.span.line < cut.line)
         lines.insert(after, Row(text, cut))
-    signs = ("⚠ " if flags.in_file(file.path) else "") + ("⊘ " if file.cut else "")
-    tail = styled((signs, "warn"), _room(file.used, file.limit, file.unit))
-    return Row(styled(file.path), tail=tail, children=lines, shy=True)
+    return lines
 
 
 def _room(used: int, limit: int | None, unit: str) -> Text:

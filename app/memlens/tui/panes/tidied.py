@@ -1,7 +1,7 @@
 """What a tidying will do, or has done: in its preview, and in the replay view."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from memlens.tui.panes.diff import diff_rows
@@ -23,7 +23,7 @@ def preview_rows(effect: Effect) -> list[Row]:
     return _walkable([*effects, *_summary(effect), *_diffs(effect)])
 
 
-def _walkable(rows: Sequence[Row]) -> list[Row]:
+def _walkable(rows: Iterable[Row]) -> list[Row]:
     """The cursor stops at each, or it would jump from fold to fold, past unread lines."""
     return [replace(row, value=at, children=_walkable(row.children)) for at, row in enumerate(rows)]
 

@@ -14,7 +14,7 @@ from textual.containers import Horizontal
 from textual.widgets import Button, TextArea
 
 from memlens.tui.boxes import EditBox
-from memlens.tui.engine import problem_of
+from memlens.tui.jobs import problem_of
 from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice

@@ -18,12 +18,14 @@ from memlens.tui import engine, tools
 from memlens.tui.audit import AuditBar, agreed_plan
 from memlens.tui.boxes import LineBox
 from memlens.tui.guide import Guide, keys_for_a_pane, keys_for_the_box
+from memlens.tui.jobs import Failed
 from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.offer import ModelOffer
 from memlens.tui.panes.board import TABBED, Board
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.turn import Sentence
 from memlens.tui.past import GonePane, NewsBar, tell_story
+from memlens.tui.question import Answered, Found, Tracing
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Pick
@@ -40,6 +42,7 @@ _ON_THE_SELECTION = (
     *("why", "author", "ask_without"),
 )
 
+_WHATEVER_IS_SELECTED = ("help", "turns", "locate", "search", "news", "command_palette", "leave")
 _TOO_LONG = ("host.truncated", "host.crowded_out", "host.full")
 
 
@@ -128,6 +131,9 @@ class MainScreen(Page):
             return True
         if isinstance(self.focused, Input) and key.key not in ("up", "down"):
             return True
+        bound = self.active_bindings.get(key.key)
+        if bound and bound.binding.action in _WHATEVER_IS_SELECTED:
+            return True
         typed_blind = key.time < self._shown_at  # the findings, too, bear on what is selected
         return not (self.engine.answering or (typed_blind and self.engine.check.busy))
 
@@ -178,7 +184,10 @@ class MainScreen(Page):
         else:
             self.action_edit()
 
-    def on_answered(self, event: engine.Answered) -> None:
+    def on_found(self, event: Found) -> None:
+        self.board.show_keyword_hits(event)
+
+    def on_answered(self, event: Answered) -> None:
         if not self.board.answer or self.board.answer.question != event.question:
             self._shown_at = now()
         self.board.show(event)
@@ -225,7 +234,7 @@ class MainScreen(Page):
             self.status.running.pop(stage, None)
         self._show_status()
 
-    def on_failed(self, event: engine.Failed) -> None:
+    def on_failed(self, event: Failed) -> None:
         self.status.failed = True
         self._show_status()
         self.complain(event.problem)
@@ -340,7 +349,7 @@ class MainScreen(Page):
             text, box = " ".join(asked.split())[:QUERY_CHARACTERS], self.query_one(Input)
             with box.prevent(Input.Changed):
                 box.value = text
-            self._ask(text=text, locating=False, tracing=engine.Tracing(picked))
+            self._ask(text=text, locating=False, tracing=Tracing(picked))
             self._show_mode()
             self.action_pane("keyword")
 
