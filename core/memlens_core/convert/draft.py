@@ -14,8 +14,9 @@ from memlens_core.convert.source import read_source
 from memlens_core.index import Graph, Index
 from memlens_core.index.index import parse
 from memlens_core.model import Document, MemlensError, Message, Passage, Progress, ignore_progress
-from memlens_core.reading.cast import recurring, sightings
+from memlens_core.reading.cast import recurring
 from memlens_core.reading.links import links
+from memlens_core.reading.sightings import sightings
 from memlens_core.text import gist, split_lines
 from memlens_core.text.secrets import secret_values
 

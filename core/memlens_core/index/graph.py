@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
 
 from memlens_core.index import rows
 from memlens_core.model import Entity, Passage, Relation, Span
 from memlens_core.reading.cast import Sighting, recurring
-from memlens_core.reading.ids import INFERRED, inferred_id
+from memlens_core.reading.ids import INFERRED, inferred_id, name_key
 
 if TYPE_CHECKING:
     from memlens_core.index.index import Index
@@ -19,6 +19,17 @@ if TYPE_CHECKING:
 IN = "IN (SELECT value FROM json_each(?))"
 """Binds any number of values as one parameter, made by `listed`."""
 _MARKED = "SELECT key FROM sightings GROUP BY key HAVING sum(marked) > 0"
+_UNLISTED = ("thing", "note")
+"""What somebody likes and what a note links to are reached from there, unless they recur."""
+_SIGHTINGS = """
+    WITH RECURSIVE akin (name) AS (
+        SELECT value FROM json_each(?)
+        UNION SELECT means FROM akin JOIN sightings ON key = akin.name WHERE means IS NOT NULL
+        UNION SELECT key FROM akin JOIN sightings ON means = akin.name
+    )
+    SELECT * FROM sightings WHERE key IN akin ORDER BY path, key
+"""
+"""Those of some names, and of every name that is joined to one of them."""
 
 
 def listed(values: Iterable[object]) -> str:
@@ -37,6 +48,17 @@ def _merged(declarations: Iterable[Entity]) -> Entity:
             fields={**other.fields, **first.fields},
         )
     return first
+
+
+def _completed(stated: Entity | None, sighted: Entity | None) -> Entity | None:
+    """What one line makes certain, with the type and the names that the other files add."""
+    if not stated or not sighted:
+        return stated or sighted
+    vague = stated.type in _UNLISTED
+    both = _merged([replace(stated, type=sighted.type) if vague else stated, sighted])
+    others = {name_key(name): name for name in reversed(both.aliases)}
+    others.pop(name_key(both.name), None)
+    return replace(both, aliases=tuple(reversed(others.values())))
 
 
 def _by_id(found: list[Any]) -> dict[str, Entity]:
@@ -64,17 +86,18 @@ class Graph:
                 listed(new),
             )
             keys = (i.removeprefix(INFERRED) for i in new if i.startswith(INFERRED))
-            sighted = {entity.id: entity for entity in self._recurring(keys).values()}
-            known.update(dict.fromkeys(new) | sighted | _by_id(found))
+            sighted = {INFERRED + key: entity for key, entity in self._recurring(keys).items()}
+            stated = _by_id(found)
+            for entity_id in new:
+                known[entity_id] = _completed(stated.get(entity_id), sighted.get(entity_id))
         return {entity_id: entity for entity_id in wanted if (entity := known[entity_id])}
 
     def _recurring(self, keys: Iterable[str]) -> dict[str, Entity]:
         known: dict[str, Entity | None] = self._index.derived("recurring cache", dict)
         wanted = list(keys)
         if new := [key for key in wanted if key not in known]:
-            sql = f"SELECT * FROM sightings WHERE key {IN} ORDER BY path"
-            found = map(Sighting._make, self._db.rows(sql, listed(new)))
-            known.update(dict.fromkeys(new) | recurring(found))
+            found = recurring(map(Sighting._make, self._db.rows(_SIGHTINGS, listed(new))))
+            known.update({key: found.get(key) for key in new})
         return {key: entity for key in wanted if (entity := known[key])}
 
     def declared(self) -> dict[str, Entity]:
@@ -95,6 +118,16 @@ class Graph:
 
     def named(self, keys: Collection[str]) -> dict[str, dict[str, float]]:
         """For each name key that is known, its entities' ids with the score of the match."""
+        sighted = self._recurring(keys)
+        akin = {key: list(map(name_key, (e.name, *e.aliases))) for key, e in sighted.items()}
+        stated = self._stated({*keys, *chain(*akin.values())})
+        found = {
+            key: next((stated[name] for name in names if name in stated), {sighted[key].id: 1.0})
+            for key, names in akin.items()
+        }
+        return found | {key: owners for key, owners in stated.items() if key in keys}
+
+    def _stated(self, keys: Collection[str]) -> dict[str, dict[str, float]]:
         declared: dict[str, dict[str, float]] = {}
         inferred: dict[str, dict[str, float]] = {}
         for name, is_inferred, entity_id, score in self._db.rows(
@@ -105,8 +138,7 @@ class Graph:
         for name, owners in inferred.items():
             if len(owners) > 1:  # one name is one thing, and whoever has it as an alias knows more
                 inferred[name] = {min(owners, key=owners.__getitem__): 1.0}
-        sighted = {key: {entity.id: 1.0} for key, entity in self._recurring(keys).items()}
-        return sighted | inferred | declared
+        return inferred | declared
 
     def called(self, name: str) -> Entity | None:
         """By its id, its name or an alias."""
@@ -181,9 +213,13 @@ class Graph:
             " WHERE origin != 'inferred' UNION ALL SELECT entity_id, 2 FROM chunk_entities"
             " UNION ALL SELECT id, CASE WHEN inferred AND type IN ('person', 'agent')"
             " THEN 3 + 1000 * (instr(path, '/') = 0) ELSE 1 END FROM entities"
-            " WHERE NOT (inferred AND type = 'thing' AND name GLOB '[a-z]* *')"  # "short replies"
-            f" UNION ALL SELECT ? || key, min(seen, 3) FROM sightings WHERE key IN ({_MARKED}))"
+            f" WHERE NOT (inferred AND type {IN})"
+            " UNION ALL SELECT ? || key, min(seen, 3)"
+            " * (CASE WHEN instr(path, '/') THEN 1 ELSE 2 END)"
+            " * (CASE WHEN shape = 'known' AND type IN ('place', 'company') THEN 0.5 ELSE 1 END)"
+            f" FROM sightings WHERE key IN ({_MARKED}))"
             " GROUP BY id ORDER BY sum(weight) DESC, id",
+            listed(_UNLISTED),
             INFERRED,
         )
         return self._resolved(ids)[:limit]
@@ -193,7 +229,7 @@ class Graph:
         return list(self.entities(absorbed.get(i, i) for i in ids).values())
 
     def _absorbed(self, ids: Iterable[str]) -> dict[str, str]:
-        keys = [i.removeprefix(INFERRED) for i in ids if i.startswith(INFERRED)]
+        keys = {i.removeprefix(INFERRED) for i in ids if i.startswith(INFERRED)}
         owners = {
             INFERRED + key: max(ids, key=ids.__getitem__) for key, ids in self.named(keys).items()
         }

@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import Any
 
 from memlens_core.model import Document, Entity, Passage, Relation, Span
-from memlens_core.reading.cast import sightings
 from memlens_core.reading.ids import name_key
 from memlens_core.text import fold, plain, terms
 
@@ -87,12 +86,13 @@ def insert(db: sqlite3.Connection, document: Document, known_words: set[str]) ->
         links += [(path, chunk.id, entity_id) for entity_id in about]
     _add(db, "entities", list(map(_entity_row, document.entities)))
     _add(db, "names", names)
-    _add(db, "sightings", sightings(document))
     _add(db, "relations", list(map(_relation_row, document.relations)))
     _add(db, "chunks", chunks)
     _add(db, "chunk_entities", links)
-    from memlens_core.text.secrets import secret_values  # a search parses nothing
+    from memlens_core.reading.sightings import sightings  # a search parses nothing
+    from memlens_core.text.secrets import secret_values
 
+    _add(db, "sightings", sightings(document))
     _add(db, "secrets", [(path, value) for value in secret_values(document.text)])
 
 

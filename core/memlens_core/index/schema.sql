@@ -33,11 +33,12 @@ CREATE INDEX names_path ON names (path);
 CREATE INDEX names_name ON names (name, inferred, id, score);
 
 CREATE TABLE sightings (
-    path TEXT, line INTEGER, key TEXT, name TEXT, coined INTEGER, seen INTEGER, marked INTEGER,
-    lower INTEGER, type TEXT
+    path TEXT, line INTEGER, key TEXT, name TEXT, shape TEXT, seen INTEGER, marked INTEGER,
+    unlike INTEGER, type TEXT, means TEXT
 );
 CREATE INDEX sightings_path ON sightings (path);
 CREATE INDEX sightings_key ON sightings (key, marked);
+CREATE INDEX sightings_means ON sightings (means, key) WHERE means IS NOT NULL;
 
 CREATE TABLE relations (
     path TEXT, line INTEGER, end_line INTEGER, source TEXT, type TEXT, target TEXT, origin TEXT,

@@ -14,6 +14,7 @@ from memlens_core.reading.ids import inferred_id
 from memlens_core.reading.lexer import CONTENT, aligned, tokens, units, verb_signs
 from memlens_core.reading.names import core, name, titled
 from memlens_core.reading.proper import could_be_person, is_common
+from memlens_core.reading.spotting import spotted
 from memlens_core.reading.statements import (
     LONGEST_LINE,
     actor,
@@ -23,6 +24,7 @@ from memlens_core.reading.statements import (
     statement,
     things,
 )
+from memlens_core.reading.ties import ties
 from memlens_core.sources.markdown import cells
 from memlens_core.text import has_cjk, plain
 
@@ -34,12 +36,18 @@ _LOOSE_VERBS = {"has", "needs", "supports", "takes", "manages", "uses"}
 _ATTRIBUTE_RELATIONS = {"home": "lives_in", "employer": "works_at", "school": "studies_at"}
 _PERSONAL = {"likes", "avoids", "eats", "allergic_to", "married_to", *_ATTRIBUTE_RELATIONS.values()}
 """Said of a person, once is enough to make entities of both ends."""
-_TARGET_TYPES = {"lives_in": "place", "married_to": "person"}
+_TARGET_TYPES = {
+    "lives_in": "place",
+    "studies_at": "place",
+    "works_at": "company",
+    "married_to": "person",
+    "eats": "food",
+}
 _NOT_THINGS = {"status", "time", "date", "path", "url", "email", "phone", "version", "theme"}
 _THIRD_PERSON = r" (?:\w+s|doesn.t|can\S*|never)\b"
 _LIKENING = re.compile(r"(?<!not )(?<!n't )(?<!\bi )(?<!\bwe )\blike\b")
 _OWN_NAMES = {"name", "nickname"}
-_STACK = re.compile(r"stack|tech|front|back|framework|技术|技術|框架|[前后後]端", re.I)
+_STACK = re.compile(r"(?i)stack|\btech|(?:front|back).?end|framework|技[术術]|框架|[前后後]端")
 
 
 def infer(document: Document) -> Document:
@@ -95,6 +103,8 @@ class _Inference:
             subject = label
         if passage.superseded or passage.text.startswith("[ ]"):
             return subject
+        for source, kind, target in ties(passage, self.own) if passage.role != "quote" else ():
+            self._edge(source, kind, target, span)
         named = self._statements(value, subject or label, span)
         if key and not named:
             self._field(subject, key, value, span)
@@ -139,12 +149,15 @@ class _Inference:
                     who = who if objects and said.verb == "uses" and len(who) > 2 else ""
                     objects = objects if who or not said.subject else []
             named = named or who
-            acts = has_cjk(who) or (
-                who.istitle() and bool(re.search(re.escape(who) + _THIRD_PERSON, text))
-            )
             likens = said.verb == "likes" and _LIKENING.search(folded, start, end)
-            for thing in () if likens else objects:
-                self._relate(who or named or subject, said.relation, thing, span, said=acts)
+            if likens or said.verb in _LOOSE_VERBS:
+                continue
+            if has_cjk(who):
+                acts = said.verb in ("eats", "allergic_to") and len(who) < 4
+            else:
+                acts = who.istitle() and bool(re.search(re.escape(who) + _THIRD_PERSON, text))
+            for thing in objects:
+                self._relate(who or named or subject, said.relation, thing, span, said.verb, acts)
         return named or self._owner(text, folded)
 
     @staticmethod
@@ -164,7 +177,7 @@ class _Inference:
             for part in map(name, _LIST.split(value)):
                 if _PRODUCT.fullmatch(part):
                     self._relate(subject, "uses", part, span)
-                    if part[0].isupper() and not any(map(is_common, part.split())):
+                    if part[0].isupper() and part.isalnum() and not is_common(part):
                         self._entity(part, "tool", span)
 
     def _attribute(self, subject: str, kind: str, value: str, span: Span) -> None:
@@ -183,19 +196,30 @@ class _Inference:
                     self._entity(target, "note", span)
                 self._relate(source, "links_to", target, span)
 
-    def _relate(self, source: str, kind: str, target: str, span: Span, said: bool = False) -> None:
-        """`said` if the source is the subject of the line's own sentence."""
-        ends = inferred_id(source), inferred_id(target)
-        if not source or not target or ends[0] == ends[1]:
+    def _relate(
+        self, source: str, kind: str, target: str, span: Span, verb: str = "", said: bool = False
+    ) -> None:
+        """`said` if the line's own sentence shows that the source is somebody."""
+        if kind in _ATTRIBUTE_RELATIONS.values() and not _is_whereabouts(kind, target):
             return
-        if kind in _ATTRIBUTE_RELATIONS.values() and not _is_proper(target, target):
-            return
-        self.relations.setdefault((*ends, span), Relation(ends[0], kind, ends[1], span, "inferred"))
-        if kind.removeprefix("not_") in _PERSONAL and (
-            ends[0] in self.entities or (said and " " not in source) or could_be_person(source)
+        if (
+            self._edge(source, kind, target, span)
+            and kind.removeprefix("not_") in _PERSONAL
+            and (
+                inferred_id(source) in self.entities
+                or (said and " " not in source)
+                or could_be_person(source)
+            )
         ):
             self._entity(source, "person", span)
-            self._entity(target, _TARGET_TYPES.get(kind, "thing"), span)
+            self._entity(target, _TARGET_TYPES.get(verb or kind, "thing"), span)
+
+    def _edge(self, source: str, kind: str, target: str, span: Span) -> bool:
+        ends = inferred_id(source), inferred_id(target)
+        if not source or not target or ends[0] == ends[1]:
+            return False
+        self.relations.setdefault((*ends, span), Relation(ends[0], kind, ends[1], span, "inferred"))
+        return True
 
     def _entity(self, called: str, sort: str, span: Span, aliases: tuple[str, ...] = ()) -> None:
         key, at = inferred_id(called), Span.at(span.path, span.line)
@@ -205,3 +229,10 @@ class _Inference:
 def _is_proper(word: str, text: str) -> bool:
     """Capitalised, or a Latin word in a Chinese line."""
     return word[0].isupper() or has_cjk(text)
+
+
+def _is_whereabouts(kind: str, target: str) -> bool:
+    """Chinese has no capitals to tell a school's name from `四年級`, so its ending must."""
+    if kind == "studies_at" and has_cjk(target):
+        return any(spot.type == "place" for spot in spotted(target, False).spots)
+    return " " not in target if has_cjk(target) else target[:1].isupper()

@@ -1,30 +1,77 @@
-"""Whether a word is a name by its looks alone. The dictionaries load only when a file is read."""
+"""Whether a word is a name by its looks alone."""
 
 import gzip
-import json
 import re
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
 from functools import cache, lru_cache
-from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal, NamedTuple
 
+from memlens_core.reading.ids import name_key
 from memlens_core.text import fold, has_cjk, stem, word_list, word_map
 
-_HAN = re.compile("[\u4e00-\u9fff]{2,}")
-_ENDINGS = ("s", "es", "d", "ed", "ly", "ing")
-_EVERYDAY = 100_000
-"""A count in the dictionary that about a thousand words pass."""
 _PREFIX = re.compile("^(?:re|un|pre|sub|de|auto|multi|non)(?=[a-z]{4})")
-_DERIVED = re.compile("(?:[a-z]{4}ed|able|ility|ment|ator|tion|ing|ness|less)s?$")
-_NOUNS = {"n", "nr", "ns", "nz", "ng", "nrt", "j", "ag", "o", "e", "x", "g"}
-"""The segmenter's tags for a character that is no verb, number or particle."""
+_DERIVED = re.compile("(?:[a-z]{4}ed|able|ility|ment|ator|tion|ing|ness|less|ism|i[sz]er?)s?$")
+_ENDINGS = ("s", "es", "d", "ed", "ly", "ing", "er")
+_ENTRY = re.compile(rb'"([^"\n]+)": ?(\d+)')
+_BLOCK = 1024
+
+
+Shape = Literal["known", "formed", "coined", "joined", "plain"]
+"""From the surest down: well known; built as a person's or a place's name is; no common word;
+common words run together, as in code too; and what only its use can show to be a name."""
+
+
+class Spot(NamedTuple):
+    name: str
+    start: int
+    end: int
+    shape: Shape
+    marked: bool
+    """It stands where only a name would be so written."""
+    type: str = ""
+
+
+class Known(NamedTuple):
+    type: str
+    key: str
+    """That of its first name, which all its names share."""
 
 
 @cache
-def _english() -> Mapping[str, int]:
-    """pyspellchecker's word counts. Its own loader takes three times as long, on every edit."""
-    packed = files("spellchecker").joinpath("resources/en.json.gz").read_bytes()
-    counts: dict[str, int] = json.loads(gzip.decompress(packed))
-    return counts
+def _dictionary() -> tuple[bytes, list[bytes]]:
+    """pyspellchecker's sorted word counts, and the first word of each block of them.
+
+    To parse the file would take longer than all the rest of a reindex, so it is searched as it is.
+    """
+    package = find_spec("spellchecker")
+    assert package and package.origin
+    data = gzip.decompress((Path(package.origin).parent / "resources/en.json.gz").read_bytes())
+    firsts = (_ENTRY.search(data, at) for at in range(0, len(data), _BLOCK))
+    return data, [first[1] for first in firsts if first]
+
+
+@lru_cache(maxsize=50_000)
+def frequency(lower: str) -> int:
+    """The word's count in the English dictionary, in which about a thousand pass 100,000."""
+    data, firsts = _dictionary()
+    word = lower.encode(errors="replace")
+    block = bisect_left(firsts, word)
+    at = data.find(b'"%s"' % word, max(block - 1, 0) * _BLOCK, (block + 1) * _BLOCK)
+    return int(entry[2]) if at >= 0 and (entry := _ENTRY.match(data, at)) else 0
+
+
+@cache
+def well_known() -> dict[str, Known]:
+    """By folded name."""
+    groups = ((entry.split(" = "), kind) for entry, kind in word_map("well_known").items())
+    return {name: Known(kind, name_key(names[0])) for names, kind in groups for name in names}
+
+
+@cache
+def listed(name: str, label: str) -> frozenset[str]:
+    return frozenset(word for word, own in word_map(name).items() if own == label)
 
 
 @cache
@@ -32,6 +79,7 @@ def _common_stems() -> frozenset[str]:
     return frozenset(map(stem, word_list("generic") | word_list("not_names") | word_list("stop")))
 
 
+@lru_cache(maxsize=50_000)
 def is_common(word: str) -> bool:
     """A word that names nothing, however it is written."""
     return stem(fold(word)) in _common_stems() or fold(word).rstrip("s") in word_list("not_names")
@@ -43,70 +91,42 @@ def is_coined(word: str) -> bool:
     lower = word.lower()
     forms = lower, lower.removesuffix("s"), _PREFIX.sub("", lower)
     humped = re.search("[a-z][A-Z]", word) is not None
-    known = _DERIVED.search(lower) or any(form in _english() for form in forms)
-    return not is_common(word) and (humped or not known)
-
-
-def is_everyday(word: str) -> bool:
-    """`Open` or `Write`: with a capital it is a button or a step, far more often than a name."""
-    return _english().get(word.lower(), 0) > _EVERYDAY
-
-
-def could_be_person(name: str) -> bool:
-    """The dictionary lists given names too, but they do not inflect as its other words do."""
-    if word_map("people").get(fold(name)) == "kin":
-        return True
-    if has_cjk(name):
-        return _chinese_person(fold(name)) or any(new == name for new, _ in new_words(name))
-    words = name.split()
-    return len(words) < 4 and all(w.istitle() and w.isalpha() and not _inflects(w) for w in words)
-
-
-def _inflects(word: str) -> bool:
-    lower = word.lower()
-    bases = (lower.removesuffix(ending) for ending in _ENDINGS if lower.endswith(ending))
-    forms = (*bases, *(lower + ending for ending in _ENDINGS), lower[:-1] + "ies")
-    return is_common(word) or (not is_coined(word) and any(form in _english() for form in forms))
-
-
-def _chinese_person(name: str) -> bool:
-    """小明, 王老師 or 陳美玲."""
-    import rjieba
-
-    part = word_map("people").get
-    if not 1 < len(name) < 5 or is_common(name):
-        return False
-    if part(name[0]) == "before":
-        return len(name) == 2
-    if part(name[0]) != "surname":
-        return False
-    return part(name[1:]) == "title" or (len(name) == 3 and rjieba.tag(name)[-1][1] == "nr")
-
-
-def new_words(text: str) -> Iterator[tuple[str, int]]:
-    """Chinese names and where they end: people's, and words that the segmenter does not know.
-
-    Its own tags for names are no use: it takes 日志 for a place and 索引 for a person.
-    """
-    import rjieba
-
-    from memlens_core.reading.lexer import aligned
-
-    for run in _HAN.finditer(aligned(text)):
-        at = run.start()
-        for word in rjieba.cut(run[0], True):
-            at += len(word)
-            if len(word) > 1 and _is_new(word):
-                yield text[at - len(word) : at], at
+    return not is_common(word) and (
+        humped or not (_DERIVED.search(lower) or any(map(frequency, forms)))
+    )
 
 
 @lru_cache(maxsize=50_000)
-def _is_new(word: str) -> bool:
-    import rjieba
-
-    if _chinese_person(word):
-        return True
-    if len(word) > 3 or len(rjieba.cut(word, False)) < len(word) or is_common(word):
+def is_ordinary(word: str) -> bool:
+    """The dictionary lists people and towns too, but they do not inflect as its other words do."""
+    lower = word.lower()
+    if lower in word_list("given_names") or is_coined(word):
         return False
-    tags = [rjieba.tag(character)[0][1] for character in word]
-    return tags[-1] in _NOUNS and tags[0] in {*_NOUNS, "v"}
+    bases = (lower.removesuffix(ending) for ending in _ENDINGS if lower.endswith(ending))
+    forms = (*bases, *(lower + ending for ending in _ENDINGS), lower[:-1] + "ies")
+    rare = 0 < frequency(lower) < 20_000 and not _DERIVED.search(lower)
+    return is_common(word) or not rare or any(map(frequency, forms))
+
+
+def could_be_person(name: str) -> bool:
+    if fold(name) in listed("people", "kin"):
+        return True
+    if has_cjk(name):
+        first, *rest = folded = fold(name)
+        given = word_list("given_names")
+        familiar = len(rest) == 1 and (  # 志明, 豆豆, 阿分
+            {first, *rest} <= given or [first] == rest or first in listed("people", "before")
+        )
+        return bool(familiar or chinese_person().fullmatch(folded)) and not is_common(name)
+    words = name.split()
+    plain = all(w.istitle() and w.isalpha() and not is_ordinary(w) for w in words)
+    return plain and len(words) < 4 and fold(name) not in well_known()
+
+
+@cache
+def chinese_person() -> re.Pattern[str]:
+    """王老師, 陳美玲 or 小明, in folded text."""
+    parts = listed("people", "before"), listed("people", "surname"), word_list("given_names")
+    before, surname, given = ("".join(sorted(filter(has_cjk, part))) for part in parts)
+    title = "|".join(sorted(listed("people", "title")))
+    return re.compile(f"[{surname}](?:{title}|[{given}]{{2}})|[{before}][{surname}{given}]")

@@ -7,12 +7,13 @@ from memlens_core.model import Document, Passage, Span
 from memlens_core.reading.ids import name_key
 from memlens_core.reading.lexer import aligned, tokens
 from memlens_core.reading.names import name, titled, trimmed
+from memlens_core.reading.proper import is_common
 from memlens_core.reading.statements import split_key
-from memlens_core.text import CJK, has_cjk, plain
+from memlens_core.text import CJK, fold, has_cjk, plain, word_list
 
 _ROLES = {"user": "user", "identity": "assistant", "soul": "assistant"}
 _GIVEN_NAME = re.compile(r"\w{1,16}(?:[ .'-]{1,2}\w{1,16}){0,2}")
-ASIDE = re.compile(r" ?[(（](\w{2,16})[)）]")
+ASIDE = re.compile(r" ?[(（](?:[简簡][称稱])?(\w{2,16})[)）]")
 _SCRIPTS = re.compile(f"^[A-Za-z]{{3,}}|(?<=[{CJK}])[A-Za-z]{{3,}}|[{CJK}]+")
 _OR = re.compile(r" or |[,/，、或]")
 _PROFILE_LINES = 30
@@ -62,15 +63,21 @@ def other_name(document: Document) -> str:
 
 def aliases(document: Document, called: str) -> tuple[str, ...]:
     """What else a profile calls its person: in brackets, as a nickname, or by the first name."""
-    found = [other_name(document).strip("()（）")]
+    found = ASIDE.findall(other_name(document))
     if role_of(document.path) == "user" or has_cjk(called):
         found += _SCRIPTS.findall(called)[:2]
     for passage in document.passages[:_PROFILE_LINES]:
         key, value = split_key(plain(passage.text[:200]))
         if attribute(key) == "nickname":
             found += map(trimmed, _OR.split(trimmed(value)))
-    names = {name_key(n): n for n in reversed(found) if n[1:] and _GIVEN_NAME.fullmatch(n)}
+    names = {name_key(n): n for n in reversed(found) if _is_alias(n)}
     return tuple(n for key, n in reversed(names.items()) if key != name_key(called))
+
+
+def _is_alias(text: str) -> bool:
+    """Not a remark such as `別叫得太肉麻`, nor `user`."""
+    short = not has_cjk(text) or (len(text) < 5 and word_list("name_edges").isdisjoint(fold(text)))
+    return len(text) > 1 and short and bool(_GIVEN_NAME.fullmatch(text)) and not is_common(text)
 
 
 def file_subject(document: Document) -> str:

@@ -1,0 +1,89 @@
+"""Chinese names. With no spaces to go by, one is marked where it starts and ends at an edge."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from memlens_core.reading.lexer import aligned
+from memlens_core.reading.proper import Spot, chinese_person, is_common, listed, well_known
+from memlens_core.text import has_cjk, word_list, word_map
+
+_HAN = "\u4e00-\u9fff"
+_TICKER = r" ?\(?(?:[036]\d{5}|0\d{4}|\d{4}\.(?:hk|tw))\b"
+
+
+class _Patterns(NamedTuple):
+    """Each finds a name as its first group, in folded text."""
+
+    ended: re.Pattern[str]
+    known: re.Pattern[str]
+    listed_firm: re.Pattern[str]
+    quoted: re.Pattern[str]
+    speaker: re.Pattern[str]
+    opening: re.Pattern[str]
+    closing: re.Pattern[str]
+
+
+def _either(words: Iterable[str]) -> str:
+    return "|".join(sorted(filter(has_cjk, words), key=lambda word: (-len(word), word)))
+
+
+@cache
+def _patterns() -> _Patterns:
+    edges = "".join(sorted(word_list("name_edges")))
+    kinds = word_map("entity_types")
+    nouns = _either(noun for noun, kind in kinds.items() if kind != "person")
+    deeds = _either(listed("people", "deed"))
+    firsts = _either(listed("people", "before") | listed("people", "surname"))
+    inner = f"(?:(?![{edges}])[{_HAN}])"
+    opens = f"(?<![^\\W_a-z{edges}])"
+    closes = f"(?![^\\W\\d_a-z{edges}])"
+    patterns = (
+        f"{opens}({inner}{{2,4}}?({_either(word_map('name_endings'))})){closes}",
+        f"({_either(well_known())})(?!时间)",
+        f"{opens}({inner}{{2,5}})(?={_TICKER})",
+        f'《([^《》]{{2,16}})》|[「“"]([{_HAN}]{{2,8}})[」”"](?={nouns})',
+        f"{opens}((?:{firsts}){inner}{{1,2}}?)(?={deeds})",
+        f"(?:^|[\\W\\d_a-z{edges}]|{_either(listed('entity_types', 'person'))})$",
+        f"{closes}|{deeds}",
+    )
+    return _Patterns(*map(re.compile, patterns))
+
+
+def chinese_spots(text: str) -> Iterator[Spot]:
+    taken: set[int] = set()
+    for spot in _candidates(aligned(text)):
+        if taken.isdisjoint(range(spot.start, spot.end)) and not is_common(spot.name):
+            taken.update(range(spot.start, spot.end))
+            yield spot._replace(name=text[spot.start : spot.end])
+
+
+def _candidates(folded: str) -> Iterator[Spot]:
+    """Where two overlap, the first holds."""
+    patterns = _patterns()
+
+    def opens(found: re.Match[str]) -> bool:
+        return bool(patterns.opening.search(folded[max(found.start() - 3, 0) : found.start()]))
+
+    for found in patterns.quoted.finditer(folded):
+        group = found.lastindex or 1
+        yield Spot(found[group], *found.span(group), "formed", True)
+    for found in patterns.ended.finditer(folded):
+        body = found[1].removesuffix(found[2])
+        generic = any(map(is_common, (body, body[:2], body[-2:]))) or body in word_map(
+            "name_endings"
+        )
+        if not generic and found[1] not in well_known():
+            yield Spot(found[1], *found.span(), "formed", True, word_map("name_endings")[found[2]])
+    for found in patterns.listed_firm.finditer(folded):
+        if found[1] not in well_known():
+            yield Spot(found[1], *found.span(), "formed", True, "company")
+    for found in patterns.known.finditer(folded):
+        marked = len(found[1]) > 2 or opens(found)
+        yield Spot(found[1], *found.span(), "known", marked, well_known()[found[1]].type)
+    for found in chinese_person().finditer(folded):
+        marked = opens(found) and bool(patterns.closing.match(folded, found.end()))
+        yield Spot(found[0], *found.span(), "formed", marked, "person")
+    for found in patterns.speaker.finditer(folded):
+        yield Spot(found[1], *found.span(), "plain", True, "person")
