@@ -19,8 +19,21 @@ if TYPE_CHECKING:
 IN = "IN (SELECT value FROM json_each(?))"
 """Binds any number of values as one parameter, made by `listed`."""
 _MARKED = "SELECT key FROM sightings GROUP BY key HAVING sum(marked) > 0"
-_UNLISTED = ("thing", "note")
-"""What somebody likes and what a note links to are reached from there, unless they recur."""
+_PROMINENT = f"""
+    SELECT id FROM (
+        SELECT source AS id, 2 AS weight FROM relations WHERE origin != 'inferred'
+        UNION ALL SELECT target, 1 FROM relations WHERE origin != 'inferred'
+        UNION ALL SELECT entity_id, 2 FROM chunk_entities
+        UNION ALL SELECT id, CASE WHEN inferred AND type IN ('person', 'agent')
+            THEN 3 + 1000 * (instr(path, '/') = 0) ELSE 1 END FROM entities
+        -- What somebody likes, and a file that a note links to, are reached from there.
+        WHERE NOT (inferred AND (type = 'thing' OR type = 'note' AND name GLOB '[a-z]*'))
+        -- Top-level files count double, and countries and big firms, which fill the news, half.
+        UNION ALL SELECT ? || key, min(seen, 3) * (1 + (instr(path, '/') = 0))
+            / (1.0 + (shape = 'known' AND type IN ('place', 'organization')))
+        FROM sightings WHERE key IN ({_MARKED})
+    ) GROUP BY id ORDER BY sum(weight) DESC, id
+"""
 _SIGHTINGS = """
     WITH RECURSIVE akin (name) AS (
         SELECT value FROM json_each(?)
@@ -54,7 +67,7 @@ def _completed(stated: Entity | None, sighted: Entity | None) -> Entity | None:
     """What one line makes certain, with the type and the names that the other files add."""
     if not stated or not sighted:
         return stated or sighted
-    vague = stated.type in _UNLISTED
+    vague = stated.type in ("thing", "note")
     both = _merged([replace(stated, type=sighted.type) if vague else stated, sighted])
     others = {name_key(name): name for name in reversed(both.aliases)}
     others.pop(name_key(both.name), None)
@@ -97,7 +110,9 @@ class Graph:
         wanted = list(keys)
         if new := [key for key in wanted if key not in known]:
             found = recurring(map(Sighting._make, self._db.rows(_SIGHTINGS, listed(new))))
-            known.update({key: found.get(key) for key in new})
+            secrets = self._index.secrets()  # a password looks coined, and it recurs
+            known.update(dict.fromkeys(new))
+            known.update({key: e for key, e in found.items() if e.name not in secrets})
         return {key: entity for key in wanted if (entity := known[key])}
 
     def declared(self) -> dict[str, Entity]:
@@ -207,22 +222,7 @@ class Graph:
 
     def prominent(self, limit: int | None = None) -> list[Entity]:
         """The user and the agent, then the others by how much of the workspace speaks of them."""
-        ids = self._db.column(
-            "SELECT id FROM (SELECT source AS id, 2 AS weight FROM relations"
-            " WHERE origin != 'inferred' UNION ALL SELECT target, 1 FROM relations"
-            " WHERE origin != 'inferred' UNION ALL SELECT entity_id, 2 FROM chunk_entities"
-            " UNION ALL SELECT id, CASE WHEN inferred AND type IN ('person', 'agent')"
-            " THEN 3 + 1000 * (instr(path, '/') = 0) ELSE 1 END FROM entities"
-            f" WHERE NOT (inferred AND type {IN})"
-            " UNION ALL SELECT ? || key, min(seen, 3)"
-            " * (CASE WHEN instr(path, '/') THEN 1 ELSE 2 END)"
-            " * (CASE WHEN shape = 'known' AND type IN ('place', 'company') THEN 0.5 ELSE 1 END)"
-            f" FROM sightings WHERE key IN ({_MARKED}))"
-            " GROUP BY id ORDER BY sum(weight) DESC, id",
-            listed(_UNLISTED),
-            INFERRED,
-        )
-        return self._resolved(ids)[:limit]
+        return self._resolved(self._db.column(_PROMINENT, INFERRED))[:limit]
 
     def _resolved(self, ids: list[str]) -> list[Entity]:
         absorbed = self._absorbed(ids)

@@ -60,7 +60,7 @@ def _is_real(found: Sequence[Sighting]) -> bool:
             return marked >= max(1 if standing else 2, seen / 5)
         case "coined" if len(name) > 3:
             least = 1 if len(found) > 2 else 2 if len(found) > 1 else 3
-            return marked >= least and seen > unlike and marked >= seen / 10
+            return marked >= max(least, seen / 10) and (marked if name.istitle() else seen) > unlike
         case "coined" | "joined":
             return marked > unlike and marked > 1 and len(found) > (0 if kind else 1) and seen > 3
     if " " in name:
@@ -73,7 +73,7 @@ def _type(found: Sequence[Sighting]) -> str:
         return certain
     kind = commonest(s.type for s in found)
     votes = sum(s.type == kind for s in found)
-    return kind if votes >= min(2, len(found)) and votes >= len(found) / 8 else ""
+    return kind if votes >= min(2, len(found)) and votes >= len(found) / 12 else ""
 
 
 def _entity(found: Sequence[Sighting]) -> Entity:

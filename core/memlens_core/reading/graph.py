@@ -39,13 +39,15 @@ _PERSONAL = {"likes", "avoids", "eats", "allergic_to", "married_to", *_ATTRIBUTE
 _TARGET_TYPES = {
     "lives_in": "place",
     "studies_at": "place",
-    "works_at": "company",
+    "works_at": "organization",
     "married_to": "person",
     "eats": "food",
 }
 _NOT_THINGS = {"status", "time", "date", "path", "url", "email", "phone", "version", "theme"}
 _THIRD_PERSON = r" (?:\w+s|doesn.t|can\S*|never)\b"
 _LIKENING = re.compile(r"(?<!not )(?<!n't )(?<!\bi )(?<!\bwe )\blike\b")
+_NO_OBJECT = re.compile(r"\b(?:like|love|prefer|hate)s? (?:to\b|\w+ed$)|[爱怕]不?是")
+"""`likes to paint`, `likes organized, tidy work`, `愛是耐心`."""
 _OWN_NAMES = {"name", "nickname"}
 _STACK = re.compile(r"(?i)stack|\btech|(?:front|back).?end|framework|技[术術]|框架|[前后後]端")
 
@@ -103,7 +105,7 @@ class _Inference:
             subject = label
         if passage.superseded or passage.text.startswith("[ ]"):
             return subject
-        for source, kind, target in ties(passage, self.own) if passage.role != "quote" else ():
+        for source, kind, target in ties(passage, self.own):
             self._edge(source, kind, target, span)
         named = self._statements(value, subject or label, span)
         if key and not named:
@@ -150,7 +152,7 @@ class _Inference:
                     objects = objects if who or not said.subject else []
             named = named or who
             likens = said.verb == "likes" and _LIKENING.search(folded, start, end)
-            if likens or said.verb in _LOOSE_VERBS:
+            if likens or said.verb in _LOOSE_VERBS or _NO_OBJECT.search(folded, start, end):
                 continue
             if has_cjk(who):
                 acts = said.verb in ("eats", "allergic_to") and len(who) < 4

@@ -10,7 +10,7 @@ from memlens_core.reading.proper import Spot, chinese_person, is_common, listed,
 from memlens_core.text import has_cjk, word_list, word_map
 
 _HAN = "\u4e00-\u9fff"
-_TICKER = r" ?\(?(?:[036]\d{5}|0\d{4}|\d{4}\.(?:hk|tw))\b"
+_TICKER = r" ?\((?:[036]\d{5}|0\d{4}|\d{4}\.(?:hk|tw))\b"
 
 
 class _Patterns(NamedTuple):
@@ -42,11 +42,11 @@ def _patterns() -> _Patterns:
     patterns = (
         f"{opens}({inner}{{2,4}}?({_either(word_map('name_endings'))})){closes}",
         f"({_either(well_known())})(?!时间)",
-        f"{opens}({inner}{{2,5}})(?={_TICKER})",
+        f"{opens}({inner}{{3,5}})(?={_TICKER})",
         f'《([^《》]{{2,16}})》|[「“"]([{_HAN}]{{2,8}})[」”"](?={nouns})',
         f"{opens}((?:{firsts}){inner}{{1,2}}?)(?={deeds})",
         f"(?:^|[\\W\\d_a-z{edges}]|{_either(listed('entity_types', 'person'))})$",
-        f"{closes}|{deeds}",
+        f"{deeds}|{closes}",
     )
     return _Patterns(*map(re.compile, patterns))
 
@@ -61,7 +61,7 @@ def chinese_spots(text: str) -> Iterator[Spot]:
 
 def _candidates(folded: str) -> Iterator[Spot]:
     """Where two overlap, the first holds."""
-    patterns = _patterns()
+    patterns, endings = _patterns(), word_map("name_endings")
 
     def opens(found: re.Match[str]) -> bool:
         return bool(patterns.opening.search(folded[max(found.start() - 3, 0) : found.start()]))
@@ -71,19 +71,18 @@ def _candidates(folded: str) -> Iterator[Spot]:
         yield Spot(found[group], *found.span(group), "formed", True)
     for found in patterns.ended.finditer(folded):
         body = found[1].removesuffix(found[2])
-        generic = any(map(is_common, (body, body[:2], body[-2:]))) or body in word_map(
-            "name_endings"
-        )
+        generic = body in endings or any(map(is_common, (body, body[:2], body[-2:])))
         if not generic and found[1] not in well_known():
-            yield Spot(found[1], *found.span(), "formed", True, word_map("name_endings")[found[2]])
+            yield Spot(found[1], *found.span(), "formed", True, endings[found[2]])
     for found in patterns.listed_firm.finditer(folded):
         if found[1] not in well_known():
-            yield Spot(found[1], *found.span(), "formed", True, "company")
+            yield Spot(found[1], *found.span(), "formed", True, "organization")
     for found in patterns.known.finditer(folded):
         marked = len(found[1]) > 2 or opens(found)
         yield Spot(found[1], *found.span(), "known", marked, well_known()[found[1]].type)
     for found in chinese_person().finditer(folded):
-        marked = opens(found) and bool(patterns.closing.match(folded, found.end()))
+        closed = patterns.closing.match(folded, found.end())
+        marked = closed is not None and (opens(found) or bool(closed[0] and found[0][2:]))
         yield Spot(found[0], *found.span(), "formed", marked, "person")
     for found in patterns.speaker.finditer(folded):
         yield Spot(found[1], *found.span(), "plain", True, "person")

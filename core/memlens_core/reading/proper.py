@@ -16,6 +16,7 @@ _DERIVED = re.compile("(?:[a-z]{4}ed|able|ility|ment|ator|tion|ing|ness|less|ism
 _ENDINGS = ("s", "es", "d", "ed", "ly", "ing", "er")
 _ENTRY = re.compile(rb'"([^"\n]+)": ?(\d+)')
 _BLOCK = 1024
+_RARE = 20_000
 
 
 Shape = Literal["known", "formed", "coined", "joined", "plain"]
@@ -102,9 +103,9 @@ def is_ordinary(word: str) -> bool:
     lower = word.lower()
     if lower in word_list("given_names") or is_coined(word):
         return False
-    bases = (lower.removesuffix(ending) for ending in _ENDINGS if lower.endswith(ending))
+    bases = (lower.removesuffix(ending) for ending in _ENDINGS if lower[3:].endswith(ending))
     forms = (*bases, *(lower + ending for ending in _ENDINGS), lower[:-1] + "ies")
-    rare = 0 < frequency(lower) < 20_000 and not _DERIVED.search(lower)
+    rare = 0 < frequency(lower) < _RARE and not _DERIVED.search(lower)
     return is_common(word) or not rare or any(map(frequency, forms))
 
 
@@ -112,10 +113,10 @@ def could_be_person(name: str) -> bool:
     if fold(name) in listed("people", "kin"):
         return True
     if has_cjk(name):
-        first, *rest = folded = fold(name)
-        given = word_list("given_names")
-        familiar = len(rest) == 1 and (  # 志明, 豆豆, 阿分
-            {first, *rest} <= given or [first] == rest or first in listed("people", "before")
+        folded = fold(name)
+        familiar = len(folded) == 2 and (  # 志明, 豆豆, 阿分
+            word_list("given_names").issuperset(folded)
+            or folded[0] in (folded[1], *listed("people", "before"))
         )
         return bool(familiar or chinese_person().fullmatch(folded)) and not is_common(name)
     words = name.split()

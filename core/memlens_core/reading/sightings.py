@@ -10,10 +10,9 @@ from memlens_core.reading.cast import Sighting, commonest
 from memlens_core.reading.ids import name_key
 from memlens_core.reading.names import trimmed
 from memlens_core.reading.proper import Spot, could_be_person, well_known
-from memlens_core.reading.spotting import Line, spotted
+from memlens_core.reading.spotting import ENDS_LABEL, Line, spotted
 from memlens_core.text import fold, has_cjk, word_map
 
-_ENDS_LABEL = re.compile(r"\s*(?:$|[:：(（|—–]|- )")
 _KEY = re.compile(r"\W*(\w[\w ]*?)\s*[:：]\s*")
 _BRACKETED = re.compile(r" ?[(（]([^()（）]{2,30})[)）]")
 _ALSO_CALLED = re.compile(r",? ?[(（，]?(?:aka|also known as|又[叫名称稱]|[简簡][称稱]) ?")
@@ -51,7 +50,7 @@ def sightings(document: Document) -> list[Sighting]:
 
 def _labelled(spot: Spot, line: Line, passage: Passage) -> Spot:
     """`Project: Kiln` tells a type, and so does `Kiln: …` in a list headed `Projects`."""
-    if spot.type or not _ENDS_LABEL.match(line.text, spot.end):
+    if spot.type or not ENDS_LABEL.match(line.text, spot.end):
         return spot
     if key := _KEY.fullmatch(line.text, 0, spot.start):
         kind = _kind_named(key[1])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from memlens_core.reading.han_names import chinese_spots
@@ -18,6 +19,7 @@ from memlens_core.reading.proper import (
 )
 from memlens_core.text import CJK, fold, has_cjk, word_list, word_map
 
+ENDS_LABEL = re.compile(r"\s*(?:$|[:：(（|—–]|- )")
 _LONGEST_LINE = 2000
 _CODE = re.compile(r"`([^`]*)`")
 _ADDRESS = re.compile(r"\]\([^()\s]*\)|(?<![!-~])[!-~]*?(?:://|@|\w/\w+/|[~.]/)[!-~]*")
@@ -38,7 +40,7 @@ _BEFORE = re.compile(rf"([A-Za-z-]+|[{CJK}]{{2,3}})[ 「“\"]?$")
 _AFTER = re.compile(rf"[ 」”\"]?([A-Za-z-]+|[{CJK}]{{1,3}})")
 _NO_NAME = re.compile(
     r"[A-Za-z]{1,2}[-\d.]*|.*\d{3}.*|[A-Z][a-z\d][A-Z]"  # P1, ERR-20260309, B2B
-    r"|.*-[a-z]+|[A-Z]+s"  # Linux-based, PDFs
+    r"|.*-[a-z]+|[A-Z]{2,}[a-z]\d?|[a-z][A-Z]+"  # Linux-based, PDFs, IPv6, eSIM
     r"|[a-z]{2,}[A-Z][a-z]\w*|[a-z]{4,}[A-Z]+"  # a key in code, but not iCloud or macOS
 )
 
@@ -171,11 +173,11 @@ class _Run:
         honoured = first.lower() in listed("people", "honorific")
         if not first.istitle() or not (honoured or first.lower() in word_list("given_names")):
             return None
-        surname = bool(rest) and rest[0][0].isupper() and rest[0].isalpha()
-        surname = surname and not _is_filler(rest[0]) and rest[0].lower() not in well_known()
-        if surname and (honoured or not is_ordinary(rest[0]) or (self.amid and len(rest) == 1)):
-            sure = honoured or not is_ordinary(rest[0])
-            return self._spot(at, 2, "formed" if sure else "plain", True, "person")
+        others = list(takewhile(_could_be_surname, rest[:2]))
+        if proper := len(list(takewhile(lambda word: not is_ordinary(word), others))):
+            return self._spot(at, 1 + proper, "formed", True, "person")
+        if others and (honoured or (self.amid and len(rest) == 1)):  # Ann Baker, or Ann Monday
+            return self._spot(at, 2, "formed" if honoured else "plain", True, "person")
         if honoured or is_common(first):
             return None
         return self._spot(at, 1, "formed", self.in_prose, "person")
@@ -204,6 +206,11 @@ class _Run:
             return None
         whole = len(words) == len(self.words) or len(words) > 1
         return self._spot(at, len(words), "plain", amid and whole)
+
+
+def _could_be_surname(word: str) -> bool:
+    plain = word[0].isupper() and word.replace("-", "").isalpha() and not word.isupper()
+    return plain and not _is_filler(word) and word.lower() not in well_known()
 
 
 def _is_deed(word: str) -> bool:

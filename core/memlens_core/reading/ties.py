@@ -1,14 +1,16 @@
 """Relations between the names of a line, or between them and the name that the line is under."""
 
 import re
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import chain, pairwise
 
 from memlens_core.model import Passage
 from memlens_core.reading.lexer import aligned, tokens
 from memlens_core.reading.names import titled
 from memlens_core.reading.proper import Spot, could_be_person, listed
-from memlens_core.reading.spotting import spotted
+from memlens_core.reading.spotting import ENDS_LABEL, Line, spotted
+from memlens_core.reading.subjects import role_of
 from memlens_core.text import CJK, has_cjk, word_map
 
 _LONGEST_GAP = 40
@@ -17,42 +19,79 @@ _WORD = re.compile(f"[a-z]+|[{CJK}]+")
 _BREAK = re.compile(r"[.;!?。；！？|→¶(（]")
 _OPENS_CLAUSE = re.compile(r"(?:^\W*|[.;:,。；：，—]\s*)(?:[Tt]he )?$")
 _DOUBTS = {"unsure", "past", "brief", "future", "missed", "not"}
-_OF_PEOPLE = {"works_at", "works_on", "lives_in", "partner", "child", "parent", "sibling", "friend"}
+_APPOSED = re.compile(r" ?[(,:—–-] ?| is |是")
+_POSSESSED = re.compile(r"(?:'s | ?的)([a-z]+|..)(?![a-z'的])")
+_KIN = {"partner", "child", "parent", "sibling", "friend", "pet"}
+_OF_PEOPLE = {"works_at", "works_on", "lives_in", *_KIN}
 _TARGETS = {
     "uses": {"", "service", "tool", "model", "device"},
     "runs_on": {"service", "tool", "device"},
     "connects_to": {"", "service", "tool", "device"},
     "makes": {"", "service", "tool", "model", "device", "project"},
     "replaces": {"", "service", "tool", "model", "device"},
-    "works_at": {"", "company"},
+    "works_at": {"", "organization"},
     "works_on": {"", "project"},
     "lives_in": {"place"},
 }
 """The types that a relation can lead to. The others lead to people."""
 
 
+_Tie = tuple[Spot | None, str, Spot]
+
+
 def ties(passage: Passage, owner: str) -> Iterator[tuple[str, str, str]]:
-    """Subject, relation and object. `owner` is whom the file is about."""
+    """Subject, relation and object. `owner` is whom or what the file is about."""
     line = spotted(passage.text, False)
+    if not line.spots or passage.role == "quote":
+        return
     folded = aligned(line.text)
-    before: Spot | None = None
-    subject, relation = None, ""
-    for spot in line.spots:
-        gap = _phrase(folded[before.end if before else 0 : spot.start])
-        if not (relation and gap is not None and gap in ("", *listed("ties", "and"))):
-            relation = word_map("ties").get(gap or "", "")
-            if relation in ("skip", "and"):
-                relation = ""
-            elif relation and before:
-                opens = _OPENS_CLAUSE.search(line.text, 0, before.start)
-                subject = before if opens or relation == "<works_at" else None
-            elif relation:
-                subject = _heading_name(passage.context, owner)
-        before = spot
-        if relation and subject and not _is_doubted(folded):
-            source, target = (spot, subject) if relation[0] == "<" else (subject, spot)
+    under = partial(_subject_under, owner=owner, personal=bool(role_of(passage.span.path)))
+    for first, relation, second in chain(
+        _leading(line, folded, passage.context, under), _trailing(line, folded)
+    ):
+        if first and not _is_doubted(folded):
+            source, target = (second, first) if relation[0] == "<" else (first, second)
             if _fits(source, relation.lstrip("<"), target):
                 yield source.name, relation.lstrip("<"), target.name
+
+
+def _leading(
+    line: Line, folded: str, context: tuple[str, ...], under: Callable[..., Spot | None]
+) -> Iterator[_Tie]:
+    """The relation comes before its object: in a sentence, as a key, or as a list's heading."""
+    subject, relation = None, ""
+    for before, spot in pairwise((None, *line.spots)):
+        assert spot
+        gap = _phrase(folded[before.end if before else 0 : spot.start])
+        if relation and (gap == "" or gap in listed("ties", "and")):
+            pass
+        elif before:
+            relation = _relation(gap)
+            opens = relation and _OPENS_CLAUSE.search(line.text, 0, before.start)
+            subject = before if opens or relation == "<works_at" else None
+        elif gap == "" and context and ENDS_LABEL.match(line.text, spot.end):
+            relation = _relation(_phrase(aligned(context[-1])))
+            yield under(context[:-1]) if relation else None, relation, spot
+            relation = ""
+        else:
+            relation = _relation(gap)
+            subject = under(context) if relation else None
+        if relation:
+            yield subject, relation, spot
+
+
+def _trailing(line: Line, folded: str) -> Iterator[_Tie]:
+    """`Odile (Ben's sister)`."""
+    for one, other in pairwise(line.spots):
+        if _APPOSED.fullmatch(folded, one.end, other.start):
+            kin = _POSSESSED.match(folded, other.end)
+            if kin and (relation := _relation(kin[1])) in _KIN:
+                yield other, relation, one
+
+
+def _relation(phrase: str | None) -> str:
+    found = word_map("ties").get(phrase or "", "")
+    return "" if found in ("skip", "and") else found
 
 
 @cache
@@ -69,14 +108,12 @@ def _phrase(gap: str) -> str | None:
     return " ".join(word for word in words if word and word not in listed("ties", "skip"))
 
 
-@lru_cache(maxsize=1024)
-def _heading_name(context: tuple[str, ...], owner: str) -> Spot | None:
-    """The one name in the innermost heading that is about anything."""
+def _subject_under(context: tuple[str, ...], owner: str, personal: bool) -> Spot | None:
+    """The one name in the innermost heading that is about anything, or else the file's."""
     title = next((title for title in reversed(context) if titled(title)), "")
-    spots = spotted(title, True).spots
-    if spots:
+    if spots := spotted(title, True).spots:
         return spots[0] if len(spots) == 1 else None
-    return Spot(owner, 0, 0, "plain", True) if owner and not title else None
+    return Spot(owner, 0, 0, "plain", True) if owner and (personal or not title) else None
 
 
 def _is_doubted(folded: str) -> bool:
@@ -86,7 +123,7 @@ def _is_doubted(folded: str) -> bool:
 def _fits(source: Spot, relation: str, target: Spot) -> bool:
     if relation in _OF_PEOPLE and source.type not in ("", "person"):
         return False
-    if relation == "makes" and source.type not in ("", "company", "person", "model"):
+    if relation == "makes" and source.type not in ("", "organization", "person", "model"):
         return False
     if relation in _TARGETS:
         return source.type != "place" and target.type in _TARGETS[relation]

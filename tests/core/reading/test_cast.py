@@ -1,4 +1,7 @@
 import pytest
+from spellchecker import SpellChecker
+
+from memlens_core.reading.proper import frequency
 
 NOTES = {
     "USER.md": "- **Name:** 小明 (Ming)\n- **Faxline** — connected\n- 不吃牛肉\n",
@@ -65,3 +68,58 @@ def test_a_relation_needs_an_entity_at_both_ends(bench_of):
     assert {(ends[r.source].name, r.type, ends[r.target].name) for r in relations} == {
         ("小明", "avoids", "牛肉")
     }
+
+
+def cast(bench):
+    return {e.name: (e.type, *e.aliases) for e in bench.graph.prominent()}
+
+
+def twice(line):
+    return {f"memory/2026-03-0{day}.md": f"- {line}\n" for day in (1, 2)}
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("把通知改到飛書，Feishu 比較快", {"Feishu": ("service", "飛書")}),
+        ("今天陳美玲說要去晴川科技", {"陳美玲": ("person",), "晴川科技": ("organization",)}),
+        ("帶小恩去仁愛國小", {"小恩": ("person",), "仁愛國小": ("place",)}),
+        ("和小明 (Ming) 吃飯，小明很開心", {"小明": ("person", "Ming")}),
+        ("Met Dana Okafor, and Dana paid", {"Dana Okafor": ("person", "Dana")}),
+        ("Called my sister Odile", {"Odile": ("person",)}),
+        ("Worked on the Quillo project", {"Quillo": ("project",)}),
+        ("Moved from Quillo, aka Zarpin, to a new Quillo", {"Quillo": ("thing", "Zarpin")}),
+        ("The shop is on Larkin Street", {"Larkin Street": ("place",)}),
+        ("Tried GPT-7 today", {"GPT-7": ("model",)}),
+        ("這家科技公司的許可證要三小時，平台中沒有", {}),
+        ("Fixed the TideController and pressed Save, for the iGPU", {}),
+        ("Wir haben die Nachricht nicht bekommen", {}),
+        ("The password: Quillozar7x, so type Quillozar7x to get in", {}),
+    ],
+)
+def test_what_recurs_has_its_type_and_aliases(bench_of, line, expected):
+    assert cast(bench_of(twice(line))) == expected
+
+
+def test_a_first_name_that_two_people_share_is_neither(bench_of):
+    bench = bench_of(twice("Met Dana Okafor and Dana Lindqvist, and Dana paid"))
+    assert cast(bench) == dict.fromkeys(("Dana", "Dana Okafor", "Dana Lindqvist"), ("person",))
+
+
+def test_a_profile_takes_in_the_full_name(bench_of):
+    bench = bench_of(twice("Met Dana Okafor, and Dana paid") | {"USER.md": "- Name: Dana\n"})
+    assert cast(bench) == {"Dana": ("person", "Dana Okafor")}
+
+
+def test_what_somebody_likes_is_reached_from_them_but_not_listed(bench_of):
+    bench = bench_of({"MEMORY.md": "- Priya likes olives.\n"})
+    assert list(cast(bench)) == ["Priya"]
+    _, ends = bench.graph.around(bench.graph.prominent())
+    assert {e.name for e in ends.values()} == {"Priya", "olives"}
+
+
+def test_every_word_of_the_dictionary_is_found_without_parsing_it():
+    counts = SpellChecker().word_frequency.dictionary
+    words = [*list(counts)[::97], min(counts), max(counts)]
+    assert [word for word in words if frequency(word) != counts[word]] == []
+    assert frequency("quillo") == frequency("") == 0
