@@ -1,10 +1,16 @@
-"""Time memlens from the outside, beside qmd if that is on the PATH."""
+"""Time memlens from the outside, beside qmd if that is on the PATH. Prints Markdown tables.
+
+It works on generated workspaces and on a copy of each FOLDER, always with a scratch home.
+docs/measurements.md says what each row means.
+"""
 
 import argparse
 import json
 import os
 import pty
+import select
 import shutil
+import sqlite3
 import statistics
 import subprocess
 import sys
@@ -12,115 +18,263 @@ import tempfile
 import termios
 import time
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
-from workspaces import write_graph, write_workspace
+from memlens_core.settings import models_folder
 
+HERE = Path(__file__).parent
 MEMLENS = [sys.executable, "-m", "memlens"]
 QUERY = "backup server invoice"
-Figures = Iterator[tuple[str, float]]
+PASSED_ON = "PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "TMPDIR", "LANG"
+PLACEHOLDER = b"ask your agent"
+# A run is repeated, for a median, until it has been made so often or has taken so many seconds.
+MOST_RUNS, PATIENCE = 5, 12
+# With more than so many passages left, the records get borrowed vectors.
+MOST_EMBEDDED = 20_000
+# memlens reads a file again while it is this many seconds old or less.
+SETTLING = 2.1
+WAITING = (
+    "SELECT DISTINCT vector FROM passages"
+    " WHERE vector IS NOT NULL AND vector NOT IN (SELECT key FROM vectors)"
+)
 
 
-def seconds(
-    command: list[object], home: Path, before: Callable[[], object] = tuple, runs: int = 5
-) -> float:
-    """The median wall time of a whole process."""
-    env = os.environ | {"MEMLENS_HOME": str(home)}
-    if command[0] == "qmd":
-        env |= dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME"), str(home))
-    times = []
-    for _ in range(runs):
+class Figure(NamedTuple):
+    value: float
+    megabytes: float = 0
+
+
+Rows = Iterator[tuple[str, Figure]]
+
+
+def ended(process: subprocess.Popen[bytes]) -> float:
+    """Wait for it, and give its peak memory in megabytes."""
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def repeated(run: Callable[[], Figure], before: Callable[[], object] = tuple) -> Figure:
+    runs: list[Figure] = []
+    while len(runs) < MOST_RUNS and sum(figure.value for figure in runs) < PATIENCE:
         before()
-        began = time.perf_counter()
-        done = subprocess.run(list(map(str, command)), env=env, capture_output=True, text=True)
-        times.append(time.perf_counter() - began)
-        if done.returncode > ("check" in command):
-            raise SystemExit(f"{command} failed: {done.stderr}")
-    return statistics.median(times)
+        runs.append(run())
+    seconds, megabytes = zip(*runs, strict=True)
+    return Figure(statistics.median(seconds), max(megabytes))
 
 
-def launch(root: Path, home: Path) -> float:
-    """On a pty, with no index yet, until the query box is drawn."""
-    ours, theirs = pty.openpty()
-    termios.tcsetwinsize(theirs, (48, 170))
-    env = os.environ | {"MEMLENS_HOME": str(home), "MEMLENS_LANG": "en", "TERM": "xterm-256color"}
-    began, output = time.perf_counter(), b""
-    with subprocess.Popen(
-        [*MEMLENS, root], stdin=theirs, stdout=theirs, stderr=theirs, env=env
-    ) as run:
-        while b"ask your agent" not in output:
-            output += os.read(ours, 65536)
-        elapsed = time.perf_counter() - began
-        run.kill()
-    return elapsed
+class Trial:
+    """The workspace in a scratch folder, with a home of its own beside it."""
+
+    def __init__(self, root: Path) -> None:
+        self.root, self.home = root, root.with_name("home")
+        self.output = root.with_name("output")
+        # Nothing else is passed on, lest it lead to an agent's real files.
+        self.env = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
+        self.env |= dict.fromkeys(("HOME", "MEMLENS_HOME"), str(self.home))
+        self.env |= {"MEMLENS_MODELS": str(models_folder()), "MEMLENS_LANG": "en"}
+        self.env |= {"TERM": "xterm-256color"}
+
+    def rows(self) -> Rows:
+        time.sleep(SETTLING)
+        yield from self.qmd() if shutil.which("qmd") else ()
+        yield "First `index`, s", repeated(self.memlens("index", "--semantic", "off"), self.afresh)
+        yield from self.launches()
+        yield from self.commands()
+        yield from self.workbench()
+
+    def qmd(self) -> Rows:
+        add = self.command("qmd", "collection", "add", self.root, "--name", "notes")
+        yield "qmd: first index, s", repeated(add, self.afresh)
+        yield "qmd: keyword search, s", repeated(self.command("qmd", "search", QUERY))
+        yield "qmd: index after an edit, s", repeated(self.command("qmd", "update"), self.edit)
+
+    def launches(self) -> Rows:
+        """Leaves every passage with a vector."""
+        passages = self.ask("SELECT count(*) FROM passages")[0]
+        beliefs = set(self.ask(f"{WAITING} AND role = 'belief'"))
+        yield "Passages", Figure(passages)
+        yield "Distinct beliefs", Figure(len(beliefs))
+        drawn = self.launch(lambda screen: PLACEHOLDER in screen)
+        yield "First launch to the query box, s", repeated(drawn, self.afresh)
+        embedded = self.launch(lambda _: self.holds(beliefs))
+        yield "First launch until every belief has a vector, s", repeated(embedded, self.afresh)
+        self.memlens("index", "--semantic", "off")()
+        waiting = self.ask(WAITING)
+        if len(waiting) > MOST_EMBEDDED:
+            self.borrow_vectors(waiting)
+        elif waiting:
+            seconds, megabytes = self.memlens("index", "--semantic", "on")()
+            yield "Records embedded a second", Figure(len(waiting) / seconds, megabytes)
+
+    def commands(self) -> Rows:
+        unchecked = shutil.copytree(self.home, self.home.with_name("unchecked"))
+
+        def forget() -> None:
+            shutil.rmtree(self.home)
+            shutil.copytree(unchecked, self.home)
+
+        keyword = repeated(self.memlens("search", QUERY, "--semantic", "off"))
+        yield "Keyword `search`, s", keyword
+        yield "Semantic `search`, s", repeated(self.memlens("search", QUERY))
+        yield "First `history`, s", repeated(self.memlens("history"), forget)
+        yield "First `audit --packets`, s", repeated(self.memlens("audit", "--packets"), forget)
+        yield "First `check`, s", repeated(check := self.memlens("check"), forget)
+        for name, before in ("no change", tuple), ("an edit", self.edit):
+            yield f"`check` after {name}, s", (again := repeated(check, before))
+            yield f"`check` after {name}, in keyword searches", Figure(again.value / keyword.value)
+        index = self.memlens("index", "--semantic", "off")
+        yield "`index` after an edit, s", repeated(index, self.edit)
+
+    def workbench(self) -> Rows:
+        megabytes = self.command(sys.executable, HERE / "interactive.py", self.root)().megabytes
+        for name, value in json.loads(self.output.read_bytes().splitlines()[-1]).items():
+            if not name.endswith("MB"):
+                yield name.capitalize(), Figure(value, megabytes)
+
+    def memlens(self, *args: str) -> Callable[[], Figure]:
+        return self.command(*MEMLENS, *args, "-w", self.root)
+
+    def command(self, *args: object) -> Callable[[], Figure]:
+        def run() -> Figure:
+            with self.output.open("wb") as output:
+                began = time.perf_counter()
+                process = subprocess.Popen(
+                    list(map(str, args)), env=self.env, stdout=output, stderr=output
+                )
+                megabytes = ended(process)
+            if process.returncode not in (0, "check" in args):  # which gives 1 for a finding
+                sys.exit(f"{args} failed:\n{self.output.read_text('utf-8')[-2000:]}")
+            return Figure(time.perf_counter() - began, megabytes)
+
+        return run
+
+    def launch(self, done: Callable[[bytes], bool]) -> Callable[[], Figure]:
+        """The workbench on a pty, until `done` with what it has drawn."""
+
+        def run() -> Figure:
+            ours, theirs = pty.openpty()
+            termios.tcsetwinsize(theirs, (48, 170))
+            began, screen = time.perf_counter(), b""
+            streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+            process = subprocess.Popen([*MEMLENS, self.root], env=self.env, **streams)
+            try:
+                while not done(screen):
+                    if process.poll() is not None:
+                        sys.exit(f"the workbench ended:\n{screen.decode(errors='replace')}")
+                    time.sleep(0.02)
+                    while select.select([ours], [], [], 0)[0]:
+                        screen = screen[-100_000:] + os.read(ours, 65536)
+                seconds = time.perf_counter() - began
+            finally:
+                process.kill()
+                os.close(ours)
+                os.close(theirs)
+            return Figure(seconds, ended(process))
+
+        return run
+
+    def afresh(self) -> None:
+        shutil.rmtree(self.home, ignore_errors=True)
+        self.home.mkdir()
+
+    def edit(self) -> None:
+        """Reword a line in the middle of MEMORY.md, or of whatever comes nearest to that."""
+        files = self.root.rglob("*.md")
+        file = min(files, key=lambda file: (file.name != "MEMORY.md", len(file.parts), file))
+        lines = file.read_bytes().split(b"\n")
+        bullets = [at for at, line in enumerate(lines) if line.startswith(b"- ")] or [0]
+        lines[bullets[len(bullets) // 2]] += b" again"
+        file.write_bytes(b"\n".join(lines))
+
+    def index(self) -> closing[sqlite3.Connection]:
+        (file,) = self.home.glob("**/index.db")
+        return closing(sqlite3.connect(file))
+
+    def ask(self, sql: str) -> list[int]:
+        with self.index() as db:
+            return [value for (value,) in db.execute(sql)]
+
+    def holds(self, keys: set[int]) -> bool:
+        try:
+            (stored,) = self.ask("SELECT coalesce(max(rowid), 0) FROM vectors")
+            return stored >= len(keys) and keys <= set(self.ask("SELECT key FROM vectors"))
+        except (ValueError, sqlite3.OperationalError):  # the index is still being made
+            return False
+
+    def borrow_vectors(self, keys: list[int]) -> None:
+        """Those of other passages take the same room and time, and are ready at once."""
+        with self.index() as db, db:
+            made = db.execute("SELECT model, data FROM vectors").fetchall()
+            rows = ((key, *made[n % len(made)]) for n, key in enumerate(keys))
+            db.executemany("INSERT INTO vectors (key, model, data) VALUES (?, ?, ?)", rows)
 
 
-def commands(root: Path, scratch: Path) -> Figures:
-    home = scratch / "home"
-    note = next((root / "memory").iterdir())
-
-    def afresh() -> None:
-        shutil.rmtree(home, ignore_errors=True)
-        home.mkdir()
-
-    def edit() -> None:
-        lines = note.read_text("utf-8").split("\n")
-        note.write_text("\n".join([*lines[:-2], f"- edited {time.time_ns()}", ""]), "utf-8")
-
-    own = ["-w", root, "--semantic", "off"]
-    tools = {"memlens": ([*MEMLENS, "index", *own],) * 2 + ([*MEMLENS, "search", QUERY, *own],)}
-    if shutil.which("qmd"):
-        add = ["qmd", "collection", "add", root, "--name", "notes"]
-        tools["qmd"] = add, ["qmd", "update"], ["qmd", "search", QUERY]
-    for name, (first, update, search) in tools.items():
-        yield f"{name} first index, s", seconds(first, home, afresh, runs=3)
-        yield f"{name} search, s", seconds(search, home)
-        yield f"{name} index after an edit, s", seconds(update, home, edit)
-        if name == "memlens":
-            yield "memlens check, s", seconds([*MEMLENS, "check", *own], home, runs=3)
-    yield "launch, s", statistics.median(launch(root, scratch / f"new{n}") for n in range(3))
+def measure(title: str, root: Path) -> dict[str, Figure]:
+    figures = {}
+    for name, figure in Trial(root).rows():
+        print(f"{title}: {name}: {number(figure.value)}", file=sys.stderr, flush=True)
+        figures[name] = figure
+    return figures
 
 
-def with_the_model(root: Path, scratch: Path) -> Figures:
-    home = scratch / "semantic"
-    seconds([*MEMLENS, "index", "-w", root, "--semantic", "off"], home, runs=1)
-    lines = sum(len(file.read_text("utf-8").split("\n- ")) for file in root.rglob("*.md"))
-    embedding = seconds([*MEMLENS, "index", "-w", root, "--semantic", "on"], home, runs=1)
-    yield "lines embedded a second", lines / embedding
-    command = [sys.executable, Path(__file__).with_name("interactive.py"), root]
-    output = subprocess.check_output(command, env=os.environ | {"MEMLENS_HOME": str(home)})
-    yield from json.loads(output).items()
+def number(value: float) -> str:
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
 
 
-def other_workspace(root: Path, home: Path, semantic: str) -> Figures:
-    own = ["-w", root, "--semantic", semantic]
-    yield "first index, s", seconds([*MEMLENS, "index", *own], home, runs=1)
-    yield "search, s", seconds([*MEMLENS, "search", "Thing 4711", *own], home, runs=3)
-    yield "check, s", seconds([*MEMLENS, "check", *own], home, runs=3)
+def report(columns: dict[str, dict[str, Figure]]) -> None:
+    """With two columns or more, also the last against the first. Memory is that of the last."""
+    first, *others = columns.values()
+    last, compared = (first, *others)[-1], bool(others)
+    titles = ["", *columns, *["Ratio"] * compared, "Peak MB"]
+    print(f"\n| {' | '.join(titles)} |\n{'|---' * len(titles)}|")
+    for name in first:
+        cells = [number(own[name].value) if name in own else "" for own in columns.values()]
+        end = last.get(name, Figure(0))
+        cells += [f"{end.value / first[name].value:.1f}" if end.value else ""] * compared
+        cells += [f"{end.megabytes:.0f}" if end.megabytes else ""]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def report(title: str, *groups: Figures) -> None:
-    print(f"\n{title}")
-    for figures in groups:
-        for name, value in figures:
-            print(f"  {name:<34}{value:9.2f}", flush=True)
+def fetch_model(scratch: Path) -> None:
+    """So that no run is charged for the download or the conversion."""
+    (scratch / "note.md").write_text("- A note\n")
+    command = [*MEMLENS, "index", "--semantic", "on", "-w", scratch]
+    env = os.environ | {"MEMLENS_HOME": str(scratch / ".home")}
+    subprocess.run(command, env=env, stdout=subprocess.DEVNULL, check=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, help="real workspaces to check too")
-    parser.add_argument("--notes", nargs="*", type=int, default=[1000, 10_000])
+    parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER", help="a real workspace")
+    parser.add_argument("--lines", nargs="*", type=int, default=[20_000, 200_000])
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        for notes in options.notes:
-            scratch = Path(folder, str(notes))
-            write_workspace(root := scratch / "workspace", 20 * notes)
-            report(f"{notes:,} notes", commands(root, scratch), with_the_model(root, scratch))
-        write_graph(graph := Path(folder, "graph"), 10_000, 50_000)
-        home = Path(folder, "home")
-        report("10,000 entities, 50,000 relations", other_workspace(graph, home, "off"))
-        for root in options.folders:
-            report(f"{root.name}, with the model", other_workspace(root, home, "on"))
+    if missing := [folder for folder in options.folders if not any(folder.rglob("*.md"))]:
+        parser.error(f"no Markdown in {missing[0]}")
+    with tempfile.TemporaryDirectory() as scratch:
+        fetch_model(Path(scratch))
+    for folder in options.folders:
+        with tempfile.TemporaryDirectory() as scratch:
+            # Links are followed, so that no edit can reach the original through one.
+            root = shutil.copytree(
+                folder,
+                Path(scratch, "workspace"),
+                copy_function=shutil.copyfile,
+                ignore_dangling_symlinks=True,
+            )
+            report({folder.name: measure(folder.name, root)})
+    sizes = {}
+    for lines in options.lines:
+        with tempfile.TemporaryDirectory() as scratch:
+            root = Path(scratch, "workspace")
+            # Apart, since a child's peak memory starts from this process's own.
+            generate = [sys.executable, HERE / "workspaces.py", root, str(lines), "--git"]
+            subprocess.run(generate, check=True)
+            sizes[f"{lines:,} lines"] = measure(f"{lines:,} lines", root)
+    if sizes:
+        report(sizes)
 
 
 if __name__ == "__main__":

@@ -158,22 +158,6 @@ def commit_by_day(root: Path) -> None:
         subprocess.run(["git", "-C", root, *command.split()], input=stream, check=True)
 
 
-def write_graph(root: Path, entities: int, relations: int) -> None:
-    """As CtxFST files of a hundred entities each."""
-    pick = random.Random(2)
-    (root / "memory").mkdir(parents=True)
-    for first in range(0, entities, 100):
-        own = range(first, first + 100)
-        lines = ["---", "entities:"]
-        lines += (f"  - {{id: 'entity:e{n}', name: Thing {n}, type: concept}}" for n in own)
-        lines.append("relations:")
-        for _ in range(relations * 100 // entities):
-            source, target = pick.choice(own), pick.randrange(entities)
-            kind = pick.choice(["SIMILAR", "EVIDENCE", "IMPLIES"])
-            lines.append(f"  - {{from: 'entity:e{source}', type: {kind}, to: 'entity:e{target}'}}")
-        (root / f"memory/g{first}.ctxfst.md").write_text("\n".join([*lines, "---", ""]))
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a new folder")
