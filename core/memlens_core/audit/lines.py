@@ -99,6 +99,10 @@ class Memory:
     def within(self, span: Span) -> list[Line]:
         return [line for line in self.file(span.path).values() if line.span.overlaps(span)]
 
+    def learn_dates(self) -> None:
+        """Of all the beliefs at once, which is quicker than as `date` comes to each."""
+        self._ages.learn(p for document in self.documents.values() for p in document.passages)
+
     def date(self, line: Line) -> str | None:
         """A belief has one only if its text does not, and some note is newer.
 

@@ -61,6 +61,7 @@ class Packer:
         """`room` is the tokens of memory text that a packet may hold."""
         from memlens_core.audit.nearness import Nearness  # `check` need not load NumPy
 
+        memory.learn_dates()
         self._blank = Excerpt(memory, room)
         self._room = room
         self._all = list(memory)

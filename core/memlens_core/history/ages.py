@@ -6,8 +6,9 @@ import json
 import os
 import threading
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -37,6 +38,9 @@ class _Blame(NamedTuple):
 
 
 _NO_BLAME = _Blame("", [], [])
+_FEW_FILES = 8
+_Starts = Callable[[Path], Mapping[Path, str]]
+"""For a repository, the commit at which each file's blame can start."""
 
 
 class Ages:
@@ -71,23 +75,29 @@ class Ages:
     def learn(self, passages: Iterable[Passage]) -> bool:
         """Ask git what it has not yet told about these. Gives whether there was news."""
         paths = {p.span.path for p in passages if p.role == "belief" and not p.date}
-        return any([self._ask(path) for path in paths - self._asked])  # noqa: C419 - ask for all
+        paths -= self._asked
+        # One walk through the history then spares each of the files its own.
+        starts: _Starts = cache(git.last_changes) if len(paths) > _FEW_FILES else lambda top: {}
+        return any([self._ask(path, starts) for path in paths])  # noqa: C419 - ask for all
 
-    def _ask(self, path: str) -> bool:
+    def _ask(self, path: str, starts: _Starts) -> bool:
         old, new = self._blame(path), _NO_BLAME
         with suppress(MemlensError):
             file = self._index.workspace.resolve(path)
-            if head := self._head(file.parent):
-                new = old if old.head == head else self._blame_anew(path, file, head)
+            if (top := git.repository(file.parent)) and (head := self._head(top)):
+                new = old
+                if old.head != head:
+                    lines = git.blame_all(file, starts(top).get(file, "HEAD"))
+                    new = self._kept_blame(path, head, lines)
         self._blames[path] = new
         self._asked.add(path)
         return new.dates != old.dates
 
-    def _head(self, folder: Path) -> str | None:
-        top, heads = git.repository(folder), self._heads
-        if top and top not in heads:
+    def _head(self, top: Path) -> str | None:
+        heads = self._heads
+        if top not in heads:
             heads[top] = git.head(top)
-        return heads[top] if top else None
+        return heads[top]
 
     def _blame(self, path: str) -> _Blame:
         if path not in self._blames:
@@ -97,8 +107,7 @@ class Ages:
                 self._blames[path] = _NO_BLAME
         return self._blames[path]
 
-    def _blame_anew(self, path: str, file: Path, head: str) -> _Blame:
-        lines = git.blame_all(file)
+    def _kept_blame(self, path: str, head: str, lines: list[git.Blamed]) -> _Blame:
         blame = _Blame(head, [_checksum(line.text) for line in lines], [n.date for n in lines])
         staged = self._cache(path).with_suffix(f".{os.getpid()}-{threading.get_ident()}")
         with suppress(MemlensError, OSError):

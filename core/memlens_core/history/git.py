@@ -14,6 +14,7 @@ _SECONDS = 10
 _BLAMED = re.compile(
     rb"^author (.*)\n.*\nauthor-time (-?\d+)\nauthor-tz (.*)\n((?:[^\t].*\n)*)\t(.*)", re.MULTILINE
 )
+_COMMIT = re.compile(rb"\0\0([0-9a-f]{40,})")
 _RENAMED = re.compile(rb"R\d+\0([^\0]+)\0([^\0]+)\0")
 # A workspace may be a stranger's, and so may its .git/config.
 _SETTINGS = {
@@ -73,10 +74,22 @@ def is_shallow(folder: Path) -> bool:
     return run(folder, "rev-parse", "--is-shallow-repository") == b"true\n"
 
 
-def blame_all(file: Path) -> list[Blamed]:
+def last_changes(top: Path) -> dict[Path, str]:
+    """The newest commit that touched each Markdown file. Blame may as well start there."""
+    options = "--name-status", "--no-renames", "--format=%x00%x00%H"
+    output = run(top, *LOG, *options, "HEAD", "--", "*.md") or b""
+    commits = _COMMIT.split(output)[1:]
+    return {
+        top / os.fsdecode(path): commit.decode()
+        for commit, paths in reversed(list(zip(commits[::2], commits[1::2], strict=True)))
+        for path in paths.split(b"\0")[2::2]
+    }
+
+
+def blame_all(file: Path, commit: str = "HEAD") -> list[Blamed]:
     """Each line of the file as it is committed. Moving or indenting a line does not renew it."""
     options = "--line-porcelain", "-w", "-M", "--no-root", "--no-textconv", "--ignore-revs-file="
-    command = "--literal-pathspecs", "blame", *options, "HEAD", "--", file.name
+    command = "--literal-pathspecs", "blame", *options, commit, "--", file.name
     output = run(file.parent, *command) or b""
     cut_off = b"\nboundary\n" in output and is_shallow(file.parent)
     return [

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from memlens_core.history.ages import Ages
-from memlens_core.history.git import renames
+from memlens_core.history.git import last_changes, renames
 from memlens_core.history.keeper import keep_versions
 from memlens_core.index import Index
 from memlens_core.settings import Settings
@@ -49,6 +49,23 @@ def test_a_line_of_the_first_sight_stays_undated_wherever_it_moves(write):
     day = seen_on(root)
     write({"MEMORY.md": "- a long line\n", "USER.md": "- other\n- old\n- new\n"})
     assert ages(root, "USER.md") == {"other": None, "old": None, "new": day}
+
+
+def test_many_files_are_each_blamed_from_their_last_change(write):
+    root = write({f"memory/topic {n}.md": f"- fact {n}\n" for n in range(12)})
+    first = commit(root, "2026-03-02")
+    write({"memory/topic 3.md": "- fact 3\n- later\n", "memory/主題.md": "- 最後\n"})
+    second = commit(root, "2026-04-01")
+    commit(root, "2026-05-01")
+    starts = last_changes(root)
+    assert [starts[root / f"memory/{name}.md"] for name in ("topic 2", "主題")] == [first, second]
+    (index := Index(Workspace(root, Settings()))).sync()
+    known = Ages(index, Store(root))
+    passages = [p for document in index.documents().values() for p in document.passages]
+    assert known.learn(passages)
+    assert {p.text: known.of(p, wait=False).date for p in passages} == {
+        f"fact {n}": "2026-03-02" for n in range(12)
+    } | dict.fromkeys(["later", "最後"], "2026-04-01")
 
 
 def test_an_untracked_folder_in_a_repository_has_no_git_dates(write):
