@@ -1,11 +1,13 @@
 """Frames as an asciicast, a web page and a video."""
 
 import json
+import math
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
@@ -15,14 +17,20 @@ from memlens.words import language
 from memlens_core import MemlensError
 
 VIDEO_PROGRAMS = ("rsvg-convert", "ffmpeg")
-_VIDEO_OPTIONS = {
-    "demo.gif": (
-        "-vf",
-        "split[a][b];[a]palettegen=128[p];[b][p]paletteuse=dither=none",
-        "-fps_mode",
-        "vfr",
-    ),
-    "demo.mp4": ("-vf", "fps=25,format=yuv420p", "-movflags", "+faststart"),
+_GLIDE_SECONDS = 0.32
+
+
+class _Video(NamedTuple):
+    scale: int
+    glide: int
+    """The pictures that a zoom takes. A GIF stores each of them whole."""
+    options: tuple[str, ...]
+
+
+_PALETTE = "split[a][b];[a]palettegen=64[p];[b][p]paletteuse=dither=none"
+_VIDEOS = {
+    "demo.gif": _Video(1, 2, ("-vf", _PALETTE, "-fps_mode", "vfr")),
+    "demo.mp4": _Video(2, 8, ("-vf", "fps=25,format=yuv420p", "-movflags", "+faststart")),
 }
 
 
@@ -49,7 +57,10 @@ def to_cast(frames: Sequence[Frame], size: tuple[int, int]) -> str:
 
 
 def to_html(frames: Sequence[Frame]) -> str:
-    data = [{"svg": to_svg(f.lines), "caption": f.caption, "seconds": f.seconds} for f in frames]
+    data = [
+        {"svg": to_svg(frame, band=False), "caption": frame.caption, "seconds": frame.seconds}
+        for frame in frames
+    ]
     # With no "<" left, no text from memory can end the script element.
     safe = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")
     page = Path(__file__).with_name("player.html").read_text("utf-8")
@@ -61,18 +72,27 @@ def missing_programs() -> list[str]:
 
 
 def write_videos(frames: Sequence[Frame], folder: Path) -> list[Path]:
-    with tempfile.TemporaryDirectory() as scratch:
-        playlist = []
-        for number, frame in enumerate(frames):
-            picture = to_svg(frame.lines, frame.caption).encode()
-            _run(["rsvg-convert", "-o", f"{number}.png"], scratch, picture)
-            playlist += [f"file {number}.png", f"duration {frame.seconds}"]
-        # The last duration counts only if a file follows it.
-        Path(scratch, "list").write_text("\n".join([*playlist, playlist[-2]]))
-        for name, options in _VIDEO_OPTIONS.items():
-            _run(["ffmpeg", "-v", "error", "-f", "concat", "-i", "list", *options, name], scratch)
+    for name, video in _VIDEOS.items():
+        with tempfile.TemporaryDirectory() as scratch:
+            playlist = []
+            for number, (picture, seconds) in enumerate(_pictures(frames, video.glide)):
+                draw = ["rsvg-convert", "-z", str(video.scale), "-o", f"{number}.png"]
+                _run(draw, scratch, picture.encode())
+                playlist += [f"file {number}.png", f"duration {seconds}"]
+            # The last duration counts only if a file follows it.
+            Path(scratch, "list").write_text("\n".join([*playlist, playlist[-2]]))
+            join = ["ffmpeg", "-v", "error", "-f", "concat", "-i", "list", *video.options, name]
+            _run(join, scratch)
             shutil.copyfile(Path(scratch, name), folder / name)
-    return [folder / name for name in _VIDEO_OPTIONS]
+    return [folder / name for name in _VIDEOS]
+
+
+def _pictures(frames: Sequence[Frame], glide: int) -> Iterator[tuple[str, float]]:
+    for frame in frames:
+        for n in range(glide if frame.zoom else 0):
+            eased = (1 - math.cos(math.pi * (n + 1) / (glide + 1))) / 2
+            yield to_svg(frame, zoomed=eased), _GLIDE_SECONDS / glide
+        yield to_svg(frame), frame.seconds
 
 
 def _run(command: list[str], folder: str, data: bytes = b"") -> None:

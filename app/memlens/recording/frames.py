@@ -6,6 +6,8 @@ from typing import Any
 from rich.console import Console
 from rich.segment import Segment
 from textual.app import App
+from textual.geometry import Region
+from textual.strip import Strip
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +15,10 @@ class Frame:
     lines: list[list[Segment]]
     caption: str
     seconds: float
+    card: tuple[str, ...] = ()
+    """The screen's few lines, for a picture to set in large type."""
+    zoom: Region | None = None
+    """The cells for a picture to enlarge."""
 
 
 def screenshot(app: App[Any]) -> list[list[Segment]]:
@@ -28,5 +34,6 @@ def screenshot(app: App[Any]) -> list[list[Segment]]:
     return [list(Segment.simplify(line)) for line in Segment.split_lines(drawn)]
 
 
-def screen_text(app: App[Any]) -> str:
-    return "\n".join("".join(segment.text for segment in line) for line in screenshot(app))
+def text_in(app: App[Any], region: Region) -> list[str]:
+    rows = screenshot(app)[region.y : region.bottom]
+    return [Strip(row).crop(region.x, region.right).text for row in rows]

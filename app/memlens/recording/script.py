@@ -6,14 +6,14 @@ from typing import Any
 
 import yaml
 
-from memlens.words import language
+from memlens.words import language, simplified
 from memlens_core import MemlensError
 from memlens_core.values import mask_evident, printable
 
 STORY = Path(__file__).with_name("story.yaml")
-ACTIONS = ("ask", "locate", "select", "edit", "type", "press", "do")
-_OPTIONS = ("caption", "pane", "expect", "gone", "pause")
-_PANES = ("keyword", "similar", "graph", "prompt", "source")
+ACTIONS = ("ask", "locate", "select", "edit", "type", "press", "do", "card")
+PANES = ("keyword", "similar", "graph", "prompt", "source")
+_OPTIONS = ("caption", "pane", "zoom", "expect", "gone", "pause")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,10 +22,12 @@ class Step:
     action: str
     """Empty for a step that only looks."""
     text: str
+    """Only a card's has more than one line."""
     old: str | None
     """For `edit`, the words to replace; None for the whole line."""
     caption: str
     pane: str
+    zoom: str
     expect: str
     gone: str
     pause: float | None
@@ -67,17 +69,33 @@ def _step(number: int, entry: Any, last_caption: str) -> Step:
     pane = entry.get("pane", "")
     if more or entry.keys() - {*ACTIONS, *_OPTIONS} or not 0 <= (pause or 0) <= 600:
         raise ValueError
-    if pane and pane not in _PANES:
+    if pane and pane not in PANES:
         raise ValueError
-    text, old = entry.get(action, ""), None
-    if action == "edit" and isinstance(text, dict):
-        text, old = text["to"], _text(text["from"])
-    caption = entry.get("caption", last_caption)
-    if isinstance(caption, dict):
-        caption = caption.get(language().replace("_", "-")) or next(iter(caption.values()), "")
-    checks = _text(entry.get("expect", "")), _text(entry.get("gone", ""))
-    return Step(number, action, _text(text), old, _text(caption), pane, *checks, pause)
+    given, old = entry.get(action, ""), None
+    if action == "edit" and isinstance(given, dict) and given.keys() & {"from", "to"}:
+        given, old = given["to"], _text(given["from"])
+    if action == "card":
+        lines = _translated(given, prose=True).strip().split("\n")
+        text, last_caption = "\n".join(_text(line) for line in lines if line.strip()), ""
+        if not text or "zoom" in entry:
+            raise ValueError
+    else:
+        text = _text(given)
+    caption = _text(entry.get("caption", last_caption), prose=True)
+    zoom, expect, gone = (_text(entry.get(name, "")) for name in ("zoom", "expect", "gone"))
+    return Step(number, action, text, old, caption, pane, zoom, expect, gone, pause)
 
 
-def _text(value: Any) -> str:
-    return mask_evident(printable(" ".join(value.strip("\n").split("\n"))))
+def _text(value: Any, *, prose: bool = False) -> str:
+    line = " ".join(_translated(value, prose=prose).strip("\n").split("\n"))
+    return mask_evident(printable(line))
+
+
+def _translated(value: Any, *, prose: bool) -> Any:
+    """Text may be given by language. What is typed into memory keeps the script that it has."""
+    if not isinstance(value, dict):
+        return value
+    tag = language().replace("_", "-")
+    if not value.get(tag) and tag == "zh-Hans" and (traditional := value.get("zh-Hant")):
+        return simplified(traditional) if prose else traditional
+    return value.get(tag) or next(iter(value.values()), "")

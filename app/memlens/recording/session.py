@@ -12,7 +12,7 @@ from textual.widgets import Static
 
 from memlens.recording import formats
 from memlens.recording.director import Director
-from memlens.recording.frames import Frame, screenshot
+from memlens.recording.frames import Frame
 from memlens.recording.script import STORY, Script, load_script
 from memlens.recording.svg import to_svg
 from memlens.sample import scratch_bench
@@ -40,14 +40,14 @@ class _StagedApp(WorkbenchApp):
 def record(
     folder: Path, script_file: Path | None, workspace: Path | None, mode: Mode, progress: Progress
 ) -> tuple[list[Path], list[Message]]:
-    """The files written, and why any others were not."""
+    """The files written, and why any file or step was left out."""
     script = load_script(script_file or STORY)
     with mock.patch.dict(os.environ):
         os.environ.pop("NO_COLOR", None)
-        scenes = _stage(script, workspace, mode, progress, live=False)
-    frames = [frame for scene in scenes for frame in scene]
-    stills = [scene[-1] for scene in scenes]
-    texts = {f"step-{n:02}.svg": to_svg(f.lines, f.caption) for n, f in enumerate(stills, 1)}
+        scenes, notes = _stage(script, workspace, mode, progress, live=False)
+    if not (frames := [frame for scene in scenes for frame in scene if frame.seconds]):
+        return [], notes
+    texts = {f"step-{n:02}.svg": to_svg(scene[-1]) for n, scene in enumerate(scenes, 1) if scene}
     texts["demo.cast"] = formats.to_cast(frames, script.size)
     texts["demo.html"] = formats.to_html(frames)
     folder.mkdir(parents=True, exist_ok=True)
@@ -55,11 +55,11 @@ def record(
         (folder / name).write_bytes(text.encode())
     written = [folder / name for name in texts]
     if missing := formats.missing_programs():
-        return written, [Message("record.install", programs=missing)]
+        return written, [*notes, Message("record.install", programs=missing)]
     try:
-        return written + formats.write_videos(frames, folder), []
+        return written + formats.write_videos(frames, folder), notes
     except MemlensError as error:
-        return written, [error.message]
+        return written, [*notes, error.message]
 
 
 def play(script_file: Path | None, workspace: Path | None, mode: Mode, progress: Progress) -> None:
@@ -68,28 +68,30 @@ def play(script_file: Path | None, workspace: Path | None, mode: Mode, progress:
 
 def _stage(
     script: Script, workspace: Path | None, mode: Mode, progress: Progress, *, live: bool
-) -> list[list[Frame]]:
-    """Each step's frames. Live, none are kept."""
+) -> tuple[list[list[Frame]], list[Message]]:
+    """Each step's frames, of which none are kept live, and why any step was left out."""
     scenes: list[list[Frame]] = []
+    notes: list[Message] = []
     failures: list[MemlensError] = []
 
     async def direct(pilot: Pilot[Any]) -> None:
-        async def hold(caption: str, seconds: float) -> None:
+        async def hold(frame: Frame) -> None:
             if live:
-                await _show_caption(app, caption)
-                await asyncio.sleep(seconds)
+                await _show_caption(app, frame.caption)
+                await asyncio.sleep(frame.seconds)
             else:
-                scenes[-1].append(Frame(screenshot(app), caption, round(seconds, 2)))
+                scenes[-1].append(frame)
 
         director = Director(pilot, app.complaints, hold)
         await pilot.pause()
         app.main.query_one(ModelOffer).display = False
         try:
-            for step in script.steps:
+            for step, following in zip(script.steps, [*script.steps[1:], None], strict=True):
                 scenes.append([])
-                await director.perform(step)
+                await director.perform(step, following)
         except MemlensError as error:
             failures.append(error)
+        notes.extend(director.notes)
         app.exit()
 
     with scratch_bench(workspace, mode) as bench:
@@ -101,7 +103,7 @@ def _stage(
         app.run(headless=not live, size=None if live else script.size, auto_pilot=direct)
     if failures:
         raise failures[0]
-    return scenes
+    return scenes, notes
 
 
 async def _show_caption(app: WorkbenchApp, caption: str) -> None:

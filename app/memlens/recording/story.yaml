@@ -1,43 +1,72 @@
+size: [100, 28]
 steps:
-  - pause: 1
+  - card:
+      en: |
+        Your AI remembered it wrong.
+        Which line of its memory is to blame?
+      zh-Hant: |
+        AI 助理又記錯了
+        到底是記憶裡的哪一行？
+    pause: 3.5
+  - do: turns
     caption:
-      en: The family's assistant keeps serving 小明 beef. He eats none. Why?
-      zh-Hant: 家裡的助理老是幫小明排牛肉，可是他根本不吃。為什麼？
-  - ask: 晚餐幫我排一下，小明那份可以吃什麼？
+      en: Ming eats no beef, yet the assistant keeps serving it.
+      zh-Hant: 小明不吃牛肉，助理卻老是幫他排牛肉。
+    pause: 1
+  - press: {en: down, zh-Hant: down down down}
+    zoom: {en: "No, he never eats it. We told you", zh-Hant: 上次就說過了！}
+    pause: 6
+  - press: enter
     caption:
-      en: Ask what you asked the agent. Every pane follows.
-      zh-Hant: 輸入你問助理的那句話，每個窗格都跟著更新。
-  - select: 家庭群確認：小明喜歡牛肉
+      en: memlens traces the answer back into memory.
+      zh-Hant: memlens 從這句回答追回記憶。
+  - zoom: keyword
     caption:
-      en: "There it is, in every pane: MEMORY.md says that he likes beef."
-      zh-Hant: 找到了：MEMORY.md 寫著小明喜歡牛肉。
-  - select: 小明不吃牛肉
-    pane: graph
+      en: 'There: line 7 of MEMORY.md says "Ming likes beef".'
+      zh-Hant: 找到了：MEMORY.md 第 7 行寫著「小明喜歡牛肉」。
+  - zoom: graph
     caption:
-      en: The graph shows the contradiction. A later note says the opposite.
-      zh-Hant: 圖譜標出矛盾：後來的筆記說的正好相反。
-  - select: 家庭群確認：小明喜歡牛肉
-    pane: graph
-    pause: 0.5
+      en: A contradiction. Later notes say that he avoids it.
+      zh-Hant: 而且有矛盾：後來的筆記說他不吃。
+  - select: memory/2026-03-09.md:3
+    zoom: source
+    caption:
+      en: Mum put it right weeks ago. That was his cousin!
+      zh-Hant: 媽媽早就更正過了：愛吃牛肉的是表哥！
+  - select: MEMORY.md:7
+    caption:
+      en: 'Edit the line in place: "likes" becomes "does not eat".'
+      zh-Hant: 直接修改出錯的那一行：「喜歡」改成「不吃」。
+    pause: 0.6
   - edit: {from: 喜歡, to: 不吃}
-    caption:
-      en: Edit the source line in place.
-      zh-Hant: 直接修改出錯的那一行。
+    zoom: + 家庭群確認
+    pause: 2.5
   - do: save
-    expect: 2026-03-02.md
+    zoom: "[x]"
     caption:
-      en: memlens replays the question, and finds a copy hiding in a note.
-      zh-Hant: memlens 重播問題，發現筆記裡還藏著一份副本。
+      en: Not done yet. A copy is hiding in an old note.
+      zh-Hant: 還沒完：舊筆記裡藏著一份副本。
+    pause: 4.5
   - do: fix_copies
-    caption:
-      en: One key fixes the copy too.
-      zh-Hant: 按一個鍵，連副本一起修好。
-  - do: pin
-    caption:
-      en: Pin the fix as a test, so that it stays fixed.
-      zh-Hant: 把這次修正釘成測試，以後不會再錯。
-  - do: back
     gone: 小明喜歡牛肉
     caption:
-      en: The wrong fact is gone from the prompt.
-      zh-Hant: 錯誤的記憶已經從提示詞消失。
+      en: One key fixes the copy, and replays the question.
+      zh-Hant: 按一個鍵連副本一起改，再重播同一個問題。
+  - do: ask
+    caption:
+      en: Your own model's answers, before and after.
+      zh-Hant: 你自己的模型，在修正前後的回答。
+    pause: 6
+  - zoom: {en: ✓ Fixed, zh-Hant: ✓ 修好了}
+    caption:
+      en: Fixed, and checked.
+      zh-Hant: 修好了，而且驗證過了。
+    pause: 4
+  - card:
+      en: |
+        memlens
+        See it. Fix it. Prove it.
+        A debugger for your agent's memory
+      zh-Hant: |
+        memlens
+        AI 的記憶，看得見，也改得掉

@@ -12,17 +12,18 @@ from rich.cells import cell_len
 from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
+from textual.geometry import Region
+
+from memlens.recording.frames import Frame
+from memlens.words import language
 
 CELL_WIDTH, CELL_HEIGHT = 9, 20
 _MARGIN = 10
-_CAPTION_HEIGHT = 56
-_INK, _PAPER = "#e0e0e0", "#121212"
-_CJK_FONTS = "'Noto Sans CJK TC','PingFang TC','Microsoft JhengHei'"
-_CSS = (
-    f"text{{font:15px 'DejaVu Sans Mono',Menlo,Consolas,{_CJK_FONTS},monospace}}"
-    f".w{{font:16px {_CJK_FONTS},sans-serif;text-anchor:middle}}.b{{font-weight:bold}}"
-    f".c{{font:bold 22px {_CJK_FONTS},sans-serif;text-anchor:middle}}"
-)
+_CAPTION_HEIGHT = 64
+_MOST_ZOOM = 2.4
+_INK, _PAPER, _BAND, _ACCENT = "#e0e0e0", "#121212", "#0b3a60", "#ffc473"
+_TRADITIONAL = "'Noto Sans CJK TC','PingFang TC','Microsoft JhengHei'"
+_SIMPLIFIED = "'Noto Sans CJK SC','PingFang SC','Microsoft YaHei'"
 _PIECE = re.compile(r"[!-~]+|─+|\S[\u0300-\u036f\ufe0f]*|\s+")
 # From the cell's centre.
 _BORDERS = {
@@ -34,15 +35,73 @@ _BORDERS = {
 }
 _BLOCKS = "▁▂▃▄▅▆▇█"
 
-Screenshot = Sequence[Sequence[Segment]]
+
+def to_svg(frame: Frame, *, band: bool = True, zoomed: float = 1) -> str:
+    """The `band` below the screen holds the caption. `zoomed` is how far the camera has come."""
+    width = max(map(Segment.get_line_length, frame.lines)) * CELL_WIDTH + 2 * _MARGIN
+    bottom = len(frame.lines) * CELL_HEIGHT + 2 * _MARGIN
+    height = bottom + _CAPTION_HEIGHT * band
+    if frame.card:
+        picture = _card(frame.card, width, bottom if frame.caption else height)
+    elif frame.zoom:
+        picture = _enlarged(_screen(frame.lines), frame.zoom, width, bottom, zoomed)
+    else:
+        picture = _screen(frame.lines)
+    if band and (frame.caption or not frame.card):
+        picture += _rect(0, bottom, width, _CAPTION_HEIGHT, _BAND if frame.caption else _PAPER)
+        picture += _headline(frame.caption, width, bottom + _CAPTION_HEIGHT // 2, 27, "#fff")
+    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" {size}><style>{_css()}</style>\n'
+        f"{_rect(0, 0, width, height, _PAPER)}{picture}</svg>\n"
+    )
 
 
-def to_svg(lines: Screenshot, caption: str | None = None) -> str:
-    """With a caption, even an empty one, there is a band for it below the screen."""
-    columns = max(map(Segment.get_line_length, map(list, lines)))
-    width = columns * CELL_WIDTH + 2 * _MARGIN
-    bottom = len(lines) * CELL_HEIGHT + 2 * _MARGIN
-    height = bottom + (0 if caption is None else _CAPTION_HEIGHT)
+def _css() -> str:
+    cjk = _SIMPLIFIED if language() == "zh_Hans" else _TRADITIONAL
+    return (
+        f"text{{font:15px 'DejaVu Sans Mono',Menlo,Consolas,{cjk},monospace}}"
+        f".w{{font:16px {cjk},sans-serif;text-anchor:middle}}.b{{font-weight:bold}}"
+        f".c{{font:bold 22px {cjk},sans-serif;text-anchor:middle}}"
+    )
+
+
+def _enlarged(picture: str, cells: Region, width: int, height: int, zoomed: float) -> str:
+    """The cells come to the middle, and all else fades."""
+    x, y = _MARGIN + cells.x * CELL_WIDTH, _MARGIN + cells.y * CELL_HEIGHT
+    wide, high = cells.width * CELL_WIDTH, cells.height * CELL_HEIGHT
+    scale = min(width / (wide + 2 * _MARGIN), height / (high + 2 * _MARGIN), _MOST_ZOOM)
+    right = (width / 2 - (x + wide / 2) * scale) * zoomed
+    down = (height / 2 - (y + high / 2) * scale) * zoomed
+    around = f"M0 0h{width}v{height}H0zM{x} {y}v{high}h{wide}v-{high}z"
+    return (
+        f'<g transform="translate({right:.0f} {down:.0f}) scale({1 + (scale - 1) * zoomed:.3f})">'
+        f'{picture}<path d="{around}" fill="{_PAPER}" opacity="{zoomed:.2f}"/></g>'
+    )
+
+
+def _card(lines: Sequence[str], width: int, height: int) -> str:
+    title, *more = lines
+    unit = min(width // 16, height // (len(lines) + 3))
+    top = height // 2 - unit * len(more) * 3 // 5
+    return _headline(title, width, top, unit, _ACCENT) + "".join(
+        _headline(line, width, top + unit * number + unit // 2, unit * 11 // 20, _INK)
+        for number, line in enumerate(more, 1)
+    )
+
+
+def _headline(text: str, width: int, middle: int, points: int, ink: str) -> str:
+    """Centred, and smaller than `points` if it would not fit."""
+    if not text:
+        return ""
+    points = min(points, 19 * (width - 40) // (10 * cell_len(text)))
+    place = f'x="{width // 2}" y="{middle + points * 3 // 8}"'
+    return (
+        f'<text class="c" style="font-size:{points}px" {place} fill="{ink}">{escape(text)}</text>'
+    )
+
+
+def _screen(lines: Sequence[Sequence[Segment]]) -> str:
     backgrounds: list[str] = []
     foregrounds: list[str] = []
     for row, line in enumerate(lines):
@@ -58,18 +117,7 @@ def to_svg(lines: Screenshot, caption: str | None = None) -> str:
                 foregrounds.append(_rect(x, y + CELL_HEIGHT - 2, length, 1, ink))
             foregrounds += _glyphs(text, x, y, ink, bool(style.bold))
             x += length
-    if caption:
-        points = min(22, 2 * (width - 40) // cell_len(caption))
-        foregrounds.append(
-            f'<text class="c" style="font-size:{points}px" x="{width // 2}" y="{bottom + 30}"'
-            f' fill="#fff">{escape(caption)}</text>'
-        )
-    size = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}"'
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" {size}><style>{_CSS}</style>\n'
-        f'<g shape-rendering="crispEdges">{_rect(0, 0, width, height, _PAPER)}'
-        f"{''.join(backgrounds)}</g>\n{''.join(foregrounds)}</svg>\n"
-    )
+    return f'<g shape-rendering="crispEdges">{"".join(backgrounds)}</g>\n{"".join(foregrounds)}'
 
 
 def _hex(color: Color | None, default: str) -> str:

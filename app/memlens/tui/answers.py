@@ -48,6 +48,8 @@ class Answers(Container):
         self._waiting: Callable[[], str] = str
         self._caveat = ""
         self._open: set[str] = set()
+        self.problem = ""
+        """Why one of the last two answers did not come."""
 
     @property
     def streaming(self) -> bool:
@@ -102,7 +104,7 @@ class Answers(Container):
         self.cancel()
         self._waiting, self._asked_of, self._caveat = waiting, self._subject, ""
         stop = self._stop = threading.Event()
-        self.display, self._open = True, set(_SIDES)
+        self.display, self._open, self.problem = True, set(_SIDES), ""
 
         def stream(side: str, reply: _Reply) -> None:
             text = problem = ""
@@ -137,6 +139,7 @@ class Answers(Container):
             self._show(event.side, event.text, event.problem and f"✗ {event.problem}", "bad")
             if event.ended:
                 self._open.discard(event.side)
+                self.problem = self.problem or event.problem
                 self.screen.refresh_bindings()
 
     def _show(self, side: str, text: str, note: str, tone: str) -> None:
