@@ -11,6 +11,8 @@ from datetime import datetime
 from pathlib import Path
 from unittest import mock
 
+import tomlkit
+
 from memlens_core import Workbench
 from memlens_core.values import Mode
 from memlens_core.workbench.machine import close_within, config_path
@@ -28,9 +30,10 @@ def sample_folder() -> Path:
 @contextmanager
 def scratch_bench(workspace: Path | None, mode: Mode) -> Iterator[Workbench]:
     """On a copy of that workspace, or else of the sample. Its index and store vanish with it."""
-    files = _masked_files(workspace) if workspace else _files_in(sample_folder())
+    original = Workbench(workspace, semantic="off") if workspace else None
+    files = _masked_files(original) if original else _files_in(sample_folder())
     with tempfile.TemporaryDirectory(prefix="memlens-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name)
+        scratch = Path(name).resolve()
         root, home = scratch / "demo", scratch / "home"
         for folder in root, home:
             folder.mkdir()
@@ -38,14 +41,33 @@ def scratch_bench(workspace: Path | None, mode: Mode) -> Iterator[Workbench]:
             shutil.copyfile(config_path(), home / config_path().name)
         with mock.patch.dict(os.environ, MEMLENS_HOME=str(home)):
             try:
-                if not workspace:
-                    _install_agent(scratch / ".openclaw", root)
-                    _write(root, files | _files_in(_PAST))
-                    _open(root, "off").refresh()
-                _write(root, files)
+                if original:
+                    _lay_out_copy(root, files, original)
+                else:
+                    _lay_out_sample(root, files)
                 yield _open(root, mode)
             finally:
                 close_within(scratch)
+
+
+def _lay_out_sample(root: Path, files: dict[str, bytes]) -> None:
+    """memlens sees the earlier files first, and so has their history as it would any other."""
+    _install_agent(root.with_name(".openclaw"), root)
+    _write(root, files | _files_in(_PAST))
+    _open(root, "off").refresh()
+    _write(root, files)
+
+
+def _lay_out_copy(root: Path, files: dict[str, bytes], original: Workbench) -> None:
+    """It has no host if that would bring in a real file, which is unmasked and could be edited."""
+    _write(root, files)
+    for host in original.settings.host, "none":
+        settings = {"include": list(files), "budget": original.settings.budget, "host": host}
+        _write(root, {"memlens.toml": tomlkit.dumps(settings).encode()})
+        bench = _open(root, "off")
+        bench.refresh()
+        if all(bench.files.on_disk(path).is_relative_to(root) for path in bench.files.paths()):
+            break
 
 
 def _open(root: Path, mode: Mode) -> Workbench:
@@ -54,7 +76,8 @@ def _open(root: Path, mode: Mode) -> Workbench:
     The environment is then put back, since the user's agent may be the chat model.
     """
     others = {key: value for key, value in os.environ.items() if not key.startswith("OPENCLAW_")}
-    with mock.patch.dict(os.environ, others, clear=True, OPENCLAW_HOME=str(root.parent)):
+    homes = {"OPENCLAW_HOME": str(root.parent), "CLAUDE_CONFIG_DIR": str(root.with_name(".claude"))}
+    with mock.patch.dict(os.environ, others | homes, clear=True):
         return Workbench(root, semantic=mode)
 
 
@@ -68,20 +91,10 @@ def _write(root: Path, files: Mapping[str, bytes]) -> None:
         (root / name).write_bytes(data)
 
 
-def _masked_files(workspace: Path) -> dict[str, bytes]:
+def _masked_files(bench: Workbench) -> dict[str, bytes]:
     """Masked in the copy itself, so that no pane can show a secret."""
-    bench = Workbench(workspace, semantic="off")
     bench.refresh()
-    files = {path: text.encode() for path, text in bench.files.masked_texts().items()}
-    settings = {
-        "include": list(files),
-        "budget": bench.settings.budget,
-        "host": bench.settings.host,
-    }
-    lines = (
-        f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
-    )
-    return files | {"memlens.toml": "".join(lines).encode()}
+    return {path: text.encode() for path, text in bench.files.masked_texts().items()}
 
 
 def _install_agent(state: Path, root: Path) -> None:

@@ -54,13 +54,15 @@ def _answers_to(pane: Widget, wanted: str) -> bool:
 
 
 def _close_up(pane: Widget, wanted: str) -> Region:
-    """The pane less its unused cells. Of one too tall to enlarge, the rows around the words."""
-    rows = [row.rstrip() for row in text_in(pane.app, pane.content_region)]
-    below = next((n for n, row in enumerate(reversed(rows)) if row), 0)
-    right = pane.size.width - max(map(cell_len, rows), default=0)
-    used = pane.region.shrink((0, right if right > pane.size.width // 2 else 0, below, 0))
-    screen = pane.app.size
-    height = min(used.height, max(used.width * screen.height // screen.width, screen.height // 2))
+    """The pane less its unused cells. Of one too large to enlarge, the part with the words."""
+    rows, screen = [row.rstrip() for row in text_in(pane.app, pane.content_region)], pane.app.size
     at = next((n for n, row in enumerate(rows) if fold(wanted) in fold(row)), 0)
+    below = next((n for n, row in enumerate(reversed(rows)) if row), 0)
+    width = max(map(cell_len, rows), default=0)
+    if len(rows) == 1 and fold(rows[0]).startswith(fold(wanted)):  # a banner
+        width = cell_len(wanted)
+    right = pane.size.width - width
+    used = pane.region.shrink((0, right if right > width else 0, below, 0))
+    height = min(used.height, max(used.width * screen.height // screen.width, screen.height // 2))
     top = clamp(pane.content_region.y + at - height // 2, used.y, used.bottom - height)
     return Region(used.x, top, used.width, height)

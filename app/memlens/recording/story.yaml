@@ -12,7 +12,7 @@ steps:
     caption:
       en: Ming eats no beef, yet the assistant keeps serving it.
       zh-Hant: 小明不吃牛肉，助理卻老是幫他排牛肉。
-    pause: 1
+    pause: 0
   - press: {en: down, zh-Hant: down down down}
     zoom: {en: "No, he never eats it. We told you", zh-Hant: 上次就說過了！}
     pause: 6
@@ -57,11 +57,10 @@ steps:
       en: Your own model's answers, before and after.
       zh-Hant: 你自己的模型，在修正前後的回答。
     pause: 6
-  - zoom: {en: ✓ Fixed, zh-Hant: ✓ 修好了}
+  - zoom: {en: ✓ Fixed., zh-Hant: ✓ 修好了。}
     caption:
-      en: Fixed, and checked.
-      zh-Hant: 修好了，而且驗證過了。
-    pause: 4
+      en: The wrong fact is gone from the assistant's prompt.
+      zh-Hant: 記錯的內容，已經從助理的提示詞消失。
   - card:
       en: |
         memlens

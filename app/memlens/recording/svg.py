@@ -20,7 +20,7 @@ from memlens.words import language
 CELL_WIDTH, CELL_HEIGHT = 9, 20
 _MARGIN = 10
 _CAPTION_HEIGHT = 64
-_MOST_ZOOM = 2.4
+_MOST_ZOOM = 4
 _INK, _PAPER, _BAND, _ACCENT = "#e0e0e0", "#121212", "#0b3a60", "#ffc473"
 _TRADITIONAL = "'Noto Sans CJK TC','PingFang TC','Microsoft JhengHei'"
 _SIMPLIFIED = "'Noto Sans CJK SC','PingFang SC','Microsoft YaHei'"

@@ -1,12 +1,17 @@
 import json
 import re
 import shutil
+import sys
 import xml.etree.ElementTree as ElementTree
+from pathlib import Path
 
 import pyte
 import pytest
 
 from memlens.recording import formats
+
+ROOT = Path(__file__).parents[3]
+SCRIPTS = [*ROOT.glob("docs/scripts/*.yaml"), ROOT / "tests/data/first-story.yaml"]
 
 
 @pytest.fixture
@@ -32,17 +37,54 @@ def test_two_runs_of_the_story_are_the_same(model, no_video, cli, tmp_path):
     ] * 2
     first, second = ({f.name: f.read_text() for f in (tmp_path / name).iterdir()} for name in "ab")
     assert first == second
-    assert (
-        len([ElementTree.fromstring(text) for name, text in first.items() if ".svg" in name]) == 10
-    )
+    stills = ["".join(ElementTree.fromstring(first[name]).itertext()) for name in sorted(first)[2:]]
+    assert ("牛" in stills[0], "Fixed" in stills[-2], "⚠" in stills[-2]) == (False, True, False)
+    assert "no chat model" in runs[0].err and "before and after" not in first["demo.cast"]
     assert not re.search(r"(src|href)=|url\(", first["demo.html"])
 
     header, *events = map(json.loads, first["demo.cast"].splitlines())
     screen = pyte.Screen(header["width"], header["height"])
-    pyte.Stream(screen).feed("".join(data for _, kind, data in events[:-1] if kind == "o"))
+    pyte.Stream(screen).feed("".join(data for _, kind, data in events[:-2] if kind == "o"))
     shown = "".join(cell.data for row in screen.buffer.values() for _, cell in sorted(row.items()))
-    assert all(text in shown for text in ("可以吃什麼？", "小明不吃牛肉", "gone from the prompt"))
+    assert "A debugger for" in shown
     assert [time for time, _, _ in events] == sorted(time for time, _, _ in events)
+    assert 50 < events[-1][0] < 70
+
+
+@pytest.mark.parametrize("script", sorted(SCRIPTS), ids=lambda path: path.stem)
+def test_the_manuals_scripts_and_the_released_story_run(no_video, cli, tmp_path, script):
+    done = cli("demo", "--record", tmp_path / "out", "--script", script, "--lang", "zh-Hans")
+    assert done.code == 0, done.err
+
+
+def test_captions_stay_until_they_are_read_and_simplified_ones_are_derived(
+    no_video, record, tmp_path
+):
+    caption = "{en: a, zh-Hant: 這個檔案裡面有一行記錯了，要把它找出來}"
+    steps = f"[{{caption: {caption}, pause: 0.1}}, {{pause: 0.1}}, {{caption: b}}]"
+    assert record(steps, "--lang", "zh-Hans").code == 0
+    _, *events = map(json.loads, (tmp_path / "out/demo.cast").read_text().splitlines())
+    (_, first), (changed, _) = [(time, text) for time, kind, text in events if kind == "m"]
+    assert (first[:4], changed > 4) == ("这个文件", True)
+
+
+def test_a_zoom_enlarges_its_pane_for_that_step_alone(no_video, record, tmp_path):
+    assert record("[{select: 'MEMORY.md:7'}, {zoom: source}, {pause: 1}]").code == 0
+    before, zoomed, after = (file.read_text() for file in sorted(tmp_path.glob("out/step*")))
+    assert float(re.search(r"scale\(([\d.]+)", zoomed)[1]) > 1.5
+    assert before == after
+
+
+@pytest.mark.parametrize("program", ["print('Salmon'[::-1])", "raise SystemExit(1)"])
+def test_an_answer_is_shown_only_if_the_model_gave_it(
+    no_video, record, configure, write, tmp_path, program
+):
+    configure(f"[chat]\ncommand = {json.dumps([sys.executable, '-c', program])}")
+    steps = "[{ask: a}, {select: 'a.md:1'}, {edit: '- b'}, {do: save}, {do: ask, caption: Anew}]"
+    done = record(steps, "-w", write({"a.md": "- a\n"}))
+    cast, answered = (tmp_path / "out/demo.cast").read_text(), "print" in program
+    assert (done.code, "nomlaS" in cast, "Anew" in cast) == (0, answered, answered)
+    assert ("left out" in done.err) != answered
 
 
 def test_the_users_own_workspace_is_copied_with_secrets_masked(no_video, record, write, tmp_path):
@@ -62,7 +104,11 @@ def test_the_users_own_workspace_is_copied_with_secrets_masked(no_video, record,
 
 @pytest.mark.parametrize(
     "step",
-    ["{ask: qqq}", "{select: qqq}", "{expect: qqq}", "{do: qqq}", "{gone: 疫苗}", "{qqq: 1}"],
+    [
+        *(f"{{{name}: qqq}}" for name in ("ask", "select", "expect", "do", "zoom", "qqq")),
+        "{gone: 疫苗}",
+        "{card: ''}",
+    ],
 )
 def test_a_step_that_finds_nothing_fails_with_its_number(no_video, record, tmp_path, step):
     failed = record(f"[{{ask: 疫苗}}, {step}]")
@@ -73,7 +119,7 @@ def test_a_step_that_finds_nothing_fails_with_its_number(no_video, record, tmp_p
     not all(map(shutil.which, formats.VIDEO_PROGRAMS)), reason="needs ffmpeg and rsvg"
 )
 def test_videos(record, tmp_path):
-    assert record("[{ask: 貓, pause: 0.2}]").code == 0
+    assert record("[{card: Hi}, {zoom: source, pause: 0.2}]").code == 0
     assert (tmp_path / "out/demo.gif").read_bytes().startswith(b"GIF89a")
     assert (tmp_path / "out/demo.mp4").read_bytes()[4:8] == b"ftyp"
 
