@@ -9,15 +9,8 @@ steps:
       zh-Hant: 按 Enter 再按 t，逐一檢視問題和證據。
   - do: next
     caption:
-      en: "n: a lesson has moved from Wednesday to Friday."
+      en: "n: the next one. A lesson has moved to Friday."
       zh-Hant: 按 n 看下一個：游泳課已經改到週五。
-  - edit: {from: 週三, to: 週五}
-    caption:
-      en: e fixes it. Nothing changes unless you ask.
-      zh-Hant: 按 e 修正。你沒要求，就什麼都不會改。
-    pause: 1
-  - do: save
-    pause: 2.5
   - do: back
     pause: 0
   - do: audit
