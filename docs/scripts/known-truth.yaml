@@ -5,16 +5,16 @@ steps:
       en: Press Ctrl+L, and say what is true.
       zh-Hant: 按 Ctrl+L，說出正確的事實。
     pause: 1
-  - locate: {en: 志強 no longer works from home, zh-Hant: 阿嬤現在住在高雄}
+  - locate: {en: "Photos go to the cloud, not the NAS", zh-Hant: 阿嬤現在住在高雄}
     pause: 0.5
   - caption:
       en: The line that says otherwise comes first.
       zh-Hant: 和它不符的那一行排在最前面。
-    expect: {en: ✗ 志強 works from home, zh-Hant: ✗ 住在台南}
+    expect: {en: ✗ Family photos, zh-Hant: ✗ 住在台南}
     pause: 4
   - edit:
-      from: {en: works, zh-Hant: 台南}
-      to: {en: no longer works, zh-Hant: 高雄}
+      from: {en: study NAS, zh-Hant: 台南}
+      to: {en: cloud, zh-Hant: 高雄}
     caption:
       en: Enter, then e, edits it.
       zh-Hant: 按 Enter 再按 e 修改。

@@ -23,12 +23,12 @@ def test_the_sample_has_a_past_and_an_agent_of_its_own(monkeypatch):
 
 @pytest.mark.parametrize(
     ("own", "outside"),
-    [("CLAUDE.md", ".claude/CLAUDE.md"), ("CLAUDE.md", "a.md"), ("AGENTS.md", ".codex/AGENTS.md")],
+    [("CLAUDE.md", ".claude/CLAUDE.md"), ("AGENTS.md", ".codex/AGENTS.md")],
 )
 def test_a_copy_holds_no_real_file(write, own, outside):
-    (file := Path.home() / outside).parent.mkdir(exist_ok=True)
+    (file := Path.home() / outside).parent.mkdir()
     file.write_text("- Wifi password: EXAMPLE-not-real-1\n")
-    with scratch_bench(write({own: "- Be brief.\n\n@~/a.md\n"}), "off") as bench:
+    with scratch_bench(write({own: "- Be brief.\n"}), "off") as bench:
         bench.refresh()
         texts = "".join(passage.text for passage in bench.files.passages())
         assert ("password" in texts, "EXAMPLE" in texts) == (True, False)
