@@ -35,6 +35,7 @@ def _reading_time(text: str) -> float:
     """In UTF-8, a Chinese character is three bytes, and takes about as long as three letters."""
     return 1 + len(text.encode()) / 16 if text else 0
 
+
 _FORMER_KEYS = {
     **{"pin": "t", "ask": "a", "verify": "v", "previous": "p", "goal": "g"},
     **{"failed": "n", "first": "f", "cheapest": "c", "reset_critique": "r", "session": "s"},
