@@ -14,7 +14,7 @@ Progress = Callable[[str, int, int], None]
 """Called with the stage (index, embed, download), the work done and its total."""
 
 PassageKind = Literal["heading", "label", "bullet", "paragraph", "row", "code", "field", "meta"]
-Format = Literal["markdown", "ctxfst", "skill"]
+Format = Literal["markdown", "ctxfst", "skill", "graph"]
 Role = Literal["belief", "record", "quote"]
 """What the agent holds true now, what was true on its day, and what somebody said."""
 Severity = Literal["error", "warning", "hint"]

@@ -190,7 +190,7 @@ def chunk_record(passage: Passage, line: int, names: Names) -> Record:
 
 
 def _loose_blocks(document: Document, chunks: list[Block], names: Names) -> Iterator[Block]:
-    lines = split_lines(document.text)
+    lines = [] if document.format == "graph" else split_lines(document.text)
     starting = {passage.span.line: passage for passage in document.passages}
     taken = set(range(1, front_matter_length(lines) + 1))
     taken.update(line for chunk in chunks for line in range(chunk.line, chunk.end_line + 1))

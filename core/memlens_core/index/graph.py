@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 IN = "IN (SELECT value FROM json_each(?))"
 """Binds any number of values as one parameter, made by `listed`."""
+_BUILT = "e.path LIKE '%.json'"
+"""An entity graph is built from the Markdown, so a declaration there leads."""
 _MARKED = "SELECT key FROM sightings GROUP BY key HAVING sum(marked) > 0"
 _PROMINENT = f"""
     SELECT id FROM (
@@ -95,7 +97,7 @@ class Graph:
             found = self._db.rows(
                 "SELECT e.* FROM json_each(?) AS wanted JOIN entities e ON e.rowid IN (SELECT rowid"
                 " FROM entities WHERE id = wanted.value ORDER BY inferred, path, line LIMIT 5)"
-                " ORDER BY e.id, inferred, e.path, line",
+                f" ORDER BY e.id, inferred, {_BUILT}, e.path, line",
                 listed(new),
             )
             keys = (i.removeprefix(INFERRED) for i in new if i.startswith(INFERRED))
@@ -118,7 +120,7 @@ class Graph:
     def declared(self) -> dict[str, Entity]:
         """Every declared entity and skill, by id."""
 
-        sql = "SELECT * FROM entities WHERE NOT inferred ORDER BY id, path, line"
+        sql = f"SELECT * FROM entities e WHERE NOT inferred ORDER BY id, {_BUILT}, path, line"
         return self._index.derived("entities", lambda: _by_id(self._db.rows(sql)))
 
     def declared_at(self, span: Span) -> Entity | None:

@@ -12,7 +12,7 @@ from memlens_core.reading.ids import name_key
 from memlens_core.text import fold, has_cjk, stem, word_list, word_map
 
 _PREFIX = re.compile("^(?:re|un|pre|sub|de|auto|multi|non)(?=[a-z]{4})")
-_DERIVED = re.compile("(?:[a-z]{4}ed|able|ility|ment|ator|tion|ing|ness|less|ism|i[sz]er?)s?$")
+_DERIVED = re.compile("...(?:.ed|able|ility|ment|ator|tion|ing|ness|less|ism|i[sz]er?)s?$")
 _ENDINGS = ("s", "es", "d", "ed", "ly", "ing", "er")
 _ENTRY = re.compile(rb'"([^"\n]+)": ?(\d+)')
 _BLOCK = 1024

@@ -215,7 +215,7 @@ def _could_be_surname(word: str) -> bool:
 
 def _is_deed(word: str) -> bool:
     """`Hosted`, or `Open`: with a capital it is a button or a step, far more often than a name."""
-    return word.endswith(("ed", "ing", "ly")) or frequency(word.lower()) > 100_000
+    return word[3:].endswith(("ed", "ing", "ly")) or frequency(word.lower()) > 100_000
 
 
 def _shape_of_compound(word: str) -> Shape | None:

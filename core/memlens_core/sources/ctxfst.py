@@ -57,10 +57,9 @@ class Declarations:
 
     def read_lists(self, front: Node, bodies: Mapping[str, tuple[Span, str]]) -> None:
         for node in front.get("entities").items:
-            if entity_id := self._id(node, "entities"):
-                self._entity(node, entity_id, "concept")
+            self.read_entity(node, "entities")
         for node in front.get("relations").items:
-            self._relation(node)
+            self.read_relation(node, "relations")
         for node in front.get("chunks").items:
             if chunk_id := self._id(node, "chunks"):
                 self._chunk(node, chunk_id, bodies.get(chunk_id))
@@ -68,6 +67,10 @@ class Declarations:
             if ("chunks", chunk_id) not in self._ids:
                 self.report(span.line, "read.undeclared_chunk", id=chunk_id)
                 self.chunks.append(Chunk(chunk_id, span, text))
+
+    def read_entity(self, node: Node, within: str) -> None:
+        if entity_id := self._id(node, within):
+            self._entity(node, entity_id, "concept")
 
     def read_skill(self, front: Node) -> None:
         name = front.get("name").text or PurePosixPath(self.path).parent.name or "skill"
@@ -115,14 +118,14 @@ class Declarations:
                 if item.text:
                     self.add_relation(entity_id, kind, item.text, self._span(item), origin=origin)
 
-    def _relation(self, node: Node) -> None:
+    def read_relation(self, node: Node, within: str) -> None:
         parts = {
             "source": node.get("source", "from").text,
             "relation": node.get("relation", "type").text,
             "target": node.get("target", "to").text,
         }
         if missing := [name for name, text in parts.items() if not text]:
-            self.report(node.line, "read.missing_field", field=missing[0], list="relations")
+            self.report(node.line, "read.missing_field", field=missing[0], list=within)
             return
         self.add_relation(
             parts["source"],

@@ -16,10 +16,12 @@ from memlens_core.model import (
 from memlens_core.sources import ctxfst, front_matter, sections
 from memlens_core.sources.chunk_tags import find_bodies
 from memlens_core.sources.decoding import STRAY, Encoding, detect
+from memlens_core.sources.entity_graph import read_entity_graph
 from memlens_core.sources.fields import field_passages
 from memlens_core.sources.markdown import read_passages
 from memlens_core.sources.roles import with_roles
 from memlens_core.sources.verbatim import unwrapped
+from memlens_core.sources.workspace import ENTITY_GRAPH
 from memlens_core.text import split_lines
 from memlens_core.text.dates import first_date
 
@@ -38,6 +40,8 @@ def read_document(path: str, data: bytes) -> Document:
         return unreadable(path, error)
     faults = _encoding_faults(path, pieces, encoding)
     text = STRAY.sub("\ufffd", "".join(pieces))
+    if path.lower().rpartition("/")[2] == ENTITY_GRAPH:
+        return read_entity_graph(path, text)
     lines = split_lines(text)
     for index, line in enumerate(lines):
         if len(line) > limits.LINE_CHARACTERS:

@@ -80,16 +80,18 @@ def front_matter_length(lines: list[str]) -> int:
     return 0
 
 
-def parse(path: str, lines: list[str], severity: Severity) -> tuple[Node, list[Finding]]:
-    """Read the lines between the rules. A broken line is reported and the rest is kept."""
+def parse(
+    path: str, lines: list[str], severity: Severity, first: int = 2
+) -> tuple[Node, list[Finding]]:
+    """Read these lines, numbered from `first`. A broken one is reported and the rest is kept."""
     lines = [re.sub("[\ufffe\uffff]", "\ufffd", printable(line)) for line in lines]
     faults: list[Finding] = []
     for _ in range(_MAX_REPAIRS):
         try:
-            return _build(yaml.parse("\n".join(lines) + "\n", _LOADER)), faults
+            return _build(yaml.parse("\n".join(lines) + "\n", _LOADER), first), faults
         except yaml.MarkedYAMLError as error:
             index = _culprit(error, lines)
-            at = Span.at(path, index + 2)
+            at = Span.at(path, index + first)
             if not faults:  # later errors may only follow from leaving this line out
                 faults.append(fault(at, severity, "read.bad_yaml", cause=error.problem))
             lines[index] = ""
@@ -106,7 +108,7 @@ def _culprit(error: yaml.MarkedYAMLError, lines: list[str]) -> int:
     return min(mark.line if mark else 0, len(lines) - 1)
 
 
-def _build(events: Iterator[Any]) -> Node:
+def _build(events: Iterator[Any], first: int) -> Node:
     """Without recursion, and counting what aliases would expand to."""
     root = Node([], 1, 1)
     open_nodes: list[tuple[Node, list[Node], str | None]] = [(root, root.items, None)]
@@ -114,9 +116,9 @@ def _build(events: Iterator[Any]) -> Node:
     expanded = 0
     for event in events:
         start, end = event.start_mark, event.end_mark
-        line = start.line + 2
+        line = start.line + first
         if isinstance(event, yaml.ScalarEvent):
-            last = max(line, end.line + (2 if end.column else 1))
+            last = max(line, end.line + first - (not end.column))
             node, anchor = Node(event.value, line, last, not event.style), event.anchor
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(open_nodes) > limits.NESTING:

@@ -12,10 +12,12 @@ from pathlib import Path, PurePosixPath
 from memlens_core.model import Finding, MemlensError, Span, fault
 from memlens_core.settings import Settings
 
+ENTITY_GRAPH = "entity-graph.json"
 _MARKDOWN = ("**/*.md", "**/*.markdown")
 _AGENT_MEMORY = ("*.md", "memory/**/*.md", "skills/**/SKILL.md", "**/*.ctxfst.md")
 _CONVENTIONS = ("memory-bank/**/*.md", ".memsearch/memory/**/*.md")
 """Kept by Cline and by memsearch, beside any host."""
+_GRAPHS = (ENTITY_GRAPH, f"memory/**/{ENTITY_GRAPH}")
 _VENDORED = {"node_modules", "vendor", "venv", "site-packages", "third_party", "__pycache__"}
 
 
@@ -72,7 +74,8 @@ class Workspace:
         default = _AGENT_MEMORY if holds_memory(self.root) else _MARKDOWN
         own = tuple(p for root in roots if not root.name for p in root.patterns) or default
         named = [root for root in roots if root.name]
-        return [Root("", self.root, own + _CONVENTIONS + self.settings.include), *named]
+        own += _CONVENTIONS + (_GRAPHS if default is _AGENT_MEMORY else (f"**/{ENTITY_GRAPH}",))
+        return [Root("", self.root, own + self.settings.include), *named]
 
     def listing(self) -> Listing:
         roots = self.roots()
