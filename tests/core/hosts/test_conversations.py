@@ -230,3 +230,11 @@ def test_openclaws_loaded_files_are_rebuilt_as_they_were_before_a_fix(openclaw, 
     (piece,) = traced.had.pieces
     assert piece.inferred and [line.text for line in piece.lines] == ["- Ming likes beef."]
     assert traced.trace.verdict.code == "turns.from_gone"
+
+
+def test_reading_a_database_whose_log_is_empty_writes_nothing_beside_it(openclaw, cli):
+    record_openclaw(openclaw.database, "s", [{"role": "user", "content": "Dinner?"}, said("Stew.")])
+    Path(f"{openclaw.database}-wal").touch()  # as a turn of the real one leaves it
+    before = sorted(openclaw.database.parent.iterdir())
+    assert len(cli("turns", "--json").json["turns"]) == 1
+    assert sorted(openclaw.database.parent.iterdir()) == before

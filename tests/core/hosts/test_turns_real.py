@@ -53,6 +53,15 @@ def contents(*folders):
     return {path: path.read_bytes() for path in paths if path.is_file() and not path.is_symlink()}
 
 
+def changed_since(before):
+    """While a database's log holds anything, whoever reads it must sign in at its -shm."""
+    after = contents(Path.home())
+    signed = {Path(f"{str(p)[:-4]}-shm") for p in before if p.name.endswith("-wal") and before[p]}
+    return [
+        path for path in (before | after).keys() - signed if before.get(path) != after.get(path)
+    ]
+
+
 @pytest.fixture
 def server(isolated, monkeypatch):
     if "AGENTS" not in os.environ or [name for _, name in socket.if_nameindex()] != ["lo"]:
@@ -164,8 +173,7 @@ def test_from_the_wrong_answer_through_its_line_to_the_right_answer(server, cli,
         del server.requests[:], model.copies[:]
         done = cli("host", "ask", QUESTION, *options, *here)
         assert done.code == 0, done.err
-        after = contents(Path.home())
-        assert [path for path in before | after if before.get(path) != after.get(path)] == []
+        assert changed_since(before) == []
         offered = {t.get("function", t)["name"] for t in server.requests[0].body["tools"]}
         assert offered <= agent.tools | {"tool_call", "tool_search", "tool_describe"}
         assert KEY in str(server.requests[0].headers)
@@ -253,8 +261,7 @@ def test_openclaws_real_state_stays_untouched_wherever_its_login_is(server, cli,
     before = contents(Path.home())
     done = cli("host", "ask", QUESTION, "-w", agent.root)
     assert done.out.strip() == UNKNOWN, done.err
-    after = contents(Path.home())
-    assert [path for path in before | after if before.get(path) != after.get(path)] == []
+    assert changed_since(before) == []
     assert KEY in str(server.requests[-1].headers)
     assert ("From the plugin." in server.received) == (login == "stored")
     assert not any(KEY.encode() in data for data in server.reply.copies[-1].values())

@@ -29,14 +29,14 @@ class Tables:
 
 
 def stamp(path: Path) -> tuple[object, ...]:
-    """Changes whenever the database does: its own file, then the two kinds of journal."""
+    """Changes whenever the database does: its own file, then each journal that holds anything."""
 
     def of(suffix: str) -> object:
         try:
             status = Path(f"{path}{suffix}").stat()
         except OSError:
             return None
-        return status.st_ino, status.st_size, status.st_mtime_ns
+        return status.st_size and (status.st_ino, status.st_size, status.st_mtime_ns)
 
     return of(""), of("-wal"), of("-journal")
 
@@ -66,8 +66,8 @@ def rows(path: Path, sql: str, *params: object) -> list[Any]:
 
 
 def _without_trace(path: Path, reader: Callable[[sqlite3.Connection], T]) -> T:
-    # Even read-only, SQLite creates a -wal and a -shm beside a database that is at rest. Opened
-    # as immutable it creates nothing, and the answer holds if nobody wrote in the meantime.
+    # Even read-only, SQLite writes a -wal and a -shm beside a database that is at rest. Opened
+    # as immutable it writes nothing, and the answer holds if nobody wrote in the meantime.
     before = stamp(path)
     if not any(before[1:]):
         try:
