@@ -29,7 +29,6 @@ test-windows: .venv/dev-ready
 
 bench: .venv/dev-ready
 	$(BIN)/python benchmarks/speed.py $(BENCH)
-	$(BIN)/python benchmarks/planner.py
 
 recording: .venv/run-ready
 	for lang in en zh-Hant; do \

@@ -1,4 +1,4 @@
-"""Time memlens from the outside, beside qmd if that is on the PATH. Prints Markdown tables.
+"""Time memlens from the outside, beside qmd if that is on the PATH. Prints a Markdown table.
 
 It works on generated workspaces and on a copy of each FOLDER, always with a scratch home.
 docs/measurements.md says what each row means.
@@ -79,11 +79,14 @@ class Trial:
 
     def rows(self) -> Rows:
         time.sleep(SETTLING)
-        yield from self.qmd() if shutil.which("qmd") else ()
-        yield "First `index`, s", repeated(self.memlens("index", "--semantic", "off"), self.afresh)
-        yield from self.launches()
+        indexing = repeated(self.memlens("index", "--semantic", "off"), self.afresh)
+        yield "Passages", Figure(self.ask("SELECT count(*) FROM passages")[0])
+        yield "Distinct beliefs", Figure(len(beliefs := self.ask(f"{WAITING} AND role = 'belief'")))
+        yield "First `index`, s", indexing
+        yield from self.launches(set(beliefs))
         yield from self.commands()
         yield from self.workbench()
+        yield from self.qmd() if shutil.which("qmd") else ()
 
     def qmd(self) -> Rows:
         add = self.command("qmd", "collection", "add", self.root, "--name", "notes")
@@ -91,12 +94,8 @@ class Trial:
         yield "qmd: keyword search, s", repeated(self.command("qmd", "search", QUERY))
         yield "qmd: index after an edit, s", repeated(self.command("qmd", "update"), self.edit)
 
-    def launches(self) -> Rows:
+    def launches(self, beliefs: set[int]) -> Rows:
         """Leaves every passage with a vector."""
-        passages = self.ask("SELECT count(*) FROM passages")[0]
-        beliefs = set(self.ask(f"{WAITING} AND role = 'belief'"))
-        yield "Passages", Figure(passages)
-        yield "Distinct beliefs", Figure(len(beliefs))
         drawn = self.launch(lambda screen: PLACEHOLDER in screen)
         yield "First launch to the query box, s", repeated(drawn, self.afresh)
         embedded = self.launch(lambda _: self.holds(beliefs))
@@ -215,7 +214,11 @@ class Trial:
 def measure(title: str, root: Path) -> dict[str, Figure]:
     figures = {}
     for name, figure in Trial(root).rows():
-        print(f"{title}: {name}: {number(figure.value)}", file=sys.stderr, flush=True)
+        print(
+            f"{title}: {name}: {number(figure.value)}, {figure.megabytes:.0f} MB",
+            file=sys.stderr,
+            flush=True,
+        )
         figures[name] = figure
     return figures
 
@@ -224,18 +227,18 @@ def number(value: float) -> str:
     return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
 
 
-def report(columns: dict[str, dict[str, Figure]]) -> None:
-    """With two columns or more, also the last against the first. Memory is that of the last."""
-    first, *others = columns.values()
-    last, compared = (first, *others)[-1], bool(others)
-    titles = ["", *columns, *["Ratio"] * compared, "Peak MB"]
-    print(f"\n| {' | '.join(titles)} |\n{'|---' * len(titles)}|")
-    for name in first:
+def report(columns: dict[str, dict[str, Figure]], compared: bool) -> None:
+    """Memory is that of the last column, which is `compared` with the one before it."""
+    *earlier, last = columns.values()
+    titles = [*columns, *["Ratio"] * compared, "Peak MB"]
+    print(f"| | {' | '.join(titles)} |\n|---{'|---' * len(titles)}|")
+    for name in {name: None for own in columns.values() for name in own}:
         cells = [number(own[name].value) if name in own else "" for own in columns.values()]
-        end = last.get(name, Figure(0))
-        cells += [f"{end.value / first[name].value:.1f}" if end.value else ""] * compared
-        cells += [f"{end.megabytes:.0f}" if end.megabytes else ""]
-        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+        if compared:
+            both = name in last and name in earlier[-1]
+            cells.append(f"{last[name].value / earlier[-1][name].value:.1f}" if both else "")
+        megabytes = last[name].megabytes if name in last else 0
+        print(f"| {name} | {' | '.join(cells)} | {round(megabytes) or ''} |")
 
 
 def fetch_model(scratch: Path) -> None:
@@ -255,6 +258,7 @@ def main() -> None:
         parser.error(f"no Markdown in {missing[0]}")
     with tempfile.TemporaryDirectory() as scratch:
         fetch_model(Path(scratch))
+    columns = {}
     for folder in options.folders:
         with tempfile.TemporaryDirectory() as scratch:
             # Links are followed, so that no edit can reach the original through one.
@@ -264,17 +268,16 @@ def main() -> None:
                 copy_function=shutil.copyfile,
                 ignore_dangling_symlinks=True,
             )
-            report({folder.name: measure(folder.name, root)})
-    sizes = {}
+            columns[folder.name] = measure(folder.name, root)
     for lines in options.lines:
         with tempfile.TemporaryDirectory() as scratch:
             root = Path(scratch, "workspace")
             # Apart, since a child's peak memory starts from this process's own.
             generate = [sys.executable, HERE / "workspaces.py", root, str(lines), "--git"]
             subprocess.run(generate, check=True)
-            sizes[f"{lines:,} lines"] = measure(f"{lines:,} lines", root)
-    if sizes:
-        report(sizes)
+            columns[f"{lines:,} lines"] = measure(f"{lines:,} lines", root)
+    if columns:
+        report(columns, compared=len(options.lines) > 1)
 
 
 if __name__ == "__main__":
