@@ -83,9 +83,8 @@ def fix_command(
             advise("cli.add_copies" if dry_run else "cli.redo_copies", count=len(replay.ticked))
     if bench.agent.has_index:
         with contextlib.suppress(MemlensError):  # `host status` says why its index cannot be read
-            for said in bench.turns.lingering(replay):
-                advice = say("turns.lingers", id=Path(said.span.path).stem)
-                show(f"⚠ {say('turns.lingering')}: {said.text}\n  {advice}", err=True)
+            for said, advice in bench.turns.lingering(replay):
+                show(f"⚠ {say('turns.lingering')}: {said}\n  {word(advice)}", err=True)
 
 
 @click.command("undo", cls=Command)

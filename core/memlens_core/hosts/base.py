@@ -144,6 +144,10 @@ class Host:
         """The best matches among the conversations that the agent has indexed."""
         return []
 
+    def forgetting(self, transcript: Recalled) -> str:
+        """The command that previews taking one of `transcripts` out of the agent's search."""
+        raise MemlensError("host.no_agent")
+
     def conversations(self) -> Iterable[Conversation]:
         """All that the agent has recorded for this memory, in any order."""
         raise MemlensError("turns.no_transcripts")

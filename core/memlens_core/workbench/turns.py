@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from memlens_core.hosts import Recalled
 from memlens_core.hosts.conversations import Exchange
-from memlens_core.model import LoadedFile, MemlensError, Span
+from memlens_core.model import LoadedFile, MemlensError, Message, Span
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.lingering import still_said
 from memlens_core.repair.proposal import indexed_bytes
@@ -80,14 +79,14 @@ class Turns(Group):
         trace = trace_pasted(parts.index, parts.vectors, narrowed(answer, words), loaded)
         return Traced(trace, sentences(answer))
 
-    def lingering(self, replay: Replay) -> list[Recalled]:
-        """What a fix took back, where it stands in conversations that the agent's search finds."""
-        found: dict[str, Recalled] = {}
+    def lingering(self, replay: Replay) -> list[tuple[str, Message]]:
+        """What a fix took back, as old conversations still say it, and how to forget each."""
+        host, found = self._parts.host, dict[str, tuple[str, Message]]()
         for retraction in replay.retractions:
-            for chunk in self._parts.host.transcripts(retraction.old.text):
+            for chunk in host.transcripts(retraction.old.text):
                 if said := still_said(retraction, chunk.text):
-                    text = self._parts.masking.mask(said)
-                    found.setdefault(chunk.span.path, replace(chunk, text=text))
+                    advice = Message("turns.lingers", command=host.forgetting(chunk))
+                    found.setdefault(chunk.span.path, (self._parts.masking.mask(said), advice))
         return list(found.values())
 
     @healing

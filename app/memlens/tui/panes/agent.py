@@ -1,7 +1,6 @@
 """What the agent itself has: its index against the files, its transcripts, its own search."""
 
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.replay import section
@@ -66,9 +65,7 @@ def _lingering_rows(bench: Workbench, replay: Replay) -> list[Row]:
         found = bench.turns.lingering(replay)[:_MOST]
     except MemlensError:  # the drift rows say why
         return []
-    advice = (say("turns.lingers", id=PurePosixPath(said.span.path).stem) for said in found)
-    pairs = zip(found, advice, strict=True)
-    return [row for said, text in pairs for row in (notice(f"⚠ {said.text}", "warn"), notice(text))]
+    return [row for said, how in found for row in (notice(f"⚠ {said}", "warn"), notice(word(how)))]
 
 
 def after_fix_rows(bench: Workbench, replay: Replay, answer: Answer | None) -> list[Row]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import threading
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -109,6 +110,13 @@ class OpenClaw(Host):
         if not self.has_index or not is_file(path := self._indexer.database):
             return []
         return self._transcripts.matching(path, query)
+
+    def forgetting(self, transcript: Recalled) -> str:
+        agent, session = self._indexer, Path(transcript.span.path).stem
+        profile = ("--profile", agent.profile) if agent.profile else ()
+        own = ("--agent", agent.id) if agent.id != "main" else ()
+        options = *own, "--session", session, "--dry-run"
+        return shlex.join(("openclaw", *profile, "memory", "forget", *options))
 
     def conversations(self) -> Iterable[Conversation]:
         from memlens_core.hosts.openclaw.conversations import conversations
