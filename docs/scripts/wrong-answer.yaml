@@ -5,7 +5,7 @@ steps:
       en: Ctrl+T lists what your agent said.
       zh-Hant: 按 Ctrl+T，列出助理說過的話。
     pause: 1
-  - press: {en: down, zh-Hant: down down down}
+  - press: {en: "", zh-Hant: down down}
     pause: 3
   - press: enter
     expect: MEMORY.md:7

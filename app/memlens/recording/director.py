@@ -29,17 +29,15 @@ from memlens_core.values import Message, Span, fold, has_cjk
 Hold = Callable[[Frame], Awaitable[None]]
 """Let the audience see the screen."""
 _GLANCE, _BEFORE_ZOOM = 2.0, 0.9
+_FORMER_KEYS = {
+    **{"pin": "t", "ask": "a", "verify": "v", "previous": "p", "goal": "g"},
+    **{"failed": "n", "first": "f", "cheapest": "c", "reset_critique": "r", "session": "s"},
+}
 
 
 def _reading_time(text: str) -> float:
     """In UTF-8, a Chinese character is three bytes, and takes about as long as three letters."""
     return 1 + len(text.encode()) / 16 if text else 0
-
-
-_FORMER_KEYS = {
-    **{"pin": "t", "ask": "a", "verify": "v", "previous": "p", "goal": "g"},
-    **{"failed": "n", "first": "f", "cheapest": "c", "reset_critique": "r", "session": "s"},
-}
 
 
 async def settled(pilot: Pilot[Any]) -> None:

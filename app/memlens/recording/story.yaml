@@ -12,8 +12,8 @@ steps:
     caption:
       en: Ming eats no beef, yet the assistant keeps serving it.
       zh-Hant: 小明不吃牛肉，助理卻老是幫他排牛肉。
-    pause: 0
-  - press: {en: down, zh-Hant: down down down}
+    pause: 0.5
+  - press: {en: "", zh-Hant: down down}
     zoom: {en: "No, he never eats it. We told you", zh-Hant: 上次就說過了！}
     pause: 6
   - press: enter
