@@ -31,10 +31,11 @@ bench: .venv/dev-ready
 	$(BIN)/python benchmarks/speed.py $(BENCH)
 
 recording: .venv/run-ready
-	for lang in en zh-Hant; do \
-		$(BIN)/memlens demo --semantic on --lang $$lang --record dist/$$lang && \
-		cp dist/$$lang/demo.gif docs/demo.$$lang.gif || exit 1; \
-	done
+	for lang in en zh-Hant; do for script in app/memlens/recording/story.yaml docs/scripts/*.yaml; do \
+		name=$$(basename $$script .yaml | sed s/story/demo/).$$lang; \
+		$(BIN)/memlens demo --semantic on --lang $$lang --script $$script --record dist/$$name && \
+		cp dist/$$name/demo.gif docs/$$name.gif || exit 1; \
+	done; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
