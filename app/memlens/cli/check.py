@@ -3,16 +3,25 @@
 import shlex
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from memlens import reports
-from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
+from memlens.cli.common import (
+    ProgressBar,
+    json_option,
+    note_fuzzy_only,
+    open_workbench,
+    semantic_option,
+    unread_workbench,
+    workspace_option,
+)
 from memlens.cli.output import advise, emit, excerpt, show, show_at
 from memlens.cli.usage import Command
 from memlens.words import say, word
-from memlens_core import Workbench
+from memlens_core import MemlensError, Workbench
 from memlens_core.values import Finding, Mode, Span
 
 _SEVERITIES = ("error", "warning", "hint")
@@ -41,7 +50,12 @@ def check_command(
     semantic: Mode,
     as_json: bool,
 ) -> int:
-    bench = open_workbench(workspace, semantic)
+    if semantic == "on":
+        bench = open_workbench(workspace, semantic)
+    else:  # the model is slow to load, and is left until a finding needs it
+        bench = unread_workbench(workspace, semantic)
+        bench.files.sync(ProgressBar())
+    found = _findings(bench)
     for name in dismiss:
         show(_dismiss(bench, name, weak), err=as_json)
     for name in restore:
@@ -51,7 +65,10 @@ def check_command(
         from memlens.cli.audit import judge_suspects
 
         judge_suspects(bench)
-    found = bench.findings.dismissed() if dismissed else bench.check(weak=True)
+    if dismissed:
+        found = bench.findings.dismissed()
+    elif triaged or judge:
+        found = bench.check(weak=True)
     listed = [finding for finding in found if weak or dismissed or finding.severity != "hint"]
     if as_json:
         emit(reports.check(listed, bench.semantic.ready))
@@ -65,6 +82,18 @@ def check_command(
         if not dismissed:
             advise("cli.after_check")
     return int(not (triaged or dismissed) and any(f.severity == "error" for f in listed))
+
+
+def _findings(bench: Workbench) -> list[Finding]:
+    """Hints too."""
+    found = bench.check(weak=True)
+    if bench.semantic.mode != "auto" or not bench.findings.lacked_model:
+        return found
+    with suppress(MemlensError):
+        bench.semantic.start()
+    found = bench.check(weak=True)
+    note_fuzzy_only(bench)
+    return found
 
 
 def _dismiss(bench: Workbench, name: str, weak: bool) -> str:

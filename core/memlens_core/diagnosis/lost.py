@@ -7,17 +7,14 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from memlens_core.diagnosis.check import Check, Context
 from memlens_core.history.former import Former
 from memlens_core.history.lines import Line, key, texts
 from memlens_core.history.merging import PastChange
 from memlens_core.history.present import Present, Wordings, line_terms
-from memlens_core.history.revision import Revision
 from memlens_core.history.timeline import Past
-from memlens_core.model import Document, Finding, Message, Span, finding_id
-from memlens_core.sources.document import read_document
+from memlens_core.model import Finding, Message, Span, finding_id
 from memlens_core.sources.roles import is_log
 from memlens_core.text.secrets import mask
 
@@ -43,7 +40,6 @@ class _Lost:
         self._index = context.index
         self._timeline = context.timeline
         self._last: tuple[Past | None, list[_Loss]] = None, []
-        self._beliefs: WeakKeyDictionary[Revision, dict[str, set[int]]] = WeakKeyDictionary()
 
     def losses(self) -> list[_Loss]:
         past = self._timeline.past()
@@ -83,11 +79,9 @@ class _Lost:
         if len(lines) < _FEWEST:
             return []
         before = revision.file(path).before or b""
-        known = self._beliefs.setdefault(revision, {})
-        if path not in known:
-            known[path] = _belief_lines(read_document(path, before))
-        enough = max(_FEWEST, min(_MANY, len(known[path]) * _SHARE))
-        lines = [line for line in lines if line.line in known[path]]
+        beliefs = self._index.kept.call(_belief_lines, path, before)
+        enough = max(_FEWEST, min(_MANY, len(beliefs) * _SHARE))
+        lines = [line for line in lines if line.line in beliefs]
         if len(lines) >= enough:
             beside = set(map(key, texts(before) or ()))
             added = [line for line in revision.news.added if line.path == path]
@@ -117,11 +111,13 @@ def _holds_beliefs(path: str) -> bool:
     return not is_log(path) and name not in (_MEANT_TO_GO, "skill.md")
 
 
-def _belief_lines(document: Document) -> set[int]:
+def _belief_lines(path: str, data: bytes) -> set[int]:
     """Less what is there to be tidied away: finished to-dos and lines marked as superseded."""
+    from memlens_core.sources.document import read_document  # most runs parse nothing
+
     return {
         passage.span.line
-        for passage in document.passages
+        for passage in read_document(path, data).passages
         if passage.role == "belief" and passage.kind in ("bullet", "paragraph", "row", "field")
         if not passage.superseded and not _DONE.match(passage.text)
     }

@@ -35,11 +35,13 @@ class _Returned:
         self._context = context
         self._fixes: dict[Revision, list[Retraction]] = {}
         self._last: tuple[object, list[Finding]] = None, []
+        self.lacked_model = False
 
     def find(self) -> list[Finding]:
         past = self._context.timeline.past()
         state = past, self._context.vectors.ready
         if state != self._last[0]:
+            self.lacked_model = False
             returns: dict[Span, _Return] = {}
             for found in sorted(self._returns(past), key=lambda found: not found.sure):
                 returns.setdefault(found.passage.span, found)
@@ -103,7 +105,9 @@ class _Returned:
         yield from (_Return(edit, fix, p, True) for p in passages if _repeats(p, fix))
         vectors = self._context.vectors
         passages = [p for p in passages if has_cjk(p.text) != has_cjk(fix.old.text)]
-        if vectors.ready and passages:
+        if passages and not vectors.ready:
+            self.lacked_model = True
+        elif passages:
             (old,) = vectors.embed([plain(fix.old.text)])
             cosines = vectors.fit(old, [plain(passage.text) for passage in passages])
             for passage, cosine in zip(passages, cosines, strict=True):
@@ -150,6 +154,11 @@ def _is_fact(passage: Passage) -> bool:
 
 def _repeats(passage: Passage, fix: Retraction, cosine: float = 0) -> bool:
     return fix.likeness(passage, asserted(line_of(passage)), cosine) in ("same", "likely")
+
+
+def lacked_model(context: Context) -> bool:
+    """Whether the last run passed over a line that only the embedding model could judge."""
+    return context.once(_Returned).lacked_model
 
 
 CHECK = Check(

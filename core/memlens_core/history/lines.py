@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import starmap
 from typing import NamedTuple
 
 from memlens_core.model import MemlensError, Span
@@ -125,6 +126,36 @@ def compare(files: Iterable[FileVersions]) -> News:
     gone, fresh = _unpaired(_each_line(gone), _each_line(fresh), same)  # of a changed paragraph
     carried = [(a, b) for a, b in same if a.path != b.path or a.text != b.text]
     return News([unit.lines[0] for unit in fresh], [unit.lines[0] for unit in gone], carried)
+
+
+class Numbers(NamedTuple):
+    """`News` without its text. Each line is the index of its file, and its own number."""
+
+    added: list[tuple[int, int]]
+    removed: list[tuple[int, int]]
+    carried: list[tuple[tuple[int, int], tuple[int, int]]]
+
+    def news(self, files: Sequence[FileVersions]) -> News:
+        read = cache(lambda data: texts(data) or [])
+
+        def was(file: int, number: int) -> Line:
+            return Line(files[file].path, number, read(files[file].before)[number - 1])
+
+        def now(file: int, number: int) -> Line:
+            return Line(files[file].path, number, read(files[file].after)[number - 1])
+
+        carried = [(was(*old), now(*new)) for old, new in self.carried]
+        return News([*starmap(now, self.added)], [*starmap(was, self.removed)], carried)
+
+
+def numbers(files: Sequence[FileVersions]) -> Numbers:
+    news, order = compare(files), {file.path: at for at, file in enumerate(files)}
+
+    def place(line: Line) -> tuple[int, int]:
+        return order[line.path], line.line
+
+    carried = [(place(old), place(new)) for old, new in news.carried]
+    return Numbers([*map(place, news.added)], [*map(place, news.removed)], carried)
 
 
 def _each_line(units: Iterable[_Unit]) -> list[_Unit]:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -107,7 +107,7 @@ class Index:
         def gather() -> dict[str, T]:
             shelf, files = self.kept.shelf(work), self.derived("files", self._files)
             shelf.release(files)
-            return {f[0]: shelf.get(key, partial(of, *f), f) for key, f in files.items()}
+            return {f[0]: shelf.get(key, of, *f, file=f) for key, f in files.items()}
 
         return self.derived((Index.each, work), gather)
 
@@ -221,7 +221,7 @@ class Index:
     def _files(self) -> dict[int, tuple[str, str]]:
         """Each path with its digest, by a key for the two."""
         files = self.db.rows("SELECT path, digest FROM files ORDER BY path")
-        return {rows.text_key(digest + path): (path, digest) for path, digest in files}
+        return {rows.text_key(repr((path, digest))): (path, digest) for path, digest in files}
 
     def _document(self, path: str, digest: str) -> Document:
         held = self._parsed.get(path)
@@ -230,11 +230,11 @@ class Index:
         return held[1]
 
     def _load(self, path: str) -> Document:
-        from memlens_core.index.packing import unpack
+        from memlens_core.index.packing import UNREADABLE, unpacker
 
-        with suppress(IndexError, ValueError):
+        with suppress(*UNREADABLE):
             sql = "SELECT document FROM contents WHERE path = ?"
-            document: Document = unpack(self.db.column(sql, path)[0], Document)
+            document: Document = unpacker(Document)(self.db.column(sql, path)[0])
             return document
         return parse(path, self.data(path) or b"")
 

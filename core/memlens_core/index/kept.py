@@ -11,12 +11,13 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar, get_type_hints
 
 from memlens_core.index.database import Database, code_version, is_damage
-from memlens_core.index.packing import pack, unpack
-from memlens_core.index.rows import text_key
+from memlens_core.index.packing import UNREADABLE, pack, unpacker
+from memlens_core.index.rows import data_key, text_key
 
 T = TypeVar("T")
 File = tuple[str, str]
 """A path and the digest of its content."""
+_MISSING: Any = object()
 _ADD = (
     "INSERT OR REPLACE INTO kept SELECT ?1, ?2, ?3, ?4"
     " WHERE ?4 IS NULL OR EXISTS (SELECT 1 FROM files WHERE path = ?4 AND digest = ?5)"
@@ -35,17 +36,16 @@ class Shelf(Generic[T]):
             db.rows("SELECT key, value FROM kept WHERE work = ?", self._name)
         )
 
-    def get(self, key: int, make: Callable[[], T], file: File | None = None) -> T:
+    def get(self, key: int, make: Callable[..., T], *args: object, file: File | None = None) -> T:
         """A result that holds any of memory's text must name its `file`, and is deleted with it."""
-        try:
-            return self._held[key]
-        except KeyError:
-            pass
-        try:
-            result: T = unpack(self._unused.pop(key), self._kind)
-            self._held[key] = result
-        except (KeyError, ValueError):
-            result = self._held[key] = make()
+        result: T = self._held.get(key, _MISSING)
+        if result is _MISSING:
+            try:
+                result = self._held[key] = self._unpack(self._unused.pop(key))
+            except UNREADABLE:  # or absent
+                result = _MISSING
+        if result is _MISSING:
+            result = self._held[key] = make(*args)
             self._unsaved[key] = file
         return result
 
@@ -71,8 +71,8 @@ class Shelf(Generic[T]):
         db.executemany(_ADD, rows)
 
     @cached_property
-    def _kind(self) -> Any:
-        return get_type_hints(self._work)["return"]
+    def _unpack(self) -> Callable[[bytes], Any]:
+        return unpacker(get_type_hints(self._work)["return"])
 
 
 class Kept:
@@ -86,8 +86,10 @@ class Kept:
         return self._shelves[work]
 
     def call(self, work: Callable[..., T], *args: object) -> T:
-        """For arguments whose `repr` tells all, and a result that holds none of their text."""
-        return self.shelf(work).get(text_key(repr(args)), lambda: work(*args))
+        """For arguments that are plain data, and a result that holds none of their text."""
+        if data := pack(args):
+            return self.shelf(work).get(data_key(data), work, *args)
+        return work(*args)
 
     def save(self) -> None:
         """Store what is new and drop what went unused, unless that would mean waiting."""

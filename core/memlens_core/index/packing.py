@@ -1,11 +1,14 @@
 """Values as MessagePack. Bytes become only the type that the reader names, and run no code."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import msgspec
 
 from memlens_core.model import Message
+
+UNREADABLE = msgspec.DecodeError, TypeError, ValueError, LookupError
 
 
 def pack(value: object) -> bytes | None:
@@ -16,17 +19,10 @@ def pack(value: object) -> bytes | None:
         return None
 
 
-def unpack(data: object, kind: Any) -> Any:
-    """Raises ValueError for anything but a packed value of that type."""
-    try:
-        return _decoder(kind).decode(data)  # type: ignore[arg-type]
-    except (msgspec.DecodeError, TypeError, LookupError) as error:
-        raise ValueError(error) from error
-
-
 @cache
-def _decoder(kind: Any) -> "msgspec.msgpack.Decoder[Any]":
-    return msgspec.msgpack.Decoder(kind, dec_hook=lambda _, flat: _restored(flat))
+def unpacker(kind: Any) -> Callable[[bytes], Any]:
+    """It raises one of `UNREADABLE` for anything but a packed value of that type."""
+    return msgspec.msgpack.Decoder(kind, dec_hook=lambda _, flat: _restored(flat)).decode
 
 
 def _flattened(value: object) -> object:

@@ -33,9 +33,12 @@ _TABLES = (
 _SEPARATOR = "\x1f"
 
 
+def data_key(data: bytes) -> int:
+    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), signed=True)
+
+
 def text_key(text: str) -> int:
-    digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
+    return data_key(text.encode(errors="replace"))
 
 
 def fact_key(passage: Passage) -> int:

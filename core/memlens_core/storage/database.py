@@ -68,8 +68,8 @@ class Database:
         finally:
             self._thread.patience = patience
 
-    def is_current(self) -> bool:
-        return self.read("PRAGMA user_version") == [(FORMAT,)]
+    def is_outdated(self) -> bool:
+        return any(0 < version < FORMAT for (version,) in self.read("PRAGMA user_version"))
 
     def unpack(self, data: bytes | None) -> bytes | None:
         try:
@@ -101,6 +101,10 @@ class Database:
 
 
 def _upgrade(db: sqlite3.Connection, version: int) -> None:
+    if not version:
+        layout = Path(__file__).with_name("layout.sql").read_text("utf-8")
+        db.executescript(f"BEGIN IMMEDIATE; {layout} PRAGMA user_version = {FORMAT}; COMMIT")
+        return
     # A store that is locked or read-only fails here, before the slow import.
     db.executescript(f"BEGIN IMMEDIATE; PRAGMA user_version = {version}; ROLLBACK")
     from memlens_core.storage.formats import upgrade

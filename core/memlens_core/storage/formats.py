@@ -1,6 +1,6 @@
 """The store's formats, which sqlite-utils lays out and migrates.
 
-It takes half a second to import, so this module loads only when a store is to be made or upgraded.
+It takes half a second to import, so this module loads only when a store is to be upgraded.
 """
 
 import sqlite3

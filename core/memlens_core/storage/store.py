@@ -91,9 +91,9 @@ class Store:
             yield
 
     def warm_up(self) -> None:
-        """Pay for the slow import that making or upgrading the store needs, ahead of a write."""
+        """Pay for the slow import that upgrading the store needs, ahead of a write."""
         with self.if_available():
-            if not self._db.is_current():
+            if self._db.is_outdated():
                 importlib.import_module("memlens_core.storage.formats")
 
     def has_unsettled_changes(self) -> bool:

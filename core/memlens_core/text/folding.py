@@ -74,5 +74,5 @@ def has_cjk(text: str) -> bool:
 
 def split_lines(text: str) -> list[str]:
     """Lines as an editor counts them; `str.splitlines` also breaks at form feeds and U+2028."""
-    lines = _LINE_END.split(text)
+    lines = _LINE_END.split(text) if "\r" in text else text.split("\n")
     return lines if lines[-1] else lines[:-1]

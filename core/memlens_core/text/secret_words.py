@@ -21,6 +21,7 @@ _ADDRESS = re.compile(
     r"[\w.+-]+@[\w-]+\.[\w.]+|[\w./-]+\.[a-z]{2,5}(?::\d+)?|v?[\d.:/-]*[.:/-]\d+\w?"
 )
 _RUN = re.compile(r"[A-Za-z0-9!@#$%^&*]+")
+_KINDS = "password", "digits", "key"
 GROUPS = r"(?-i:[a-z]{4}(?: [a-z]{4}){3})(?=[ \t]*(?:$|[\r\n|(`]|[^\0-\x7f]))"
 """An app password, as Google and Yahoo show it."""
 
@@ -82,18 +83,27 @@ def any_of(kind: str) -> str:
 @cache
 def label_pattern(then: str) -> re.Pattern[str]:
     """A `label`, which may also be `password` or `digits`, and then this."""
-    kinds = "password", "digits", "key"
-    initials = "".join({word[0] for kind in kinds for word in _words(kind)})
-    label = "(?P<password>{})|(?P<digits>{})|{}".format(*map(any_of, kinds))
+    initials = "".join({word[0] for kind in _KINDS for word in _words(kind)})
+    label = "(?P<password>{})|(?P<digits>{})|{}".format(*map(any_of, _KINDS))
     return re.compile(f"(?=[{initials}])(?P<label>{label}){then}", re.IGNORECASE)
 
 
+@cache
+def _openings() -> frozenset[str]:
+    """What a label can begin with."""
+    return frozenset(word.split()[0].lower() for kind in _KINDS for word in _words(kind))
+
+
 def label_starts(text: str) -> list[int]:
-    """Where each label begins. One pass finds them for all the rules."""
-    starts, search = [-1], label_pattern("").search
-    while label := search(text, starts[-1] + 1):
-        starts.append(label.start())
-    return starts[1:]
+    """Where each label begins, for all the rules. Plain searches are far faster than a pattern."""
+    # The three letters that a pattern takes for Latin ones, and `lower` does not.
+    lower = text.replace("İ", "i").replace("ı", "i").replace("ſ", "s").lower()
+    starts = set()
+    for opening in filter(lower.__contains__, _openings()):
+        at = -1
+        while (at := lower.find(opening, at + 1)) >= 0:
+            starts.add(at)
+    return [at for at in sorted(starts) if label_pattern("").match(text, at)]
 
 
 def matches_at(pattern: re.Pattern[str], text: str, starts: list[int]) -> Iterator[re.Match[str]]:

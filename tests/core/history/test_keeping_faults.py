@@ -39,7 +39,6 @@ def test_a_kill_at_any_line_of_an_upgrade_leaves_the_old_store_whole(write):
     root = write({"a.md": "- tea\n"})
     path = OpenWorkbench(root).store.path
     dump = (Path(__file__).parents[2] / "data/store-1.sql").read_text("utf-8")
-    OpenWorkbench(root).store.warm_up()
     for step in itertools.count(1, 3):
         path.unlink(missing_ok=True)
         create_private(path)

@@ -59,6 +59,7 @@ def _choices(claim: Claim) -> set[str]:
 class _Sketch(NamedTuple):
     """All that pairing needs of a claim. It outlasts its line, so its terms are digests."""
 
+    key: int
     number: int
     """Among the claims of its line."""
     offered: list[int]
@@ -66,9 +67,10 @@ class _Sketch(NamedTuple):
     choices: list[int]
 
 
-def _sketches(read: list[Claim]) -> list[_Sketch]:
+def _sketches(line_key: int, read: list[Claim]) -> list[_Sketch]:
     return [
         _Sketch(
+            text_key(f"{line_key} {number}"),
             number,
             list(map(_term_key, _offered(claim))) if _can_be_doubted(claim) else [],
             list(map(_term_key, _sought(claim))) if _can_cast_doubt(claim) else [],
@@ -85,20 +87,15 @@ class _Member:
 
     line: Line
     sketch: _Sketch
-    key: int
     bit: int = 0
     partners: list["_Member"] = field(default_factory=list)
-
-
-def _clashes(one: Claim, other: Claim) -> bool:
-    return compare_dated(one, other) is not None
 
 
 class Pairs:
     """Told only what came and went, it holds what a fresh start would hold."""
 
     def __init__(self, kept: Kept) -> None:
-        self._sketched, self._judged = kept.shelf(_sketches), kept.shelf(_clashes)
+        self._sketched, self._judged = kept.shelf(_sketches), kept.shelf(Pairs._clashes)
         self._read: dict[Line, list[Claim]] = {}
         self._members: dict[Line, list[_Member]] = {}
         self._doubted: list[_Member] = []
@@ -163,8 +160,8 @@ class Pairs:
 
     def _enter(self, line: Line) -> list[_Member]:
         key = text_key(repr(tuple(line)))
-        sketches = self._sketched.get(key, lambda: _sketches(self._claims(line)))
-        members = [_Member(line, s, text_key(f"{key} {s.number}")) for s in sketches]
+        sketches = self._sketched.get(key, lambda: _sketches(key, self._claims(line)))
+        members = [_Member(line, sketch) for sketch in sketches]
         for member in members:
             if member.sketch.offered:
                 member.bit = 1 << len(self._doubted)
@@ -173,15 +170,20 @@ class Pairs:
         return members
 
     def _pair(self, member: _Member) -> None:
-        def clashes(other: _Member) -> bool:
-            key = member.key ^ other.key  # the same whichever of the two asks
-            return self._judged.get(key, lambda: _clashes(self._claim(member), self._claim(other)))
-
         member.partners = self._partners(member.sketch)
         known = self._found.pop(member, {})
-        for other in filter(clashes, member.partners):
-            if pair := known.get(other) or compare_dated(self._claim(member), self._claim(other)):
+        for other in member.partners:
+            key = member.sketch.key ^ other.sketch.key  # the same whichever of the two asks
+            if self._judged.get(key, self._clashes, member, other) and (
+                pair := known.get(other) or self._compare(member, other)
+            ):
                 self._found.setdefault(member, {})[other] = pair
+
+    def _compare(self, one: _Member, other: _Member) -> Comparison | None:
+        return compare_dated(self._claim(one), self._claim(other))
+
+    def _clashes(self, one: _Member, other: _Member) -> bool:
+        return self._compare(one, other) is not None
 
     def _partners(self, sketch: _Sketch) -> list[_Member]:
         """The claims that hold the most of its terms. If it has many, one is not enough."""

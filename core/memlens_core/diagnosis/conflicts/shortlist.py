@@ -71,14 +71,16 @@ class Shortlist:
                 touched.update(keys := lines[line := entry[1]])
                 if not line.logged:
                     change[line] += step
-                    self._wanted.update(dict.fromkeys(keys, step))
+                    (self._wanted.update if step > 0 else self._wanted.subtract)(keys)
                 else:
                     self._file(entry, keys, step)
-        for key in touched:
+        for key in touched & self._wanted.keys():
             before, after = self._picked.pop(key, []), self._pick(key)
             if after:
                 self._picked[key] = after
-            if before != after:
+            if not before:
+                change.update(line for _, line in after)
+            elif before != after:
                 # By identity: hashing every line about a taste would slow each save.
                 was, now = ({id(entry): entry[1] for entry in part} for part in (before, after))
                 change.subtract(was[at] for at in was.keys() - now.keys())
