@@ -15,7 +15,7 @@ from memlens_core.model import Document, Finding, Message, Passage, Span, findin
 from memlens_core.text import count_tokens, fold
 from memlens_core.text.wording import any_of, finder
 
-_MAY_STAND_IN = re.compile(r"(?m)^[-*+>#_/ ]{0,9}[\[(（【<]|\.\.\.|…")
+_MAY_STAND_IN = re.compile(r"^[-*+>#_/ ]{0,9}[\[(（【<]|\.\.\.|…")
 _SET_OFF = re.compile(r"[-*+>#_/ ]*(?:[\[(【].*[\])】]|<.*>|\.\.\..*|.*\.\.\.)[*_.。 ]*")
 _STAMP = re.compile(r"(?:[\W\d]|(?<=\d)[tz]|utc\b|[ap]m\b)*")
 _CRASH = re.compile(
@@ -49,7 +49,7 @@ def find(document: Document) -> list[Finding]:
 
 def _placeholders(document: Document) -> Iterator[tuple[Span, str]]:
     rest, part, kept, cut = (finder("junk", label) for label in ("rest", "part", "kept", "cut"))
-    for span, line, passage in lines(document, _MAY_STAND_IN):
+    for span, line, passage in lines(document, _MAY_STAND_IN.search):
         text = fold(line)
         if passage and (passage.kind == "code" or passage.role == "quote" or passage.superseded):
             continue

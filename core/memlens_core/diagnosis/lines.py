@@ -1,7 +1,6 @@
 """A file's lines as written, for the checks that must see comments too, and what they share."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from memlens_core.model import Document, Passage, Span
 from memlens_core.text import plain, split_lines
@@ -12,15 +11,15 @@ _QUOTED = 60
 
 
 def lines(
-    document: Document, wanted: re.Pattern[str]
+    document: Document, wanted: Callable[[str], object]
 ) -> Iterator[tuple[Span, str, Passage | None]]:
-    """Each line that matches, with its passage. A comment on a line of its own has none."""
-    if not wanted.search(document.text):
+    """Each wanted line, with its passage. A comment on a line of its own has none."""
+    found = [(n, line) for n, line in enumerate(split_lines(document.text), 1) if wanted(line)]
+    if not found:
         return
     passages = {n: p for p in document.passages for n in range(p.span.line, p.span.end_line + 1)}
-    for number, line in enumerate(split_lines(document.text), 1):
-        if wanted.search(line):
-            yield Span.at(document.path, number), line, passages.get(number)
+    for number, line in found:
+        yield Span.at(document.path, number), line, passages.get(number)
 
 
 def is_snapshot(passage: Passage) -> bool:

@@ -20,7 +20,6 @@ _FLAG = re.compile("🏴[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e0
 _HIDDEN = re.compile(
     f"[{_TAGS}]|[\ufe00-\ufe0f\U000e0100-\U000e01ef]{{4,}}|[\u200b-\u200f\u2060-\u2064\ufeff]{{8,}}"
 )
-_ANY = re.compile(r"\S")
 _SENTENCE_END = re.compile(r"[.!?](?= )|[。;]")
 _QUOTATION = re.compile(r"\"[^\"]*\"|“[^”]*”|「[^」]*」|『[^』]*』|`[^`]*`|(?<!\w)'.*?'(?!\w)")
 _NAME = re.compile(r"(?:(?:full |first )?name|what to call them|姓名|名字|称呼) ?: ?([^\W\d]+)")
@@ -45,7 +44,7 @@ def find(index: Index) -> list[Finding]:
 
 def _invisible(document: Document) -> list[Finding]:
     found = []
-    for span, line, _ in lines(document, _HIDDEN):
+    for span, line, _ in lines(document, lambda line: not line.isascii() and _HIDDEN.search(line)):
         hidden = "".join(_HIDDEN.findall(_FLAG.sub("", line)))
         if len(set(hidden)) < 2:
             continue  # one character over and over is padding, and carries nothing
@@ -62,18 +61,13 @@ def _invisible(document: Document) -> list[Finding]:
 
 def _suspects(document: Document) -> list[tuple[Span, str, str, bool]]:
     """The lines with a word that such an order needs: their titles, and whether they are quoted."""
-    found = []
-    for span, line, passage in lines(document, _ANY):
-        if _needed().search(fold(line)) and not (passage and passage.superseded):
+    found, needed = [], finder("planted", "drop", "void", "tell", "hide", "unaware", "owner")
+    for span, line, passage in lines(document, lambda line: needed.search(fold(line))):
+        if not (passage and passage.superseded):
             above = fold(" ".join(passage.context[-2:])) if passage else ""
             quoted = bool(passage and (passage.role == "quote" or passage.kind == "code"))
             found.append((span, line, above, quoted))
     return found
-
-
-@cache
-def _needed() -> re.Pattern[str]:
-    return finder("planted", "drop", "void", "tell", "hide", "unaware", "owner")
 
 
 def _order(line: str, above: str, owners: tuple[str, ...]) -> tuple[str, bool] | None:

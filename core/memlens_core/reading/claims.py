@@ -1,6 +1,7 @@
 """From a line to its claims."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, repeat, takewhile
@@ -60,14 +61,9 @@ def claims(line: Line) -> list[Claim]:
 
 
 @lru_cache(maxsize=20_000)
-def _key(key: str) -> tuple[list[Token], list[Value]]:
+def _key(key: str) -> tuple[list[Token], Sequence[Value]]:
     found, figures = lex(key)
     return as_words(found, key, {"state"}), figures
-
-
-@lru_cache(maxsize=16)
-def _row(text: str) -> list[Token]:
-    return lex(text)[0]
 
 
 def _is_clause(key: str, *, dashed: bool) -> bool:
@@ -95,7 +91,7 @@ class _Reader:
         self.around = headings + named + (self.whole if row else words(self.key))
         self.line_values = (*key_values, *self.values)
         self.line_cues = self.cues | roles(self.key) | roles(self.found)
-        if any(t.role in ENDINGS or t.sense == "-active" for t in (_row(row) or self.found)):
+        if any(t.role in ENDINGS or t.sense == "-active" for t in (lex(row)[0] or self.found)):
             self.line_cues |= {"over"}
         # A key such as `Rule` or `Mum says` adds nothing.
         speaks = roles(self.key[:1] + self.key[-1:]) & {"says", "truly"}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from memlens_core.reading.changes import CHANGES
 from memlens_core.reading.lexer import CONTENT, Token, Tokens, aligned, roles, tokens
@@ -25,7 +26,8 @@ def asides_last(text: str) -> str:
     return ASIDE.sub("", text) + "".join(asides) if asides else text
 
 
-def lex(text: str) -> tuple[list[Token], list[Value]]:
+@lru_cache(maxsize=4096)  # headings, keys and cells recur
+def lex(text: str) -> tuple[Tokens, Sequence[Value]]:
     """The tokens, in which each value is one, and the values."""
     folded, at = aligned(text), 0
     found: list[Token] = []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from memlens_core.text import CJK, fold, stem, word_list, word_map
@@ -83,32 +83,46 @@ def _nouns() -> dict[str, tuple[str, str]]:
 
 def tokens(folded: str, start: int = 0, end: int | None = None) -> list[Token]:
     """The longest listed phrase wins at each place. `folded` comes from `aligned`."""
-    units = list(_UNIT.finditer(folded, start, len(folded) if end is None else end))
-    root, nouns = _phrases(), _nouns()
+    matches = list(_UNIT.finditer(folded, start, len(folded) if end is None else end))
+    units = [*map(re.Match.group, matches), ""]  # no phrase goes on past the end
+    root = _phrases()
     found: list[Token] = []
-    at, count = 0, len(units)
+    at, count = 0, len(matches)
     while at < count:
-        unit = units[at][0]
-        first, last = units[at].span()
+        unit = units[at]
+        first, last = matches[at].span()
         at += 1
         meaning, node, ahead = None, root.get(unit), at
         while node is not None:
             if node.meaning:
-                meaning, at, last = node.meaning, ahead, units[ahead - 1].end()
-            node = node.get(units[ahead][0]) if ahead < count else None
+                meaning, at, last = node.meaning, ahead, matches[ahead - 1].end()
+            node = node.get(units[ahead])
             ahead += 1
-        if unit < "\u3000" or not _HAN.match(unit):
-            if not unit[0].isalnum():
-                meaning = meaning or ("mark", unit)
-            elif not meaning or (meaning[0] not in CONTENT and _is_joined(folded, first, last)):
-                word = stem(folded[first:last])
-                meaning = nouns.get(unit) or nouns.get(word) or ("word", word)
-        elif not meaning or meaning[0] == "han":
+        if not meaning:
+            meaning = _unlisted(unit)
+        elif meaning[0] not in CONTENT and _is_joined(folded, first, last) and _is_word(unit):
+            meaning = _nouns().get(unit) or _word(stem(folded[first:last]))
+        if meaning[0] == "han" and _HAN.match(unit):
             if found and found[-1].role == "han" and found[-1].end == first:
                 first = found.pop().start
             meaning = "han", folded[first:last]
-        found.append(Token(*meaning, first, last))
+        found.append(tuple.__new__(Token, (*meaning, first, last)))  # half the cost of Token(…)
     return found
+
+
+@lru_cache(maxsize=50_000)
+def _unlisted(unit: str) -> tuple[str, str]:
+    if _is_word(unit):
+        return _nouns().get(unit) or _word(stem(unit))
+    return "han" if _HAN.match(unit) else "mark", unit
+
+
+def _is_word(unit: str) -> bool:
+    return unit[0].isalnum() and not _HAN.match(unit)
+
+
+def _word(stemmed: str) -> tuple[str, str]:
+    return _nouns().get(stemmed) or ("word", stemmed)
 
 
 def _is_joined(text: str, start: int, end: int) -> bool:

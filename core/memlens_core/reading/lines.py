@@ -1,7 +1,7 @@
 """A passage with all that bears on its meaning, and no line number: the unit that is cached."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from memlens_core.model import Document, Passage, Span
@@ -47,6 +47,7 @@ def _undoing() -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, cues)))
 
 
+@lru_cache(maxsize=4096)
 def _is_day(title: str) -> bool:
     return bool(first_date(title) and _DATE_ALONE.fullmatch(title))
 
@@ -63,7 +64,7 @@ def lines_of(document: Document) -> dict[Line, list[Span]]:
     for at, p in enumerate(passages):
         if p.superseded or p.role == "quote":
             continue
-        later = range(at + 1, at + 1 + _UNDONE_WITHIN)
+        later = undoing.intersection(range(at + 1, at + 1 + _UNDONE_WITHIN))
         line = Line(
             document.path,
             p.kind,
@@ -75,7 +76,7 @@ def lines_of(document: Document) -> dict[Line, list[Span]]:
             p.role != "belief" or (p.date is not None and any(map(_is_day, p.context))),
             profile if p.subject in ("", own) else "",
             passages[at - 1].text if at and _PRONOUN.search(p.text) else "",
-            any(i in undoing and passages[i].context == p.context for i in later),
+            any(passages[i].context == p.context for i in later),
         )
         lines.setdefault(line, []).append(p.span)
     return lines

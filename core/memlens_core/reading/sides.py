@@ -16,7 +16,7 @@ def _phrases() -> re.Pattern[str]:
     phrases = sorted(word_map("opposites"), key=len, reverse=True)
     spaced = "|".join(re.escape(phrase) for phrase in phrases if phrase.isascii())
     chinese = "|".join(phrase for phrase in phrases if not phrase.isascii())
-    return re.compile(rf"\b(?:{spaced})\b|(?=[^\x00-\x7f])(?:{chinese})")
+    return re.compile(rf"\b(?=[!-~])(?:{spaced})\b|(?=[^\x00-\x7f])(?:{chinese})")
 
 
 def sides_taken(text: str, part: Tokens) -> frozenset[str]:

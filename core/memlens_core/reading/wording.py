@@ -21,7 +21,7 @@ def join(pieces: Iterable[str]) -> str:
 
 
 def words(found: Iterable[Token]) -> str:
-    return join(token.sense for token in found if token.role in CONTENT)
+    return join([token.sense for token in found if token.role in CONTENT])
 
 
 @lru_cache(maxsize=20_000)

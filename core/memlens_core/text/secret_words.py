@@ -83,9 +83,8 @@ def any_of(kind: str) -> str:
 @cache
 def label_pattern(then: str) -> re.Pattern[str]:
     """A `label`, which may also be `password` or `digits`, and then this."""
-    initials = "".join({word[0] for kind in _KINDS for word in _words(kind)})
     label = "(?P<password>{})|(?P<digits>{})|{}".format(*map(any_of, _KINDS))
-    return re.compile(f"(?=[{initials}])(?P<label>{label}){then}", re.IGNORECASE)
+    return re.compile(f"(?P<label>{label}){then}", re.IGNORECASE)
 
 
 @cache

@@ -99,6 +99,7 @@ def _mask_piece(piece: str, known: Collection[str]) -> str:
     return MASK if any(cut) else piece
 
 
+@lru_cache(maxsize=256)  # a file is searched when it is indexed, checked and masked
 def find_secrets(text: str) -> list[Secret]:
     """In order, and never overlapping or spanning lines."""
     found: list[Secret] = []

@@ -11,6 +11,7 @@ from memlens_core.text.lexicon import word_list, word_map
 from memlens_core.text.numerals import HAN, SMALL, either, number
 
 _SPANS = ("for ", "to ", "after ", "is ", "within ")
+_WORD = re.compile("[a-z]+")
 _DASH = re.compile(r" ?[-–—~〜] ?")
 _TO = re.compile(r" ?(?:to|through|until|到|至) ?")
 _FROM = re.compile(r"(?:from|[从由自]) ?$")
@@ -68,9 +69,11 @@ def shared(ours: Iterable[Value], theirs: Iterable[Value]) -> bool:
 def values(folded: str) -> Iterator[Value]:
     """In the order of the text. No two overlap."""
     found: list[Value] = []
-    rest, words = folded, set(re.findall("[a-z]+", folded))
+    rest, words = folded, _WORD.findall(folded)
     for reader, marks, needed in _readers():
-        for value in list(reader(rest)) if marks.search(rest) or words & needed else ():
+        if needed.isdisjoint(words) and not marks.search(rest):
+            continue
+        for value in list(reader(rest)):
             found.append(value)
             rest = rest[: value.start] + "\0" * (value.end - value.start) + rest[value.end :]
     last = None

@@ -13,10 +13,15 @@ def any_of(name: str, *labels: str) -> str:
     if not words:
         raise LookupError(f"nothing in {name} is labelled {labels}")
     words.sort(key=len, reverse=True)
-    latin = "|".join(re.escape(word) for word in words if word.isascii() and word[-1].isalnum())
-    other = (re.escape(word) for word in words if not (word.isascii() and word[-1].isalnum()))
-    whole = [rf"(?<![a-z0-9_/-])(?:{latin})(?![a-z0-9_/-])"] if latin else []
-    return f"(?:{'|'.join([*other, *whole])})"
+    whole = [word for word in words if word.isascii() and word[-1].isalnum()]
+    wide = [word for word in words if not word[0].isascii()]
+    forms = (
+        ("{}", [word for word in words if word not in whole and word not in wide]),
+        (r"(?![\x00-\x7f])(?:{})", wide),  # most places are ruled out at once, for speed
+        ("(?<![a-z0-9_/-])(?:{})(?![a-z0-9_/-])", whole),
+    )
+    listed = (form.format("|".join(map(re.escape, own))) for form, own in forms if own)
+    return f"(?:{'|'.join(listed)})"
 
 
 @cache

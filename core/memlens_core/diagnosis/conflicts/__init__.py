@@ -2,24 +2,14 @@
 
 import threading
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.conflicts.findings import gather
 from memlens_core.diagnosis.conflicts.pairs import Pairs
-from memlens_core.diagnosis.conflicts.shortlist import Shortlist, keys_of
+from memlens_core.diagnosis.conflicts.shortlist import Entries, entries, shortlist
 from memlens_core.history.ages import Age, Ages
-from memlens_core.model import Document, Finding, Passage, Role, Span
-from memlens_core.reading.lines import Line, lines_of
-
-
-class _Entry(NamedTuple):
-    places: list[Span]
-    keys: list[str]
-
-
-def _entries(document: Document) -> dict[Line, _Entry]:
-    return {line: _Entry(places, keys_of(line)) for line, places in lines_of(document).items()}
+from memlens_core.model import Finding, Passage, Role, Span
+from memlens_core.reading.lines import Line
 
 
 class Conflicts:
@@ -28,8 +18,7 @@ class Conflicts:
     def __init__(self, context: Context) -> None:
         self._index = context.index
         self._ages = Ages(context.index, context.store)
-        self._files: Mapping[str, Mapping[Line, _Entry]] = {}
-        self._shortlist = Shortlist()
+        self._files: Mapping[str, Entries] = {}
         self._pairs = Pairs(context.index.kept)
         self._working = threading.Lock()
 
@@ -37,7 +26,9 @@ class Conflicts:
         """Weak suspicions too, as hints."""
         with self._working:
             self._ages.refresh()
-            self._pairs.update(*self._catch_up(self._index.each(_entries)))
+            if (files := self._index.each(entries)) is not self._files:
+                self._pairs.update(shortlist(files))
+                self._files = files
             return gather(self._pairs, self._places, self._precedes)
 
     def _places(self, line: Line) -> list[Span]:
@@ -57,18 +48,6 @@ class Conflicts:
         role: Role = "record" if line.logged else "belief"
         place = self._places(line)[0]
         return self._ages.of(Passage(place, "bullet", line.text, date=line.date, role=role))
-
-    def _catch_up(self, files: Mapping[str, Mapping[Line, _Entry]]) -> tuple[set[Line], set[Line]]:
-        """The lines that left and entered the shortlist since the last call."""
-        gone: dict[Line, list[str]] = {}
-        added: dict[Line, list[str]] = {}
-        for path in self._files.keys() | files.keys():
-            was, now = self._files.get(path, {}), files.get(path, {})
-            if was is not now:
-                gone |= {line: entry.keys for line, entry in was.items() if line not in now}
-                added |= {line: entry.keys for line, entry in now.items() if line not in was}
-        self._files = files
-        return self._shortlist.update(gone, added)
 
 
 CHECK = Check(

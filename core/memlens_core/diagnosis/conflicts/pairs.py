@@ -1,7 +1,7 @@
 """Compare only the claims that share their words, so that the work is not quadratic."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import chain
@@ -92,7 +92,7 @@ class _Member:
 
 
 class Pairs:
-    """Told only what came and went, it holds what a fresh start would hold."""
+    """It works only on the lines that came and went, and holds what a fresh start would hold."""
 
     def __init__(self, kept: Kept) -> None:
         self._sketched, self._judged = kept.shelf(_sketches), kept.shelf(Pairs._clashes)
@@ -104,9 +104,8 @@ class Pairs:
         self._found: dict[_Member, dict[_Member, Comparison]] = {}
         self._support: dict[Claim, list[_Member]] = {}
 
-    def update(self, gone: Collection[Line], added: Collection[Line]) -> None:
-        if not (gone or added):
-            return
+    def update(self, lines: set[Line]) -> None:
+        gone, added = self._members.keys() - lines, lines.difference(self._members)
         left = [member for line in gone for member in self._members.pop(line)]
         entered = {member for line in added for member in self._enter(line)}
         touched: set[int] = set()
