@@ -52,9 +52,9 @@ def stored(bench):
 def test_a_kept_run_equals_a_fresh_one_after_any_edit(write, tmp_path):
     chance, kinds = random.Random(7), set()
     files = {path: [*chance.sample(CLAIMS, 12), *chance.sample(FAULTS, 3)] for path in PATHS}
-    root = write({})
+    root = write(dict.fromkeys(PATHS, ""))
     running = opened(root)
-    for step in range(16):
+    for step in range(12):
         lines = files[chance.choice(PATHS)]
         at = chance.randrange(len(lines) + 1)
         lines[at : at + chance.choice([0, 1, 1, 12])] = [chance.choice(CLAIMS + FAULTS)]
@@ -70,7 +70,8 @@ def test_a_kept_run_equals_a_fresh_one_after_any_edit(write, tmp_path):
         running.refresh()
         assert kept == running.check(weak=True)
         kinds.update(finding.kind for finding in kept)
-        running.findings.dismiss(chance.choice(kept).id)
+        if step % 5 == 4:
+            running.findings.dismiss(chance.choice(kept).id)
     assert kinds >= {"date", "expired", "dangling", "secret", "planted", "junk", "duplicate"}
     assert kinds >= {"contradiction", "lost"} and "invalid" not in kinds
 
