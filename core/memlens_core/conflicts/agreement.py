@@ -1,6 +1,6 @@
 """Whether one claim says what another says. To agree is a promise, so any doubt is a no."""
 
-from memlens_core.conflicts.rules import is_kin, same_owner
+from memlens_core.conflicts.owners import is_kin, same_owner
 from memlens_core.reading.changes import ENDINGS
 from memlens_core.reading.claim import Claim
 from memlens_core.reading.clauses import lex

@@ -12,8 +12,10 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from memlens_core.conflicts.agreement import affirms, is_lasting, is_telling, present_values, says
-from memlens_core.conflicts.rules import LIKELY, Verdict, compare, is_kin
+from memlens_core.conflicts.owners import is_kin
+from memlens_core.conflicts.rules import compare
 from memlens_core.conflicts.scopes import Scopes, scopes
+from memlens_core.conflicts.verdict import LIKELY, Verdict
 from memlens_core.conflicts.weighted import Rarity, Weighted
 from memlens_core.model import Passage
 from memlens_core.reading.claim import Claim

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from memlens_core.conflicts.caveats import CAVEATS
 from memlens_core.conflicts.restatement import restates
-from memlens_core.conflicts.rules import LIKELY, WEAK, Verdict, compare
+from memlens_core.conflicts.rules import compare
+from memlens_core.conflicts.verdict import LIKELY, WEAK, Verdict
 from memlens_core.reading.claim import Claim
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from memlens_core.conflicts.agreement import affirms, is_lasting, is_telling, says
-from memlens_core.conflicts.rules import is_kin, same_owner
+from memlens_core.conflicts.owners import is_kin, same_owner
 from memlens_core.conflicts.scopes import scopes
 from memlens_core.conflicts.weighted import Rarity, Weighted
 from memlens_core.model import Passage
@@ -13,7 +13,7 @@ from memlens_core.reading.lines import line_of
 from memlens_core.reading.said import asserted
 from memlens_core.reading.statements import split_key
 from memlens_core.reading.wording import covered, distinctive, missing, words_in
-from memlens_core.text import gist, has_cjk, plain, terms, values
+from memlens_core.text import gist, has_cjk, plain, squeezed, terms, values
 
 Because = Literal["changed", "wrong"]
 """The fact has changed, or it was never true."""
@@ -175,7 +175,7 @@ def _known_terms(passage: Passage) -> set[str]:
 
 
 def _squeezed(text: str) -> str:
-    return gist(plain(text)).replace(" ", "")
+    return squeezed(plain(text))
 
 
 def _is_another(ours: Claim, theirs: Claim) -> bool:

@@ -108,9 +108,7 @@ class _Dangling:
             return True
         link = pointer.link
         if link.form == "link":  # as a viewer would follow it, or the agent from its project
-            return not link.path.startswith("..") and os.path.lexists(
-                self._project.root / link.path
-            )
+            return not link.path.startswith("..") and self._project.has(link.path)
         spellings = {link.path, f"{link.path}.md", f"{_key(link.path)}.md"}
         return any(map(self._project.matching, spellings if _is_note(link) else [link.path]))
 

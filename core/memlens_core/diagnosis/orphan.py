@@ -5,7 +5,7 @@ from memlens_core.index import Graph, facts
 from memlens_core.index.terms import Terms, all_of
 from memlens_core.model import Document, Entity, Finding, Message, Passage, finding_id
 from memlens_core.sources.ctxfst import name_from_id
-from memlens_core.text import gist, has_cjk, terms
+from memlens_core.text import has_cjk, squeezed, terms
 
 
 class _Orphans:
@@ -55,17 +55,13 @@ class _Orphans:
         index = self._index
         keys = index.derived(Terms, lambda: Terms(index.db)).matching(f"own: {query}", 200)
         passages = (fact.passage for fact in facts.load(index, keys) if fact.passage.kind != "meta")
-        return [p for p in passages if not has_cjk(name) or _packed(name) in _packed(p.text)]
+        return [p for p in passages if not has_cjk(name) or squeezed(name) in squeezed(p.text)]
 
 
 def _used(document: Document) -> set[str]:
     """The ids that its chunks name. A skill is used by being installed."""
     used = {ref.target for chunk in document.chunks for ref in chunk.references}
     return used | {e.id for e in document.entities if document.format == "skill" and not e.inferred}
-
-
-def _packed(text: str) -> str:
-    return gist(text).replace(" ", "")
 
 
 def _declares(passage: Passage, entity: Entity, document: Document) -> bool:

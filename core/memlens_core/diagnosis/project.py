@@ -62,16 +62,19 @@ class Project:
                     return False
         return self.is_subject
 
+    def has(self, path: str) -> bool:
+        return os.path.lexists(os.path.join(self.root, path))  # noqa: PTH118 - Path is slow
+
     def matching(self, path: str) -> list[str]:
         """The files and folders that end so, since notes often leave out the start of a path."""
-        if os.path.lexists(self.root / path):
+        if self.has(path):
             return [path]
         named = self.named(posixpath.basename(path))
         return [found for found in named if f"/{found.lower()}".endswith(f"/{path.lower()}")]
 
     def named(self, name: str) -> list[str]:
         found = self._listing.by_name.get(name.lower(), ())
-        return [path for path in found if os.path.lexists(self.root / path)]
+        return [path for path in found if self.has(path)]
 
     def ending(self, suffix: str) -> list[str]:
         return self._listing.by_suffix.get(suffix, [])
@@ -99,12 +102,12 @@ class Project:
 
     def renamed(self, path: str) -> str | None:
         new = git.renames(self.root).get(path)
-        return new if new and os.path.lexists(self.root / new) else None
+        return new if new and self.has(new) else None
 
     def would_hold(self, path: str) -> bool:
         """Whether the nearest folder of the path that exists has files of that type."""
         folder, suffix = posixpath.dirname(path), posixpath.splitext(path)[1]
-        while folder and not os.path.lexists(self.root / folder):
+        while folder and not self.has(folder):
             if len(deeper := self.matching(folder)) == 1 and "/" in folder:
                 folder = deeper[0]
                 break

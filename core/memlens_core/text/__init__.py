@@ -1,6 +1,15 @@
 """Folding, terms and token counts for Chinese and English, often in one line."""
 
-from memlens_core.text.folding import CJK, fold, gist, has_cjk, plain, printable, split_lines
+from memlens_core.text.folding import (
+    CJK,
+    fold,
+    gist,
+    has_cjk,
+    plain,
+    printable,
+    split_lines,
+    squeezed,
+)
 from memlens_core.text.lexicon import word_list, word_map
 from memlens_core.text.tokens import content_terms, count_tokens, marks, stem, terms
 
@@ -15,6 +24,7 @@ __all__ = [
     "plain",
     "printable",
     "split_lines",
+    "squeezed",
     "stem",
     "terms",
     "word_list",

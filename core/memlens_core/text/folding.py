@@ -58,6 +58,11 @@ def gist(text: str) -> str:
     return _NOT_WORD.sub(" ", fold(text)).strip()
 
 
+def squeezed(text: str) -> str:
+    """The gist with no spaces, which Chinese may have or lack."""
+    return gist(text).replace(" ", "")
+
+
 def plain(text: str) -> str:
     """Without Markdown's emphasis, code ticks and link targets."""
     return _EMPHASIS.sub("", _LINK.sub(r"\1", text) if "](" in text else text)

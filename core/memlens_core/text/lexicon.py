@@ -8,7 +8,8 @@ from memlens_core.text.folding import fold
 _LANGUAGES = Path(__file__).with_name("languages")
 
 
-def _entries(name: str) -> list[str]:
+def entries(name: str) -> list[str]:
+    """The lines of the list in every language, as written."""
     files = sorted(_LANGUAGES.glob(f"*/{name}.txt"))
     if not files:
         raise LookupError(f"no word list named {name}")
@@ -23,13 +24,13 @@ def _items(line: str) -> list[str]:
 @cache
 def word_list(name: str) -> frozenset[str]:
     """The folded entries in every language. Commas put several on one line."""
-    return frozenset(item for line in _entries(name) for item in _items(line))
+    return frozenset(item for line in entries(name) for item in _items(line))
 
 
 @cache
 def word_map(name: str) -> dict[str, str]:
     """From lines like `label: one, two`, each folded entry with its label."""
-    pairs = (line.split(":", 1) for line in _entries(name))
+    pairs = (line.split(":", 1) for line in entries(name))
     return {item: label.strip() for label, items in pairs for item in _items(items)}
 
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
+
+from memlens_core.text.lexicon import entries
 
 _ELSEWHERE = re.compile(
     r"[<\[{(]|\$[{(A-Za-z][A-Za-z_{}()]*$|\$[{(]|%\w+%|~?\.{0,2}/|[A-Za-z]:[\\/]|\w+://|\.env"
@@ -52,21 +53,15 @@ def stands_in(value: str) -> bool:
     return blanked or bool(_ELSEWHERE.match(value)) or lower.rstrip(".,;)*") in _stand_ins()
 
 
-def _lines(name: str) -> list[str]:
-    # Not through the lexicon: folding would move the offsets, and load OpenCC for English text.
-    files = sorted(Path(__file__).with_name("languages").glob(f"*/{name}.txt"))
-    lines = (line for file in files for line in file.read_text("utf-8").splitlines())
-    return [line for line in lines if line and not line.startswith("#")]
-
-
 @cache
 def _stand_ins() -> frozenset[str]:
-    return frozenset(word for line in _lines("not_secrets") for word in line.split(", "))
+    return frozenset(word for line in entries("not_secrets") for word in line.split(", "))
 
 
 @cache
 def _words(kind: str) -> list[str]:
-    listed = (line.partition(": ") for line in _lines("secret_labels"))
+    # Not folded: that would move the offsets, and load OpenCC for English text.
+    listed = (line.partition(": ") for line in entries("secret_labels"))
     words = (word for name, _, line in listed if name == kind for word in line.split(", "))
     return sorted(words, key=len, reverse=True)
 

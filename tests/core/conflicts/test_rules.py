@@ -6,7 +6,8 @@ import pytest
 
 from memlens_core.conflicts import dating, rules
 from memlens_core.conflicts.caveats import CAVEATS
-from memlens_core.conflicts.rules import LIKELY, RULES, compare
+from memlens_core.conflicts.rules import RULES, compare
+from memlens_core.conflicts.verdict import LIKELY
 from memlens_core.reading.claims import claims
 from memlens_core.reading.lines import Line
 

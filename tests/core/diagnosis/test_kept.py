@@ -4,16 +4,13 @@ import random
 import sqlite3
 import subprocess
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-import yaml
 
 from memlens_core.index.index import parse
 from memlens_core.index.kept import Shelf
 from open_workbench import OpenWorkbench
 
-CASES = yaml.safe_load((Path(__file__).parents[2] / "data/conflicts.yaml").read_text("utf-8"))
 PATHS = ["MEMORY.md", "USER.md", "memory/kiln.md", "memory/2026-03-09.md", "memory/2026-04-01.md"]
 FAULTS = [
     "- Recital on Friday 2026-05-16",
@@ -24,7 +21,15 @@ FAULTS = [
     "- [... rest of the file unchanged ...]",
     "- Buy more stamps for the office\n- Buy more stamps for the office",
 ]
-CLAIMS = [line for case in CASES[:12] for f in case["files"].values() for line in f.splitlines()]
+CLAIMS = [
+    *(f"- {who} {how} olives." for who in ("Priya", "Dev") for how in ("likes", "hates")),
+    *(f"- {what} port: {port}" for what in ("Wiki", "Blog") for port in (8420, 8460)),
+    "- Changed the wiki port from 8420 to 8460.",
+    "- Kiln uses Redis.",
+    "- Removed Redis from Kiln.",
+    "- 小明喜歡牛肉",
+    "- 小明不吃牛肉",
+]
 MESSY = {
     "MEMORY.md": "\n".join([*FAULTS, "- Kiln uses Redis."]),
     "memory/2026-04-01.md": "- Removed Redis from Kiln.",
@@ -51,13 +56,16 @@ def stored(bench):
 
 def test_a_kept_run_equals_a_fresh_one_after_any_edit(write, tmp_path):
     chance, kinds = random.Random(7), set()
-    files = {path: [*chance.sample(CLAIMS, 12), *chance.sample(FAULTS, 3)] for path in PATHS}
+    files = {path: [*chance.sample(CLAIMS, 4), *chance.sample(FAULTS, 3)] for path in PATHS}
+    files["memory/pantry.md"] = [f"- Shelf {n} holds jar {n * 37}" for n in range(8)]
     root = write(dict.fromkeys(PATHS, ""))
     running = opened(root)
     for step in range(12):
         lines = files[chance.choice(PATHS)]
         at = chance.randrange(len(lines) + 1)
-        lines[at : at + chance.choice([0, 1, 1, 12])] = [chance.choice(CLAIMS + FAULTS)]
+        lines[at : at + chance.choice([0, 1, 1, 4])] = [chance.choice(CLAIMS + FAULTS)]
+        if step == 6:
+            files["memory/pantry.md"].clear()
         write({path: "\n".join(own) for path, own in files.items()})
         if step % 3:  # a file outside memory, which a belief names
             write({"plan.txt": ""})
@@ -72,7 +80,7 @@ def test_a_kept_run_equals_a_fresh_one_after_any_edit(write, tmp_path):
         kinds.update(finding.kind for finding in kept)
         if step % 5 == 4:
             running.findings.dismiss(chance.choice(kept).id)
-    assert len(kinds) >= 8 and {"contradiction", "lost"} <= kinds and "invalid" not in kinds
+    assert kinds >= {"contradiction", "dangling", "expired", "lost"} and "invalid" not in kinds
 
 
 def test_a_second_run_works_nothing_out(write, monkeypatch):

@@ -4,7 +4,6 @@ A rule is a module. Its docstring is its reason, `check` gives its verdict on th
 and the tests run its examples: pairs of lines that it `FINDS`, and look-alikes that it `PASSES`.
 """
 
-from memlens_core.conflicts.owners import is_kin, same_owner
 from memlens_core.conflicts.rules import (
     done,
     moved,
@@ -17,19 +16,10 @@ from memlens_core.conflicts.rules import (
     removed,
     replaced,
 )
-from memlens_core.conflicts.verdict import LIKELY, SURE, WEAK, Verdict
+from memlens_core.conflicts.verdict import Verdict
 from memlens_core.reading.claim import Claim
 
-__all__ = [
-    "LIKELY",
-    "RULES",
-    "SURE",
-    "WEAK",
-    "Verdict",
-    "compare",
-    "is_kin",
-    "same_owner",
-]
+__all__ = ["RULES", "compare"]
 
 RULES = [
     done,
@@ -47,5 +37,5 @@ RULES = [
 
 def compare(old: Claim, new: Claim) -> Verdict | None:
     """What the new claim makes of the old, whatever their dates: the firmest clash, if any."""
-    verdicts = filter(None, (rule.check(old, new) for rule in RULES))
-    return max(verdicts, key=lambda verdict: verdict.confidence, default=None)
+    verdicts = [verdict for rule in RULES if (verdict := rule.check(old, new))]
+    return max(verdicts, key=lambda verdict: verdict.confidence) if verdicts else None

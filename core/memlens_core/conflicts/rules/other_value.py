@@ -45,7 +45,8 @@ def check(old: Claim, new: Claim) -> Verdict | None:
         return None
     keyed = bool(old.topic and new.topic) and not (new.verb and new.values and not old.verb)
     ours, theirs = (old.topic, new.topic) if keyed else (old.topic or old.words, new.words)
-    if not covered(ours, theirs) or _are_entries(old, new):
+    comparable = keyed or (old.values and new.values)
+    if not comparable or _are_entries(old, new) or not covered(ours, theirs):
         return None
     if not keyed:  # a sentence holds its value too, and its verb implies a key
         theirs = missing(

@@ -46,7 +46,9 @@ def _lasting() -> frozenset[str]:
 
 
 def entries(document: Document) -> Entries:
-    return {line: _entry(line, places) for line, places in lines_of(document).items()}
+    """In order of age, which leaves `shortlist` little to sort."""
+    lines = sorted(lines_of(document).items(), key=lambda item: (item[0].date or "", item[0]))
+    return {line: _entry(line, places) for line, places in lines}
 
 
 def _entry(line: Line, places: list[Span]) -> Entry:
@@ -83,9 +85,10 @@ class _Quota:
         self._open = set(terms)
 
     def take(self, terms: list[str]) -> bool:
-        taken = self._open.intersection(terms)
-        for term in taken:
+        if self._open.isdisjoint(terms):
+            return False
+        for term in self._open.intersection(terms):
             self._left[term] -= 1
             if not self._left[term]:
                 self._open.remove(term)
-        return bool(taken)
+        return True
