@@ -76,13 +76,13 @@ class Typeahead:
                 continue
             await asyncio.sleep(0)  # lets in what a thread posted just before it finished
             if self._held and self._is_still() and self._ready_for(self._held[0]):
-                typing = self._is_text(self._held[0])
+                typing = self.is_text(self._held[0])
                 self._deliver(self._held.popleft())
-                while typing and self._held and self._is_text(self._held[0]):
+                while typing and self._held and self.is_text(self._held[0]):
                     self._deliver(self._held.popleft())
         self.busy = False
 
-    def _is_text(self, key: Keystroke) -> bool:
+    def is_text(self, key: Keystroke) -> bool:
         """Characters for a text box keep their order by themselves, and can go together."""
         boxed = isinstance(self._app.focused, Input | TextArea)
         return boxed and isinstance(key, events.Key) and key.is_printable

@@ -43,7 +43,9 @@ class Page(View[Span | None]):
         self.bench, self.engine, self.repairs = backend.bench, backend.engine, backend.repairs
 
     def accepts(self, key: Keystroke) -> bool:
-        bound = isinstance(key, events.Key) and self.active_bindings.get(key.key)
+        if not isinstance(key, events.Key) or self.app.typeahead.is_text(key):
+            return True  # `active_bindings` is too slow to ask at each character
+        bound = self.active_bindings.get(key.key)
         return not (bound and bound.binding.action in _UNASKED) or self.was_seen_before(key)
 
     def take_findings(self, findings: Sequence[Finding]) -> None:
