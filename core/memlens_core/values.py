@@ -41,6 +41,7 @@ if TYPE_CHECKING:
         Span,
         Suspect,
     )
+    from memlens_core.pacing import paced
     from memlens_core.prompt.bearing import Bearing, Lead
     from memlens_core.proof import Report, Result
     from memlens_core.repair.anchor import Anchor, Anchoring

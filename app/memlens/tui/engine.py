@@ -20,12 +20,15 @@ from memlens_core.values import (
     Passage,
     SyncReport,
     Tiding,
+    paced,
 )
 
 _TYPING_PAUSE = 1.0
 """Looking for outside changes waits this long after a keystroke, so as not to slow the next."""
 _BETWEEN_KEYS = 0.2
-"""Other work stands still until so long after a keystroke."""
+"""Work that can wait stands still until so long after a keystroke's answer."""
+_DRAWING = 0.04
+"""About how long the panes take to show an answer."""
 _HEAD_START = 0.05
 """The longest that the other panes wait for the keyword hits to be drawn."""
 _BELIEFS_FIRST = 5.0
@@ -127,16 +130,24 @@ class Engine:
         if total > 1:
             self._post(Progressed(stage, done, total))
 
-    def _give_way(self) -> None:
+    def _give_way(self, rest: float = _BETWEEN_KEYS) -> None:
+        """Wait for the answer to a keystroke. Not for long: it may need what this thread holds."""
         while not self._closing:
-            if not self.answer.busy and time.monotonic() > self._typed_at + _BETWEEN_KEYS:
+            now = time.monotonic()
+            idle = not self.answer.busy and now > self._answered_at + rest
+            if idle or now > self._typed_at + _TYPING_PAUSE:
                 return
-            time.sleep(_BETWEEN_KEYS / 4)
+            time.sleep(_DRAWING / 4)
         raise Stopped
+
+    def _let_draw(self) -> None:
+        """For work that the user is waiting for too."""
+        self._give_way(_DRAWING)
 
     def _sync(self) -> None:
         try:
-            self._take_in_changes()
+            with paced(self._let_draw):
+                self._take_in_changes()
         finally:
             self._synced = True
 
@@ -158,7 +169,6 @@ class Engine:
         self.progress(stage, done, total)
         if 0 < done < total:
             self.embed.request()
-            self._give_way()
 
     def _embed(self) -> None:
         semantic, fetch, self._fetch = self.bench.semantic, self._fetch, False
@@ -223,16 +233,17 @@ class Engine:
     def _recollect(self) -> None:
         self._give_way()
         history, query = self.bench.history, self.question.text
-        gone = history.gone(query, self._give_way) if query else ()
+        with paced(self._give_way):
+            gone, news = history.gone(query) if query else (), history.news()
         self._give_way()
         if query == self.question.text:
-            self._post(Recollected(query, gone, history.news()))
+            self._post(Recollected(query, gone, news))
 
     def _check(self) -> None:
         self._may_check.wait(_BELIEFS_FIRST)
         self._may_check.set()
-        self._give_way()
-        checked = Checked(self.findings())
+        with paced(self._let_draw):
+            checked = Checked(self.findings())
         try:
             if tests := self.bench.tests.load():
                 report = self.bench.tests.run(tests)

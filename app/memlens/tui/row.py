@@ -22,13 +22,16 @@ _MOST_WRAPPED = 1500
     slots=True
 )  # frozen, it takes four times as long to make, and a keystroke makes hundreds
 class Row:
-    """Styles in its text are tones, such as `dim` or `bad`, which the theme colours."""
+    """Styles in its text are tones, such as `dim` or `bad`, which the theme colours.
 
-    text: Text | str
+    Its text, note and tail may be functions, which are called only if the row comes into view.
+    """
+
+    text: Text | str | Callable[[], Text]
     span: Span | None = None
-    note: Text | None = None
+    note: Text | Callable[[], Text] | None = None
     """A second line."""
-    tail: Text | None = None
+    tail: Text | Callable[[], Text | None] | None = None
     """Kept at the right edge, however long the text."""
     children: Sequence[Row] | Later = ()
     opened: bool = False
@@ -47,25 +50,31 @@ class Row:
     def selectable(self) -> bool:
         return bool(self.span or self.children) or self.value is not None
 
+    @property
+    def wording(self) -> Text | str:
+        return self.text() if callable(self.text) else self.text
+
     def lines(self, lead: str, width: int, whole: bool) -> list[Line]:
         """Each fills the width: wrapped if `whole`, else cut short. `lead` is indent and arrow."""
+        text = self.wording
+        note = self.note() if callable(self.note) else self.note
+        tail = self.tail() if callable(self.tail) else self.tail
         indent = cell_len(lead)
         width = max(width - indent, 8)
-        tail = min(self.tail.cell_len + 1, width - width // 2) if self.tail else 0
-        room, text = width - tail, self.text
+        room = max(width - tail.cell_len - 1, width // 2) if tail else width
         if isinstance(text, str):
             text = styled((text[: self.gutter], "dim"), text[self.gutter :])
         hang, parts = min(self.hang, room // 2), [(0, text.plain)]
         if whole:
             parts = wrapped(fitted(text.plain, _MOST_WRAPPED)[0], room, room - hang)
         first = [(lead, "dim"), *_line(text, *parts[0], room)]
-        if self.tail:
-            first += [(" ", ""), *_line(self.tail, 0, self.tail.plain, tail - 1)]
+        if tail:
+            first += [(" ", ""), *_line(tail, 0, tail.plain, width - room - 1)]
         margin = " " * indent, "dim"
         lines = [first]
         lines += [[margin, (" " * hang, ""), *_line(text, *p, width - hang)] for p in parts[1:]]
-        if self.note is not None:
-            lines.append([margin, *_line(self.note, 0, self.note.plain, width)])
+        if note is not None:
+            lines.append([margin, *_line(note, 0, note.plain, width)])
         return lines
 
     def leads_to(self, span: Span) -> bool:

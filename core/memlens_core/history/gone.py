@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from memlens_core.history.former import Former
@@ -11,6 +11,7 @@ from memlens_core.history.lines import key
 from memlens_core.history.present import Present, line_terms
 from memlens_core.history.timeline import Past
 from memlens_core.index import Index
+from memlens_core.pacing import breathe
 
 _MOST = 20
 _CONSIDERED = 100
@@ -28,15 +29,13 @@ class Gone:
         self._formers: list[Former] = []
         self._terms: dict[str, frozenset[str]] = {}
 
-    def matching(
-        self, past: Past, weights: Mapping[str, float], pause: Callable[[], None]
-    ) -> list[Former]:
+    def matching(self, past: Past, weights: Mapping[str, float]) -> list[Former]:
         """The best first, and the latest among equals."""
         if not weights or not past.revisions:
             return []
         if past is not self._past:
             self._present = Present(self._index)
-            self._formers, self._past = list(self._removed(past, pause)), past
+            self._formers, self._past = list(self._removed(past)), past
         wanted, enough = frozenset(weights), _ENOUGH * sum(weights.values())
         scores: dict[Former, float] = {}
         for former in self._formers:
@@ -45,12 +44,12 @@ class Gone:
             if held >= enough:
                 scores[former] = held / (1 + max(len(terms) - _PLAIN_LINE, 0) / _LONG_LINE)
         best = sorted(scores, key=lambda former: -scores[former])
-        return list(islice(self._worth_showing(best[:_CONSIDERED], pause), _MOST))
+        return list(islice(self._worth_showing(best[:_CONSIDERED]), _MOST))
 
-    def _removed(self, past: Past, pause: Callable[[], None]) -> Iterator[Former]:
+    def _removed(self, past: Past) -> Iterator[Former]:
         """Each line once, with the last change that removed it. An edit and its undo cancel."""
         for revision in past.revisions:
-            pause()
+            breathe()
             revision.news  # noqa: B018 - the slow part of `changes`, a little at a time
         known, standing = set(self._present.keys), past.standing_edits()
         for change in past.changes():
@@ -60,15 +59,15 @@ class Gone:
                 if (bare := key(line.text)) not in known:
                     known.add(bare)
                     if line.text not in self._terms:
-                        pause()
+                        breathe()
                         self._terms[line.text] = line_terms(line.text)
                     yield Former(line, change)
 
-    def _worth_showing(self, best: list[Former], pause: Callable[[], None]) -> Iterator[Former]:
+    def _worth_showing(self, best: list[Former]) -> Iterator[Former]:
         """Not a heading, a line whose words all stand in another, or one that the user fixed."""
         shown: list[frozenset[str]] = []
         for former in best:
-            pause()
+            breathe()
             terms = self._terms[former.line.text]
             if any(terms <= other for other in shown) or self._present.rewords(former.line, 1):
                 continue

@@ -13,6 +13,7 @@ from typing import Any, Generic, TypeVar, get_type_hints
 from memlens_core.index.database import Database, code_version, is_damage
 from memlens_core.index.packing import UNREADABLE, pack, unpacker
 from memlens_core.index.rows import data_key, text_key
+from memlens_core.pacing import breathe
 
 T = TypeVar("T")
 File = tuple[str, str]
@@ -40,6 +41,7 @@ class Shelf(Generic[T]):
         """A result that holds any of memory's text must name its `file`, and is deleted with it."""
         result: T = self._held.get(key, _MISSING)
         if result is _MISSING:
+            breathe()
             try:
                 result = self._held[key] = self._unpack(self._unused.pop(key))
             except UNREADABLE:  # or absent

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from memlens_core.model import Document, Entity, Passage, Relation, Span
+from memlens_core.pacing import breathe
 from memlens_core.reading.ids import name_key
 from memlens_core.text import fold, plain, terms
 
@@ -116,6 +117,7 @@ def _insert_passages(db: sqlite3.Connection, document: Document, known_words: se
     title = folder.rpartition("/")[2] if document.format == "skill" else name.partition(".")[0]
     passages, indexed, words = [], [], set()
     for number, p in enumerate(document.passages, first):
+        breathe()
         place = (number, p.span.path, p.span.line, p.span.end_line)
         content = (p.kind, p.text, _join(p.context), _join(p.columns), p.subject, p.date)
         standing = (p.chunk_id, p.superseded, p.role)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, repeat, takewhile
 
+from memlens_core.pacing import breathe
 from memlens_core.reading import cues
 from memlens_core.reading.changes import CHANGES, ENDINGS, read_change
 from memlens_core.reading.claim import Claim, ReportedChange
@@ -44,6 +45,7 @@ _VERB_ATTRIBUTES = {
 
 
 def claims(line: Line) -> list[Claim]:
+    breathe()
     text = plain(_STRUCK.sub("", line.text[:LONGEST_LINE])).replace(" -- ", " — ")
     if line.kind == "row":
         found = cells(text) or [""]

@@ -81,15 +81,12 @@ class History(Group):
         return list(story(past, span.path, span.line, Anchor.of(span).seen or b"")), past.gaps
 
     @healing
-    def gone(self, query: str, pause: Callable[[], None]) -> list[Former]:
-        """The lines that a query would have found, best first.
-
-        The first call reads all of the past, and calls `pause` often, to let others go first.
-        """
+    def gone(self, query: str) -> list[Former]:
+        """The lines that a query would have found, best first. At first it reads all the past."""
         from memlens_core.retrieval.keyword import keywords_of, query_terms
 
         weights = keywords_of(self._parts.index).weights(query_terms(query))
-        return self._gone.matching(self._parts.timeline.past(), weights, pause)
+        return self._gone.matching(self._parts.timeline.past(), weights)
 
     @healing
     def dropped(self, finding: Finding) -> list[Former]:

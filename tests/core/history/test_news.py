@@ -27,7 +27,7 @@ def news(bench):
 
 
 def gone(bench, query):
-    return [former.line.text for former in bench.history.gone(query, lambda: None)]
+    return [former.line.text for former in bench.history.gone(query)]
 
 
 @pytest.mark.parametrize(
@@ -122,5 +122,5 @@ def test_a_wrapped_paragraph_comes_back_whole(look):
         "The boiler is serviced each autumn, before the first frost, by the firm\non the corner.\n"
     )
     bench = look(f"{text}\n{PORT}", PORT)
-    change = bench.history.putting_back(bench.history.gone("corner", lambda: None))
+    change = bench.history.putting_back(bench.history.gone("corner"))
     assert change.files[0].after.decode() == f"{text}\n{PORT}"

@@ -38,7 +38,7 @@ class Flags:
         return len({finding.id for _, finding in self._by_path.get(path, ())})
 
     def never_loads(self, span: Span) -> bool:
-        return any(file.cuts(span) for file in self.loaded)
+        return any(file.cuts(span) for file in self.loaded if file.cut)
 
     def sign(self, *spans: Span | None) -> Text | None:
         places = [span for span in spans if span]

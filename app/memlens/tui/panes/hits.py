@@ -1,13 +1,13 @@
 """Rows for hits, suspects, problems and files."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
 
 from rich.text import Text
 
 from memlens.tui.panes.flags import SIGNS, TONES, Flags
-from memlens.tui.row import Row
+from memlens.tui.row import Later, Row
 from memlens.tui.text import matched, styled
 from memlens.words import say, word
 from memlens_core.values import (
@@ -107,32 +107,37 @@ class HitRows:
         if len(suspect.folded) > 1:
             notes = [self._row(hit, (), Text()) for hit in suspect.folded]
             return Row(styled((f"{sign} {word(suspect.reason)}", tone)), children=notes, shy=True)
-        row = self._row(suspect.hit, (), styled((f"{sign} ", tone)))
-        if suspect.reason.code == "locate.related" or row.note is None:
-            return row
-        return replace(
-            row, note=styled("  ", (word(suspect.reason), tone), (" ·", "dim"), row.note[1:])
+        why = None if suspect.reason.code == "locate.related" else (word(suspect.reason), tone)
+        return self._row(suspect.hit, (), styled((f"{sign} ", tone)), why)
+
+    def _row(
+        self, hit: Hit, terms: Collection[str], lead: Text, why: tuple[str, str] | None = None
+    ) -> Row:
+        before = (why, (" · ", "dim")) if why else ()
+        return Row(
+            lambda: styled(lead, matched(plain(hit.passage.text), terms)),
+            hit.span,
+            note=lambda: styled(" " * lead.cell_len, *before, (self._note(hit), "dim")),
+            tail=lambda: self._tail(hit),
+            children=self._places(hit) if hit.copies else (),
+            hang=lead.cell_len,
         )
 
-    def _row(self, hit: Hit, terms: Collection[str], lead: Text) -> Row:
-        flags = self.flags
+    def _note(self, hit: Hit) -> str:
         scores = (f"{say(f'why.stage_{name}')} {score(n)}" for name, n in hit.channels.items())
-        parts = (
-            short(hit.span),
-            about(hit.passage, self.dates.get(hit.span)),
-            *flags.words(hit.span),
-        )
-        note = " · ".join((*parts, *(scores if self.scored else ())))
+        parts = short(hit.span), about(hit.passage, self.dates.get(hit.span))
+        return " · ".join((*parts, *self.flags.words(hit.span), *(scores if self.scored else ())))
+
+    def _tail(self, hit: Hit) -> Text | None:
         count = styled((f"×{len(hit.copies) + 1}", "accent")) if hit.copies else None
-        tail = [part for part in (count, flags.sign(hit.span, *hit.copies)) if part]
-        places = (hit.span, *hit.copies[:_MOST_COPIES]) if hit.copies else ()
-        return Row(
-            styled(lead, matched(plain(hit.passage.text), terms)),
-            hit.span,
-            note=styled(" " * lead.cell_len, (note, "dim")),
-            tail=Text(" ").join(tail) if tail else None,
-            children=[Row(styled(short(span)), span, tail=flags.sign(span)) for span in places],
-            hang=lead.cell_len,
+        parts = [part for part in (count, self.flags.sign(hit.span, *hit.copies)) if part]
+        return Text(" ").join(parts) if parts else None
+
+    def _places(self, hit: Hit) -> Later:
+        places = hit.span, *hit.copies[:_MOST_COPIES]
+        return Later(
+            lambda: [Row(short(span), span, tail=self.flags.sign(span)) for span in places],
+            lambda span: any(map(span.overlaps, places)),
         )
 
 

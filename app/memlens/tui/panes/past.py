@@ -50,7 +50,7 @@ def _kind(old: object, new: object) -> str:
 
 
 def _indented(row: Row) -> Row:
-    return replace(row, text=styled("  ", row.text), hang=row.hang + 2)
+    return replace(row, text=styled("  ", row.wording), hang=row.hang + 2)
 
 
 def gone_rows(formers: Sequence[Former], terms: Collection[str]) -> list[Row]:

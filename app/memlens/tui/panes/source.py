@@ -1,5 +1,7 @@
 """A file's own lines, numbered."""
 
+from functools import partial
+
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice
 from memlens.tui.row import Row
@@ -25,7 +27,7 @@ def source_rows(anchor: Anchor, start: int, stop: int, flags: Flags, digits: int
         Row(
             f"{span.line:>{digits}} {text[:1500].expandtabs(4)}",
             span,
-            tail=flags.sign(span),
+            tail=partial(flags.sign, span),
             hang=digits + 1,
             gutter=digits,
         )

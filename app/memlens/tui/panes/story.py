@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rich.text import Text
+
 from memlens.tui.panes.flags import Flags
 from memlens.tui.row import Row
 from memlens.tui.text import styled
@@ -40,7 +42,9 @@ def _group(label: str, rows: list[Row], *, opened: bool) -> Row:
 
 
 def _line(passage: Passage, lead: str, flags: Flags) -> Row:
-    text = styled((f"{lead} ", "dim"), " ".join(plain(passage.text[:300]).split()))
+    def text() -> Text:
+        return styled((f"{lead} ", "dim"), " ".join(plain(passage.text[:300]).split()))
+
     return Row(text, passage.span, tail=flags.sign(passage.span), hang=2)
 
 

@@ -51,6 +51,7 @@ class QueryBox(LineBox):
 
 
 class MainScreen(Page):
+    BLANK = True  # as for the board
     AUTO_FOCUS = "#query"
     BINDINGS: ClassVar[list[BindingType]] = [
         *bindings("search", "turns", "locate", "audit", "triage", "news", "put_back"),

@@ -134,7 +134,7 @@ class Sorting(Modal[Sorted | None]):
         return [
             Row(title, wrap=True, hang=4, value=ruling),
             *(
-                Row(styled("    ", line.text), wrap=line.wrap, hang=6, part_of=ruling)
+                Row(styled("    ", line.wording), wrap=line.wrap, hang=6, part_of=ruling)
                 for line in lines
             ),
         ]
