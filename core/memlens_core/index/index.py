@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -44,6 +44,7 @@ class SyncReport:
     changed: int
 
 
+@lru_cache(maxsize=8)  # a save reads a file's two versions for several ends
 def parse(path: str, data: bytes) -> Document:
     # Imported late: a search of an unchanged workspace parses nothing.
     from memlens_core.reading.graph import infer

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from memlens_core.index import Index
+from memlens_core.index.index import parse
 from memlens_core.model import Finding, MemlensError, fault
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.entries import with_separators
 from memlens_core.repair.splice import Edit, splice
 from memlens_core.sources.decoding import to_utf8
-from memlens_core.sources.document import read_document
 from memlens_core.sources.front_matter import front_matter_length
 from memlens_core.text import split_lines
 
@@ -50,7 +50,7 @@ def indexed_bytes(index: Index, path: str) -> bytes:
 
 
 def _new_faults(file: FileChange) -> list[Finding]:
-    old, new = (read_document(file.path, data or b"") for data in (file.before, file.after))
+    old, new = (parse(file.path, data or b"") for data in (file.before, file.after))
     fresh = Counter(found.id for found in new.faults) - Counter(found.id for found in old.faults)
     raised = [found for found in new.faults if found.id in fresh]
     if any(not line.isascii() for hunk in file.hunks() for line in hunk.new):

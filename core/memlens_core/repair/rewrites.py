@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from rapidfuzz import fuzz
 
@@ -52,7 +51,6 @@ def _paired(old: list[Passage], new: list[Passage]) -> Iterator[Rewrite]:
     yield from ((None, b) for b in new)
 
 
-@lru_cache(maxsize=8)
 def _statements(path: str, data: bytes) -> list[Passage]:
     """A field such as `pref: like` stands for the sentence that it means."""
     document = parse(path, data)

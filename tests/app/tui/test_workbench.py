@@ -380,9 +380,11 @@ async def test_keeping_one_side_warns_of_what_else_the_other_line_says(write):
 
 async def test_typing_goes_on_during_a_slow_search_and_the_last_query_wins(write, monkeypatch):
     async with using(write({"a.md": "- boiler\n- kettle\n"})) as user:
-        release, asked, search = threading.Event(), [], user.app.bench.search
+        release, asked, search = threading.Event(), [], user.app.bench.recall.search
         monkeypatch.setattr(
-            user.app.bench, "search", lambda q: asked.append(q) or (release.wait() and search(q))
+            user.app.bench.recall,
+            "search",
+            lambda q, *rest: asked.append(q) or (release.wait() and search(q, *rest)),
         )
         await user.pilot.press(*"boiler", *["backspace"] * 6, *"kettle")
         assert "❯ kettle" in user.sees
