@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from textual.events import Key
 
 from memlens.recording.director import settled
-from memlens.recording.frames import screen_text
+from memlens.recording.frames import text_in
 from memlens.tui.app import WorkbenchApp
 from memlens.tui.row_list import RowList
 from memlens_core import Workbench
@@ -76,7 +76,7 @@ class User:
 
     @property
     def sees(self):
-        return screen_text(self.app)
+        return "\n".join(text_in(self.app, self.app.screen.region))
 
     @property
     def on(self):
