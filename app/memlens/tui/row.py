@@ -61,7 +61,7 @@ class Row:
         tail = self.tail() if callable(self.tail) else self.tail
         indent = cell_len(lead)
         width = max(width - indent, 8)
-        room = max(width - tail.cell_len - 1, width // 2) if tail else width
+        room = max(width - max(tail.cell_len, 1) - 1, width // 2) if tail else width
         if isinstance(text, str):
             text = styled((text[: self.gutter], "dim"), text[self.gutter :])
         hang, parts = min(self.hang, room // 2), [(0, text.plain)]
