@@ -27,10 +27,11 @@ class _Video(NamedTuple):
     options: tuple[str, ...]
 
 
-_PALETTE = "split[a][b];[a]palettegen=64[p];[b][p]paletteuse=dither=none"
+_PALETTE = "split[a][b];[a]palettegen=96[p];[b][p]paletteuse=dither=none"
+_QUICK_MP4 = "-preset", "superfast", "-movflags", "+faststart"
 _VIDEOS = {
     "demo.gif": _Video(1, 2, ("-vf", _PALETTE, "-fps_mode", "vfr")),
-    "demo.mp4": _Video(2, 8, ("-vf", "fps=25,format=yuv420p", "-movflags", "+faststart")),
+    "demo.mp4": _Video(2, 8, ("-vf", "format=yuv420p,fps=25", *_QUICK_MP4)),
 }
 
 

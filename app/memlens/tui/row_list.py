@@ -203,7 +203,8 @@ class RowList(ScrollView, can_focus=True):
         """Textual works out the border afresh for each line, which takes longer than the text."""
         self._room, outer = self.size, self.outer_size
         cramped = not self._room.height or self._room.width < _NARROWEST
-        if crop != outer.region or self.styles.gutter != _BORDER or cramped:
+        usual = self.styles.gutter == _BORDER and self.styles.opacity == 1
+        if crop != outer.region or cramped or not usual:
             return super().render_lines(crop)
         if self._border[0] != (key := (self._titles, outer)):
             top, side = super().render_lines(Region(0, 0, outer.width, 2))

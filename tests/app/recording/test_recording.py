@@ -72,6 +72,7 @@ def test_a_zoom_enlarges_its_pane_for_that_step_alone(no_video, record, tmp_path
     assert record("[{select: 'MEMORY.md:7'}, {zoom: source}, {pause: 1}]").code == 0
     before, zoomed, after = (file.read_text() for file in sorted(tmp_path.glob("out/step*")))
     assert float(re.search(r"scale\(([\d.]+)", zoomed)[1]) > 1.5
+    assert zoomed.count('"#e0e0e0"') < before.count('"#e0e0e0"') / 2  # the others are dimmed
     assert before == after
 
 
