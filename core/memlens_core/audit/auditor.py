@@ -136,11 +136,7 @@ class Auditor:
 
     def review(self, found: list[Finding]) -> list[Finding]:
         """The checks' findings, with the models' joined to them. Sends nothing."""
-        try:
-            rows = self._store.audit_findings.rows()
-        except MemlensError:  # the runner reports a store that cannot be read
-            return found
-        return Verdicts(self._memory(), rows).review(found) if rows else found
+        return self._verdicts(self._memory()).review(found)
 
     @staticmethod
     def found(finding: Finding) -> bool:

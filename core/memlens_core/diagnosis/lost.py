@@ -56,10 +56,11 @@ class _Lost:
         unreported = set(self._index.paths())
         for change in past.changes(_holds_beliefs):
             gone: defaultdict[str, list[Line]] = defaultdict(list)
-            for line in change.removed:
-                if (line.path, key(line.text)) not in claimed:
+            removed = [(line.path, key(line.text)) for line in change.removed]
+            for line, place in zip(change.removed, removed, strict=True):
+                if place not in claimed:
                     gone[line.path].append(line)
-            claimed.update((line.path, key(line.text)) for line in change.removed)
+            claimed.update(removed)
             lost = [
                 self._lost(change, lines, present)
                 for path, lines in gone.items()

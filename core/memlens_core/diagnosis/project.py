@@ -51,7 +51,7 @@ class Project:
 
     def is_meant(self, spans: Iterable[Span]) -> bool:
         """False if a line that names it, or a title of its file, tells of another project."""
-        for span in spans:
+        for span in spans if self.is_subject else ():
             if document := self._index.document(span.path):
                 told = (
                     p.text

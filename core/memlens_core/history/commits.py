@@ -57,7 +57,8 @@ class _Commit(NamedTuple):
 
 def folders(index: Index) -> Iterator[Folder]:
     """Each root that is in a repository, and each repository within a root, such as `memory/`."""
-    parents = {str(up) for path in index.paths() for up in PurePosixPath(path).parents[:-1]}
+    samples = {path.rpartition("/")[0]: path for path in index.paths()}.values()
+    parents = {str(up) for path in samples for up in PurePosixPath(path).parents[:-1]}
     for root in index.workspace.roots():
         prefix = f"@{root.name}/" if root.name else ""
         if head := git.head(root.path):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -54,6 +54,7 @@ class _Event(NamedTuple):
 def merged(revisions: Sequence[Revision]) -> list[PastChange]:
     """Newest first. A change may be left with no lines."""
     told = dict(_told_twice(revisions))
+    repeating = {event.revision for event in told}
     # Within a second, only the order in which memlens saw the changes can tell them apart.
     seen_as = {
         first.revision: again.revision.order
@@ -71,6 +72,8 @@ def merged(revisions: Sequence[Revision]) -> list[PastChange]:
         )
 
     def left(revision: Revision, lines: Iterable[Line], comes: bool) -> tuple[Line, ...]:
+        if revision not in repeating:
+            return tuple(lines)
         return tuple(line for line in lines if (revision, line, comes) not in told)
 
     return [
@@ -90,17 +93,16 @@ def _moves(revision: Revision) -> list[tuple[Line, Line]]:
 
 def _told_twice(revisions: Sequence[Revision]) -> Iterator[tuple[_Event, _Event]]:
     """Each event that repeats another, with that other."""
-    if len({_witness(revision) for revision in revisions}) < 2:
-        return
+    witnessed = {(file.path, _witness(r)) for r in revisions for file in r.files}
+    shared = {path for path, count in Counter(path for path, _ in witnessed).items() if count > 1}
     stories: defaultdict[tuple[str, str], list[_Event]] = defaultdict(list)
     for revision in sorted(revisions, key=lambda r: (_TRUST.index(r.source), -r.time, r.order)):
-        moves = _moves(revision)
-        for line in (*revision.news.removed, *(was for was, _ in moves)):
-            stories[line.path, key(line.text)].append(_Event(revision, line, False))
-        for line in (*revision.news.added, *(now for _, now in moves)):
-            stories[line.path, key(line.text)].append(_Event(revision, line, True))
+        for comes, lines in enumerate((revision.news.removed, revision.news.added)):
+            for line in (*lines, *(move[comes] for move in _moves(revision))):
+                if line.path in shared:
+                    stories[line.path, key(line.text)].append(_Event(revision, line, bool(comes)))
     for events in stories.values():
-        if len(events) > 1:
+        if len(events) > 1 and len({_witness(event.revision) for event in events}) > 1:
             yield from _repeats(events)
 
 

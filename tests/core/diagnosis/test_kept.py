@@ -57,6 +57,7 @@ def stored(bench):
 def test_a_kept_run_equals_a_fresh_one_after_any_edit(write, tmp_path):
     chance, kinds = random.Random(7), set()
     files = {path: [*chance.sample(CLAIMS, 4), *chance.sample(FAULTS, 3)] for path in PATHS}
+    files["TOOLS.md"] = FAULTS
     files["memory/pantry.md"] = [f"- Shelf {n} holds jar {n * 37}" for n in range(8)]
     root = write(dict.fromkeys(PATHS, ""))
     running = opened(root)
