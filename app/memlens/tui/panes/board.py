@@ -126,16 +126,21 @@ class Board(Vertical):
         """The other panes and the selection stay as they are, until the whole answer comes."""
         pane, shown = self.pane("keyword"), self.answer
         if shown and (self._ahead or shown.question != found.question):
+            self._chosen &= self._is_ahead(found)
             self._ahead = found.pack, self.flags
             self._fill("keyword", *self._keyword(found), found.anchoring)
         pane.call_after_refresh(found.drawn.set)
+
+    def _is_ahead(self, answer: Answered | Found) -> bool:
+        """Whether the keyword pane already lists hits for its query."""
+        return self._ahead is not None and self._ahead[0].query == answer.pack.query
 
     def show(self, answer: Answered | None = None) -> None:
         """A new answer, or the same one under new findings."""
         previous, answer, ahead = self.answer, answer or self.answer, self._ahead
         if answer is None or (ahead and answer is previous):  # the new one will have the findings
             return
-        self._ahead = None
+        listed, self._ahead = self._is_ahead(answer), None
         self.answer, self.flags.loaded = answer, answer.prompt.loaded
         same = previous is not None and previous.question == answer.question
         locating = answer.question.locating and bool(answer.question.text)
@@ -145,7 +150,7 @@ class Board(Vertical):
         drawn = ahead is not None and ahead[0] is answer.pack and ahead[1] is self.flags
         for name, contents in self._contents(answer, drawn).items():
             self._fill(name, *contents, answer.anchoring, keep_place=same)
-        self._chosen &= same
+        self._chosen &= same or listed
         if self._chosen:
             self._follow()
         elif not (same and self.checked and self.selection and _only_adds(previous, answer)):
