@@ -212,11 +212,12 @@ class Engine:
             return found
 
         pack = bench.recall.search(question.text, send if question.searches else None)
-        if question.searches:
-            send(pack).drawn.wait(_HEAD_START)
-            if question != self.question:
-                return  # the user has typed on
+        found = send(pack) if question.searches else None
         answer = answer_to(question, pack, bench, anchoring)
+        if found:
+            found.drawn.wait(_HEAD_START)
+            if question != self.question:
+                return  # the user has typed on, and the next hits come first
         if bench.files.version != version:
             self.answer.request()  # its lines were not all counted in the same text
             return
