@@ -34,7 +34,7 @@ class Card(Screen[None]):
 @contextmanager
 def spotlight(screen: Screen[object], wanted: str) -> Iterator[Region]:
     """Dims all panes but the one of that name or with those words. Gives the cells to enlarge."""
-    panes = [pane for pane in screen.query("RowList, Static") if pane.region]
+    panes = [pane for pane in screen.query("RowList, Static").exclude(".caption") if pane.region]
     panes.sort(key=lambda pane: not pane.has_focus)
     chosen = next((pane for pane in panes if _answers_to(pane, wanted)), None)
     if chosen is None:
@@ -60,7 +60,7 @@ def _close_up(pane: Widget, wanted: str) -> Region:
     below = next((n for n, row in enumerate(reversed(rows)) if row), 0)
     width = max(map(cell_len, rows), default=0)
     if len(rows) == 1 and fold(rows[0]).startswith(fold(wanted)):  # a banner
-        width = cell_len(wanted)
+        width = cell_len(wanted) - pane.gutter.right
     right = pane.size.width - width
     used = pane.region.shrink((0, right if right > width else 0, below, 0))
     height = min(used.height, max(used.width * screen.height // screen.width, screen.height // 2))
