@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.conflicts.findings import gather
 from memlens_core.diagnosis.conflicts.pairs import Pairs
-from memlens_core.diagnosis.conflicts.shortlist import Entries, entries, shortlist
+from memlens_core.diagnosis.conflicts.shortlist import Entries, entries, shortlisted
 from memlens_core.history.ages import Age, Ages
 from memlens_core.model import Finding, Passage, Role, Span
 from memlens_core.reading.lines import Line
@@ -27,7 +27,7 @@ class Conflicts:
         with self._working:
             self._ages.refresh()
             if (files := self._index.each(entries)) is not self._files:
-                self._pairs.update(shortlist(files))
+                self._pairs.update(shortlisted(files))
                 self._files = files
             return gather(self._pairs, self._places, self._precedes)
 

@@ -46,7 +46,7 @@ def _lasting() -> frozenset[str]:
 
 
 def entries(document: Document) -> Entries:
-    """In order of age, which leaves `shortlist` little to sort."""
+    """In order of age, which leaves `shortlisted` little to sort."""
     lines = sorted(lines_of(document).items(), key=lambda item: (item[0].date or "", item[0]))
     return {line: _entry(line, places) for line, places in lines}
 
@@ -57,7 +57,7 @@ def _entry(line: Line, places: list[Span]) -> Entry:
     return Entry(places, terms, not _news().isdisjoint(found), not _lasting().isdisjoint(found))
 
 
-def shortlist(files: Mapping[str, Entries]) -> set[Line]:
+def shortlisted(files: Mapping[str, Entries]) -> set[Line]:
     """Every standing line, and of the logs: the latest lines, those on tastes and birthdays, and
     for each term of a standing line its latest mentions, and its latest with a word of change."""
     chosen, terms, logs = set[Line](), set[str](), []
