@@ -40,11 +40,9 @@ def recurring(found: Iterable[Sighting]) -> dict[str, Entity]:
 
 
 def _meant(found: Sequence[Sighting]) -> str:
-    """The one other name that this one stands for. A first name must mostly be seen beside it."""
-    meant = [s.means for s in found if s.means]
-    if len(set(meant)) != 1 or (meant[0].startswith(found[0].key) and len(meant) < len(found) / 3):
-        return ""
-    return meant[0]
+    """The one name that this one stands for, if some file has the two together."""
+    meant = {s.means for s in found if s.means}
+    return meant.pop() if len(meant) == 1 and any(s.means and s.seen for s in found) else ""
 
 
 def _is_real(found: Sequence[Sighting]) -> bool:
@@ -61,6 +59,8 @@ def _is_real(found: Sequence[Sighting]) -> bool:
         case "coined" if len(name) > 3:
             least = 1 if len(found) > 2 else 2 if len(found) > 1 else 3
             return marked >= max(least, seen / 10) and (marked if name.istitle() else seen) > unlike
+        case "rare":
+            return marked >= max(2 if files > 1 else 3, seen / 4, 2 * unlike)
         case "coined" | "joined":
             return marked > unlike and marked > 1 and len(found) > (0 if kind else 1) and seen > 3
     if " " in name:

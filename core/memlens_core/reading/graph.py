@@ -46,8 +46,10 @@ _TARGET_TYPES = {
 _NOT_THINGS = {"status", "time", "date", "path", "url", "email", "phone", "version", "theme"}
 _THIRD_PERSON = r" (?:\w+s|doesn.t|can\S*|never)\b"
 _LIKENING = re.compile(r"(?<!not )(?<!n't )(?<!\bi )(?<!\bwe )\blike\b")
-_NO_OBJECT = re.compile(r"\b(?:like|love|prefer|hate)s? (?:to\b|\w+ed$)|[爱怕]不?是")
-"""`likes to paint`, `likes organized, tidy work`, `愛是耐心`."""
+_NO_OBJECT = re.compile(
+    r"\b(?:like|love|prefer|hate)s? (?:to\b|\w+, (?!and |or )\w+ (?!and |or )\w)|[爱怕]不?是"
+)
+"""`likes to paint`, `likes short, plain replies`, `愛是耐心`."""
 _OWN_NAMES = {"name", "nickname"}
 _STACK = re.compile(r"(?i)stack|\btech|(?:front|back).?end|framework|技[术術]|框架|[前后後]端")
 
@@ -97,6 +99,8 @@ class _Inference:
             if topic == text and passage.kind == "heading" and self._heads_person(passage):
                 self._entity(topic, "person", span)
             return topic or subject
+        for source, kind, target in ties(passage, self.own):
+            self._edge(source, kind, target, span)
         if passage.kind == "row":
             return self._row(passage, text, subject)
         key, value = split_key(text)
@@ -105,8 +109,6 @@ class _Inference:
             subject = label
         if passage.superseded or passage.text.startswith("[ ]"):
             return subject
-        for source, kind, target in ties(passage, self.own):
-            self._edge(source, kind, target, span)
         named = self._statements(value, subject or label, span)
         if key and not named:
             self._field(subject, key, value, span)
@@ -152,7 +154,7 @@ class _Inference:
                     objects = objects if who or not said.subject else []
             named = named or who
             likens = said.verb == "likes" and _LIKENING.search(folded, start, end)
-            if likens or said.verb in _LOOSE_VERBS or _NO_OBJECT.search(folded, start, end):
+            if likens or said.verb in _LOOSE_VERBS or _NO_OBJECT.search(folded, start):
                 continue
             if has_cjk(who):
                 acts = said.verb in ("eats", "allergic_to") and len(who) < 4

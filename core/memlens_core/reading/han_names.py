@@ -20,6 +20,7 @@ class _Patterns(NamedTuple):
     known: re.Pattern[str]
     listed_firm: re.Pattern[str]
     quoted: re.Pattern[str]
+    relative: re.Pattern[str]
     speaker: re.Pattern[str]
     opening: re.Pattern[str]
     closing: re.Pattern[str]
@@ -36,6 +37,8 @@ def _patterns() -> _Patterns:
     nouns = _either(noun for noun, kind in kinds.items() if kind != "person")
     deeds = _either(listed("people", "deed"))
     firsts = _either(listed("people", "before") | listed("people", "surname"))
+    people = _either(listed("entity_types", "person") | listed("people", "kin"))
+    quoted = f'[「『“"]([{_HAN}]{{2,8}})[」』”"]'
     inner = f"(?:(?![{edges}])[{_HAN}])"
     opens = f"(?<![^\\W_a-z{edges}])"
     closes = f"(?![^\\W\\d_a-z{edges}])"
@@ -43,9 +46,10 @@ def _patterns() -> _Patterns:
         f"{opens}({inner}{{2,4}}?({_either(word_map('name_endings'))})){closes}",
         f"({_either(well_known())})(?!时间)",
         f"{opens}({inner}{{3,5}})(?={_TICKER})",
-        f'《([^《》]{{2,16}})》|[「“"]([{_HAN}]{{2,8}})[」”"](?={nouns})',
+        f"《([^《》]{{2,16}})》|{quoted}(?={nouns})|(?:{nouns}|名叫|名为)[: ]*{quoted}",
+        f"(?:{people})(?:叫|: ?)((?:{firsts}){inner}{{1,2}})(?![{_HAN}])",
         f"{opens}((?:{firsts}){inner}{{1,2}}?)(?={deeds})",
-        f"(?:^|[\\W\\d_a-z{edges}]|{_either(listed('entity_types', 'person'))})$",
+        f"(?:^|[\\W\\d_a-z{edges}]|{people})$",
         f"{deeds}|{closes}",
     )
     return _Patterns(*map(re.compile, patterns))
@@ -69,6 +73,8 @@ def _candidates(folded: str) -> Iterator[Spot]:
     for found in patterns.quoted.finditer(folded):
         group = found.lastindex or 1
         yield Spot(found[group], *found.span(group), "formed", True)
+    for found in patterns.relative.finditer(folded):
+        yield Spot(found[1], *found.span(1), "formed", True, "person")
     for found in patterns.ended.finditer(folded):
         body = found[1].removesuffix(found[2])
         generic = body in endings or any(map(is_common, (body, body[:2], body[-2:])))

@@ -19,9 +19,9 @@ _BLOCK = 1024
 _RARE = 20_000
 
 
-Shape = Literal["known", "formed", "coined", "joined", "plain"]
-"""From the surest down: well known; built as a person's or a place's name is; no common word;
-common words run together, as in code too; and what only its use can show to be a name."""
+Shape = Literal["known", "formed", "coined", "rare", "joined", "plain"]
+"""From the surest down: well known; built as a person's or a place's name is; in no dictionary; in
+it, but with no inflections; words run together, as in code too; and any other word."""
 
 
 class Spot(NamedTuple):

@@ -15,6 +15,7 @@ from memlens_core.text import fold, has_cjk, word_map
 
 _KEY = re.compile(r"\W*(\w[\w ]*?)\s*[:：]\s*")
 _BRACKETED = re.compile(r" ?[(（]([^()（）]{2,30})[)）]")
+_NICKNAME = re.compile(r" ?[(（](?:小名|[昵暱][称稱]|外[号號]|nickname)[:： ]*(\w{2,16})[)）]")
 _ALSO_CALLED = re.compile(r",? ?[(（，]?(?:aka|also known as|又[叫名称稱]|[简簡][称稱]) ?")
 
 
@@ -33,8 +34,6 @@ def sightings(document: Document) -> list[Sighting]:
             spots += [spot for spot in (alias, meant) if spot not in line.spots]
         for spot in spots:
             places[name_key(spot.name)].append((passage.span.line, spot))
-    people = [own[0][1].name for own in places.values() if own[0][1].type == "person"]
-    means |= _first_names(people)
     found = []
     for key, own in places.items():
         lines, uses = zip(*own, strict=True)
@@ -45,7 +44,7 @@ def sightings(document: Document) -> list[Sighting]:
         meant_key = known.key if known else means.get(key, key)
         other = meant_key if meant_key != key else None
         found.append(Sighting(document.path, lines[0], key, name, shape, *counts, kind, other))
-    return found
+    return _with_first_names(found)
 
 
 def _labelled(spot: Spot, line: Line, passage: Passage) -> Spot:
@@ -73,6 +72,8 @@ def _kind_named(title: str) -> str:
 def _aliases(line: Line) -> Iterator[tuple[Spot, Spot]]:
     """Each second name with its first: `小明 (Ming)`, `Ming（小明）`, `Kiln, aka Potter`."""
     for spot in line.spots:
+        if nickname := _NICKNAME.match(line.text, spot.end):
+            yield Spot(nickname[1], *nickname.span(1), "formed", True, spot.type), spot
         if not (aside := _BRACKETED.match(line.text, spot.end)):
             continue
         pair = spot.name, aside[1]
@@ -85,8 +86,13 @@ def _aliases(line: Line) -> Iterator[tuple[Spot, Spot]]:
             yield other, one
 
 
-def _first_names(people: list[str]) -> dict[str, str]:
-    """Where a file has only one Dana in full, `Dana` is she."""
-    full = [name.split() for name in people if " " in name]
-    firsts = Counter(words[0] for words in full)
-    return {name_key(w[0]): name_key("".join(w)) for w in full if firsts[w[0]] == 1}
+def _with_first_names(found: list[Sighting]) -> list[Sighting]:
+    """Each full name lays claim to its first, even in a file that never has that alone."""
+    alone = {s.key: s for s in found}
+    claims = []
+    for full in found:
+        if full.type == "person" and " " in full.name:
+            first = full.name.split()[0]
+            unseen = full._replace(key=name_key(first), name=first, seen=0, marked=0, unlike=0)
+            claims.append(alone.pop(unseen.key, unseen)._replace(means=full.key))
+    return [*alone.values(), *claims]

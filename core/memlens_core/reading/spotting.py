@@ -201,7 +201,7 @@ class _Run:
             follows = at > 0 and not is_ordinary(self.words[at - 1])
             return self._spot(at, 1, "coined", self.in_prose and not follows)
         if not is_ordinary(first) and len(words) == 1:
-            return self._spot(at, 1, "coined", amid)
+            return self._spot(at, 1, "rare", amid)
         if len(words) > 3 or not all(map(is_ordinary, words[1:])) or _is_deed(first):
             return None
         whole = len(words) == len(self.words) or len(words) > 1
@@ -233,6 +233,7 @@ def _shape_of_compound(word: str) -> Shape | None:
 @lru_cache(maxsize=50_000)
 def _is_filler(word: str) -> bool:
     """Whatever its capitals, it is no part of a name."""
-    if _NO_NAME.fullmatch(word) or is_common(word):
+    plural = word.endswith("s") and word[:-1].lower() in well_known()
+    if plural or _NO_NAME.fullmatch(word) or is_common(word):
         return True
     return word.isupper() and not any(is_coined(part) for part in re.findall("[A-Z]{3,}", word))

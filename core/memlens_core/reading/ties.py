@@ -11,6 +11,7 @@ from memlens_core.reading.names import titled
 from memlens_core.reading.proper import Spot, could_be_person, listed
 from memlens_core.reading.spotting import ENDS_LABEL, Line, spotted
 from memlens_core.reading.subjects import role_of
+from memlens_core.sources.markdown import cells
 from memlens_core.text import CJK, has_cjk, word_map
 
 _LONGEST_GAP = 40
@@ -19,6 +20,7 @@ _WORD = re.compile(f"[a-z]+|[{CJK}]+")
 _BREAK = re.compile(r"[.;!?。；！？|→¶(（]")
 _OPENS_CLAUSE = re.compile(r"(?:^\W*|[.;:,。；：，—]\s*)(?:[Tt]he )?$")
 _DOUBTS = {"unsure", "past", "brief", "future", "missed", "not"}
+_DESCRIBING_KEY = re.compile(r"^\W*(?:role|job|title|status|职位|职业|身份|状态) ?:")
 _APPOSED = re.compile(r" ?[(,:—–-] ?| is |是")
 _POSSESSED = re.compile(r"(?:'s | ?的)([a-z]+|..)(?![a-z'的])")
 _KIN = {"partner", "child", "parent", "sibling", "friend", "pet"}
@@ -42,13 +44,12 @@ _Tie = tuple[Spot | None, str, Spot]
 def ties(passage: Passage, owner: str) -> Iterator[tuple[str, str, str]]:
     """Subject, relation and object. `owner` is whom or what the file is about."""
     line = spotted(passage.text, False)
-    if not line.spots or passage.role == "quote":
+    if not line.spots or passage.role == "quote" or passage.superseded or line.text[:3] == "[ ]":
         return
     folded = aligned(line.text)
     under = partial(_subject_under, owner=owner, personal=bool(role_of(passage.span.path)))
-    for first, relation, second in chain(
-        _leading(line, folded, passage.context, under), _trailing(line, folded)
-    ):
+    found = chain(_leading(line, folded, passage.context, under), _trailing(line, folded))
+    for first, relation, second in _in_row(passage) if passage.columns else found:
         if first and not _is_doubted(folded):
             source, target = (second, first) if relation[0] == "<" else (first, second)
             if _fits(source, relation.lstrip("<"), target):
@@ -62,11 +63,12 @@ def _leading(
     subject, relation = None, ""
     for before, spot in pairwise((None, *line.spots)):
         assert spot
-        gap = _phrase(folded[before.end if before else 0 : spot.start])
+        between = folded[before.end if before else 0 : spot.start]
+        gap = _phrase(between)
         if relation and (gap == "" or gap in listed("ties", "and")):
             pass
         elif before:
-            relation = _relation(gap)
+            relation = "" if between.rstrip().endswith(",") else _relation(gap)
             opens = relation and _OPENS_CLAUSE.search(line.text, 0, before.start)
             subject = before if opens or relation == "<works_at" else None
         elif gap == "" and context and ENDS_LABEL.match(line.text, spot.end):
@@ -74,7 +76,7 @@ def _leading(
             yield under(context[:-1]) if relation else None, relation, spot
             relation = ""
         else:
-            relation = _relation(gap)
+            relation = _relation(gap) or _relation(_phrase(_DESCRIBING_KEY.sub("", between)))
             subject = under(context) if relation else None
         if relation:
             yield subject, relation, spot
@@ -87,6 +89,14 @@ def _trailing(line: Line, folded: str) -> Iterator[_Tie]:
             kin = _POSSESSED.match(folded, other.end)
             if kin and (relation := _relation(kin[1])) in _KIN:
                 yield other, relation, one
+
+
+def _in_row(row: Passage) -> Iterator[_Tie]:
+    """The first cell is the subject, and each column's title is a relation."""
+    first, *rest = (spotted(cell, False).spots for cell in cells(row.text))
+    for column, spots in zip(row.columns[1:], rest, strict=False):
+        if len(first) == 1 and spots and (relation := _relation(_phrase(aligned(column)))):
+            yield first[0], relation, spots[0]
 
 
 def _relation(phrase: str | None) -> str:
