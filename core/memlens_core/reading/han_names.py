@@ -6,10 +6,9 @@ from functools import cache
 from typing import NamedTuple
 
 from memlens_core.reading.lexer import aligned
-from memlens_core.reading.proper import Spot, chinese_person, is_common, listed, well_known
+from memlens_core.reading.proper import HAN, Spot, chinese_person, is_common, listed, well_known
 from memlens_core.text import has_cjk, word_list, word_map
 
-_HAN = "\u4e00-\u9fff"
 _TICKER = r" ?\((?:[036]\d{5}|0\d{4}|\d{4}\.(?:hk|tw))\b"
 
 
@@ -38,16 +37,15 @@ def _patterns() -> _Patterns:
     deeds = _either(listed("people", "deed"))
     firsts = _either(listed("people", "before") | listed("people", "surname"))
     people = _either(listed("entity_types", "person") | listed("people", "kin"))
-    quoted = f'[「『“"]([{_HAN}]{{2,8}})[」』”"]'
-    inner = f"(?:(?![{edges}])[{_HAN}])"
-    opens = f"(?<![^\\W_a-z{edges}])"
-    closes = f"(?![^\\W\\d_a-z{edges}])"
+    quoted = f'[「『“"]({HAN}{{2,8}})[」』”"]'
+    inner = f"{HAN[:-1]}{edges}]"
+    opens, closes = f"(?<!{inner})(?<!\\d)", f"(?!{inner})"
     patterns = (
         f"{opens}({inner}{{2,4}}?({_either(word_map('name_endings'))})){closes}",
         f"({_either(well_known())})(?!时间)",
         f"{opens}({inner}{{3,5}})(?={_TICKER})",
         f"《([^《》]{{2,16}})》|{quoted}(?={nouns})|(?:{nouns}|名叫|名为)[: ]*{quoted}",
-        f"(?:{people})(?:叫|: ?)((?:{firsts}){inner}{{1,2}})(?![{_HAN}])",
+        f"(?:{people})(?:叫|: ?)((?:{firsts}){inner}{{1,2}})(?!{HAN})",
         f"{opens}((?:{firsts}){inner}{{1,2}}?)(?={deeds})",
         f"(?:^|[\\W\\d_a-z{edges}]|{people})$",
         f"{deeds}|{closes}",

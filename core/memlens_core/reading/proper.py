@@ -11,6 +11,9 @@ from typing import Literal, NamedTuple
 from memlens_core.reading.ids import name_key
 from memlens_core.text import fold, has_cjk, stem, word_list, word_map
 
+HAN = r"[^\W\x00-\u10ff]"
+"""A character of an unspaced script. To list their ranges takes milliseconds in each pattern."""
+
 _PREFIX = re.compile("^(?:re|un|pre|sub|de|auto|multi|non)(?=[a-z]{4})")
 _DERIVED = re.compile("...(?:.ed|able|ility|ment|ator|tion|ing|ness|less|ism|i[sz]er?)s?$")
 _ENDINGS = ("s", "es", "d", "ed", "ly", "ing", "er")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from memlens_core.reading.han_names import chinese_spots
 from memlens_core.reading.proper import (
+    HAN,
     Shape,
     Spot,
     frequency,
@@ -17,7 +18,7 @@ from memlens_core.reading.proper import (
     listed,
     well_known,
 )
-from memlens_core.text import CJK, fold, has_cjk, word_list, word_map
+from memlens_core.text import fold, has_cjk, word_list, word_map
 
 ENDS_LABEL = re.compile(r"\s*(?:$|[:：(（|—–]|- )")
 _LONGEST_LINE = 2000
@@ -34,10 +35,10 @@ _HUMP = re.compile(r"[A-Z][a-z]+")
 _VERSIONED = re.compile(r"([A-Za-z]{3,})-?[A-Z]?\d.*")
 _WORD_BEFORE = re.compile(r"\b[a-z]+,? $")
 _WORD_AFTER = re.compile(r"['’]s\b| [a-z]")
-_AMID_CHINESE = re.compile(rf"[{CJK}][ ，、]?$")
-_GOES_ON_IN_CHINESE = re.compile(rf" ?[{CJK}]")
-_BEFORE = re.compile(rf"([A-Za-z-]+|[{CJK}]{{2,3}})[ 「“\"]?$")
-_AFTER = re.compile(rf"[ 」”\"]?([A-Za-z-]+|[{CJK}]{{1,3}})")
+_AMID_CHINESE = re.compile(rf"{HAN}[ ，、]?$")
+_GOES_ON_IN_CHINESE = re.compile(rf" ?{HAN}")
+_BEFORE = re.compile(rf"([A-Za-z-]+|{HAN}{{2,3}})[ 「“\"]?$")
+_AFTER = re.compile(rf"[ 」”\"]?([A-Za-z-]+|{HAN}{{1,3}})")
 _NO_NAME = re.compile(
     r"[A-Za-z]{1,2}[-\d.]*|.*\d{3}.*|[A-Z][a-z\d][A-Z]"  # P1, ERR-20260309, B2B
     r"|.*-[a-z]+|[A-Z]{2,}[a-z]\d?|[a-z][A-Z]+"  # Linux-based, PDFs, IPv6, eSIM

@@ -7,14 +7,14 @@ from memlens_core.model import Document, Passage, Span
 from memlens_core.reading.ids import name_key
 from memlens_core.reading.lexer import aligned, tokens
 from memlens_core.reading.names import name, titled, trimmed
-from memlens_core.reading.proper import is_common
+from memlens_core.reading.proper import HAN
 from memlens_core.reading.statements import split_key
-from memlens_core.text import CJK, fold, has_cjk, plain, word_list
+from memlens_core.text import fold, has_cjk, plain, word_list
 
 _ROLES = {"user": "user", "identity": "assistant", "soul": "assistant"}
 _GIVEN_NAME = re.compile(r"\w{1,16}(?:[ .'-]{1,2}\w{1,16}){0,2}")
 ASIDE = re.compile(r" ?[(（](?:[简簡][称稱])?(\w{2,16})[)）]")
-_SCRIPTS = re.compile(f"^[A-Za-z]{{3,}}|(?<=[{CJK}])[A-Za-z]{{3,}}|[{CJK}]+")
+_SCRIPTS = re.compile(f"^[A-Za-z]{{3,}}|(?<={HAN})[A-Za-z]{{3,}}|{HAN}+")
 _OR = re.compile(r" or |[,/，、或]")
 _PROFILE_LINES = 30
 _SEPARATORS = re.compile(r"[-_]+")
@@ -77,7 +77,8 @@ def aliases(document: Document, called: str) -> tuple[str, ...]:
 def _is_alias(text: str) -> bool:
     """Not a remark such as `別叫得太肉麻`, nor `user`."""
     short = not has_cjk(text) or (len(text) < 5 and word_list("name_edges").isdisjoint(fold(text)))
-    return len(text) > 1 and short and bool(_GIVEN_NAME.fullmatch(text)) and not is_common(text)
+    anyone = fold(text) in word_list("generic")
+    return len(text) > 1 and short and not anyone and bool(_GIVEN_NAME.fullmatch(text))
 
 
 def file_subject(document: Document) -> str:

@@ -8,15 +8,15 @@ from itertools import chain, pairwise
 from memlens_core.model import Passage
 from memlens_core.reading.lexer import aligned, tokens
 from memlens_core.reading.names import titled
-from memlens_core.reading.proper import Spot, could_be_person, listed
+from memlens_core.reading.proper import HAN, Spot, could_be_person, listed
 from memlens_core.reading.spotting import ENDS_LABEL, Line, spotted
 from memlens_core.reading.subjects import role_of
 from memlens_core.sources.markdown import cells
-from memlens_core.text import CJK, has_cjk, word_map
+from memlens_core.text import has_cjk, word_map
 
 _LONGEST_GAP = 40
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]|\bv?\d[\d.x]*")
-_WORD = re.compile(f"[a-z]+|[{CJK}]+")
+_WORD = re.compile(f"[a-z]+|{HAN}+")
 _BREAK = re.compile(r"[.;!?。；！？|→¶(（]")
 _OPENS_CLAUSE = re.compile(r"(?:^\W*|[.;:,。；：，—]\s*)(?:[Tt]he )?$")
 _DOUBTS = {"unsure", "past", "brief", "future", "missed", "not"}
