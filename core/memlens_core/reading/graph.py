@@ -13,7 +13,7 @@ from memlens_core.reading.declared import field_statements
 from memlens_core.reading.ids import inferred_id
 from memlens_core.reading.lexer import CONTENT, aligned, tokens, units, verb_signs
 from memlens_core.reading.names import core, name, titled
-from memlens_core.reading.proper import could_be_person, is_common
+from memlens_core.reading.proper import could_be_person, is_common, well_known
 from memlens_core.reading.spotting import spotted
 from memlens_core.reading.statements import (
     LONGEST_LINE,
@@ -26,7 +26,7 @@ from memlens_core.reading.statements import (
 )
 from memlens_core.reading.ties import ties
 from memlens_core.sources.markdown import cells
-from memlens_core.text import has_cjk, plain
+from memlens_core.text import fold, has_cjk, plain
 
 _LINK = re.compile(r"\[\[([^\[\]|#]{1,80})[^\[\]]{0,80}\]\]|\]\((?!\w+:)([^()\s#]{1,200}\.md)\b")
 _LIST = re.compile(r"\s\+\s|、|,\s|，")
@@ -236,7 +236,10 @@ def _is_proper(word: str, text: str) -> bool:
 
 
 def _is_whereabouts(kind: str, target: str) -> bool:
-    """Chinese has no capitals to tell a school's name from `四年級`, so its ending must."""
+    """Not `Location: Dropbox`, nor `學校：四年級`, where only an ending can show a name."""
+    known = well_known().get(fold(target))
+    if kind == "lives_in" and known:
+        return known.type == "place"
     if kind == "studies_at" and has_cjk(target):
         return any(spot.type == "place" for spot in spotted(target, False).spots)
     return " " not in target if has_cjk(target) else target[:1].isupper()

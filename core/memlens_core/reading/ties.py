@@ -23,6 +23,7 @@ _DOUBTS = {"unsure", "past", "brief", "future", "missed", "not"}
 _DESCRIBING_KEY = re.compile(r"^\W*(?:role|job|title|status|职位|职业|身份|状态) ?:")
 _APPOSED = re.compile(r" ?[(,:—–-] ?| is |是")
 _POSSESSED = re.compile(r"(?:'s | ?的)([a-z]+|..)(?![a-z'的])")
+_BARE_KIN = re.compile(r" ?[(:—–-] ?(\w+) ?(?:[),;]|$)")
 _KIN = {"partner", "child", "parent", "sibling", "friend", "pet"}
 _OF_PEOPLE = {"works_at", "works_on", "lives_in", *_KIN}
 _TARGETS = {
@@ -47,8 +48,10 @@ def ties(passage: Passage, owner: str) -> Iterator[tuple[str, str, str]]:
     if not line.spots or passage.role == "quote" or passage.superseded or line.text[:3] == "[ ]":
         return
     folded = aligned(line.text)
-    under = partial(_subject_under, owner=owner, personal=bool(role_of(passage.span.path)))
-    found = chain(_leading(line, folded, passage.context, under), _trailing(line, folded))
+    personal = bool(role_of(passage.span.path))
+    under = partial(_subject_under, owner=owner, personal=personal)
+    own = under(passage.context) if personal else None
+    found = chain(_leading(line, folded, passage.context, under), _trailing(line, folded, own))
     for first, relation, second in _in_row(passage) if passage.columns else found:
         if first and not _is_doubted(folded):
             source, target = (second, first) if relation[0] == "<" else (first, second)
@@ -82,8 +85,11 @@ def _leading(
             yield subject, relation, spot
 
 
-def _trailing(line: Line, folded: str) -> Iterator[_Tie]:
-    """`Odile (Ben's sister)`."""
+def _trailing(line: Line, folded: str, owner: Spot | None) -> Iterator[_Tie]:
+    """`Odile (Ben's sister)`, and in the owner's profile `Odile (sister)`."""
+    for spot in line.spots if owner and len(line.spots) == 1 else ():
+        if (kin := _BARE_KIN.match(folded, spot.end)) and _relation(kin[1]) in _KIN:
+            yield owner, _relation(kin[1]), spot
     for one, other in pairwise(line.spots):
         if _APPOSED.fullmatch(folded, one.end, other.start):
             kin = _POSSESSED.match(folded, other.end)

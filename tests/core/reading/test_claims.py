@@ -94,6 +94,9 @@ def test_identical_lines_are_one_fact_only_about_one_subject():
         ("The script for Quillo runs on Hetzner.", set()),
         ("Rang Odile (Ben's sister's friend).", set()),
         ("Priya likes to paint.", set()),
+        ("Priya likes short, plain replies.", set()),
+        ("# Quillo\n- Location: Dropbox", set()),
+        ("| App | Host |\n|---|---|\n| Quillo | Hetzner |", {("Quillo", "runs_on", "Hetzner")}),
         ("# Jonas\n- Calm, like a lighthouse", set()),
         ("小明喜歡牛肉嗎？", set()),
         ("If Priya likes olives, order some.", set()),
@@ -104,6 +107,12 @@ def test_identical_lines_are_one_fact_only_about_one_subject():
 )
 def test_statements_become_relations(text, expected):
     assert edges(text) == {(inferred_id(a), kind, inferred_id(b)) for a, kind, b in expected}
+
+
+def test_kin_in_a_profile_are_the_owners():
+    found = edges("- Name: Ben\n## Family\n- Odile (sister)\n- 女兒：陳美玲", "USER.md")
+    kin = {("sibling", "Odile"), ("child", "陳美玲")}
+    assert found == {(inferred_id("Ben"), kind, inferred_id(name)) for kind, name in kin}
 
 
 def test_what_is_inferred_says_so_and_leads_to_its_line():
