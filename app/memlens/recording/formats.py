@@ -21,17 +21,19 @@ _GLIDE_SECONDS = 0.32
 
 
 class _Video(NamedTuple):
-    scale: int
+    scale: float
     glide: int
     """The pictures that a zoom takes. A GIF stores each of them whole."""
     options: tuple[str, ...]
 
 
 _PALETTE = "split[a][b];[a]palettegen=96[p];[b][p]paletteuse=dither=none"
-_QUICK_MP4 = "-preset", "superfast", "-movflags", "+faststart"
+_PLAYABLE = "pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p,fps=25"
 _VIDEOS = {
     "demo.gif": _Video(1, 2, ("-vf", _PALETTE, "-fps_mode", "vfr")),
-    "demo.mp4": _Video(2, 8, ("-vf", "format=yuv420p,fps=25", *_QUICK_MP4)),
+    "demo.mp4": _Video(
+        1.5, 6, ("-vf", _PLAYABLE, "-preset", "superfast", "-movflags", "+faststart")
+    ),
 }
 
 

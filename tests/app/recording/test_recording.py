@@ -22,7 +22,7 @@ def no_video(monkeypatch):
 @pytest.fixture
 def record(cli, tmp_path):
     def record(steps, *args):
-        (tmp_path / "script.yaml").write_text(f"size: [100, 30]\nsteps: {steps}")
+        (tmp_path / "script.yaml").write_text(f"size: [101, 30]\nsteps: {steps}")
         return cli(
             "demo", "--record", tmp_path / "out", "--script", tmp_path / "script.yaml", *args
         )
