@@ -18,9 +18,8 @@ Line = list[tuple[str, str]]
 _MOST_WRAPPED = 1500
 
 
-@dataclass(
-    slots=True
-)  # frozen, it takes four times as long to make, and a keystroke makes hundreds
+# Not frozen: that takes four times as long to make, and a keystroke makes hundreds.
+@dataclass(slots=True)
 class Row:
     """Styles in its text are tones, such as `dim` or `bad`, which the theme colours.
 

@@ -19,12 +19,15 @@ async def test_keyword_hits_do_not_wait_for_the_model_and_keys_do(write, monkeyp
             user.app.main.query_one("#query").value = "kettle"
             while "kettle" not in user.pane("keyword"):
                 await user.pilot.pause(0.02)
+            early = user.pane("keyword")
             await user.pilot.press("enter", "e")
             assert (user.on, str(board.selection)) == ("MainScreen", "MEMORY.md:1")
         finally:
             release.set()
         await user.until(lambda: user.on == "Editor")
         assert user.app.screen.query_one("TextArea").text == "- The kettle leaks."
+        await user.press("escape")
+        assert user.pane("keyword") == early
 
 
 async def test_a_row_picked_after_the_file_changed_is_the_line_that_was_shown(write):

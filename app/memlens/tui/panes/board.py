@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import chain
-
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Grid, Vertical
@@ -129,6 +127,7 @@ class Board(Vertical):
             self._chosen &= self._is_ahead(found)
             self._ahead = found.pack, self.flags
             self._fill("keyword", *self._keyword(found), found.anchoring)
+            pane.mark(self._best_hit(found.pack))  # now, so that no row moves when the rest comes
         pane.call_after_refresh(found.drawn.set)
 
     def _is_ahead(self, answer: Answered | Found) -> bool:
@@ -217,7 +216,6 @@ class Board(Vertical):
         return panes
 
     def _likeliest(self, answer: Answered) -> Span | None:
-        """The line that the query quotes; else a good hit that is in a conflict; else the best."""
         if answer.traced:
             best_source = next(iter(answer.traced.trace.sources), None)
             return best_source.hit.span if best_source and not best_source.gone else None
@@ -227,16 +225,20 @@ class Board(Vertical):
             return next(worst, Span.at(files[0], 1) if files else None)
         if answer.question.locating:
             return answer.suspects[0].hit.span if answer.suspects else None
-        best = answer.pack.fused_chunks[:_WORTH_A_LOOK]
+        return self._best_hit(answer.pack)
+
+    def _best_hit(self, pack: ContextPack) -> Span | None:
+        """The line that the query quotes; else a good hit that is in a conflict; else the best."""
+        best = pack.fused_chunks[:_WORTH_A_LOOK]
         quoted = [hit for hit in best if hit.channels.get("fuzzy", 0) >= GOOD_LIKENESS]
-        spans = [hit.span for hit in quoted or best if hit.score >= best[0].score * _FAIR_SHARE]
-        conflicts = [f.locations for f in self.flags.at(spans) if f.kind in CONFLICTS]
-        beliefs = [hit.span for hit in best if hit.passage.role == "belief" and hit.span in spans]
-        doubted = (s for s in spans if any(s.overlaps(sides[0]) for sides in conflicts))
-        opposed = (
-            s for s in beliefs if any(s.overlaps(o) for sides in conflicts for o in sides[1:2])
-        )
-        return next(chain(doubted, opposed, (hit.span for hit in best)), None)
+        good = [hit for hit in quoted or best if hit.score >= best[0].score * _FAIR_SHARE]
+        conflicts = [f for f in self.flags.at(hit.span for hit in good) if f.kind in CONFLICTS]
+        beliefs = [hit for hit in good if hit.passage.role == "belief"]
+        for among, side in (good, slice(0, 1)), (beliefs, slice(1, 2)):
+            for hit in among:
+                if any(hit.span.overlaps(at) for f in conflicts for at in f.locations[side]):
+                    return hit.span
+        return best[0].span if best else None
 
     def _opened(self, span: Span | None) -> Span | None:
         """A span that names only a place, such as a file's first line, opens the file there."""
