@@ -5,6 +5,7 @@ docs/measurements.md says what each row means.
 """
 
 import argparse
+import itertools
 import json
 import os
 import pty
@@ -17,10 +18,10 @@ import sys
 import tempfile
 import termios
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memlens_core.settings import models_folder
 
@@ -100,10 +101,16 @@ class Trial:
         yield "First launch to the query box, s", repeated(drawn, self.afresh)
         embedded = self.launch(lambda _: self.holds(beliefs))
         yield "First launch until every belief has a vector, s", repeated(embedded, self.afresh)
+        # The workbench has begun to check and to read the past, which the commands must not find.
+        made = self.rows_of("SELECT model, key, data FROM vectors")
+        self.afresh()
         self.memlens("index", "--semantic", "off")()
+        self.store_vectors(made)
         waiting = self.ask(WAITING)
         if len(waiting) > MOST_EMBEDDED:
-            self.borrow_vectors(waiting)
+            # Those of other passages take the same room and time, and are ready at once.
+            lent = zip(waiting, itertools.cycle(made))
+            self.store_vectors((model, key, data) for key, (model, _, data) in lent)
         elif waiting:
             seconds, megabytes = self.memlens("index", "--semantic", "on")()
             yield "Records embedded a second", Figure(len(waiting) / seconds, megabytes)
@@ -192,9 +199,12 @@ class Trial:
         (file,) = self.home.glob("**/index.db")
         return closing(sqlite3.connect(file))
 
-    def ask(self, sql: str) -> list[int]:
+    def rows_of(self, sql: str) -> list[Any]:
         with self.index() as db:
-            return [value for (value,) in db.execute(sql)]
+            return db.execute(sql).fetchall()
+
+    def ask(self, sql: str) -> list[int]:
+        return [value for (value,) in self.rows_of(sql)]
 
     def holds(self, keys: set[int]) -> bool:
         try:
@@ -203,12 +213,9 @@ class Trial:
         except (ValueError, sqlite3.OperationalError):  # the index is still being made
             return False
 
-    def borrow_vectors(self, keys: list[int]) -> None:
-        """Those of other passages take the same room and time, and are ready at once."""
+    def store_vectors(self, vectors: Iterable[tuple[str, int, bytes]]) -> None:
         with self.index() as db, db:
-            made = db.execute("SELECT model, data FROM vectors").fetchall()
-            rows = ((key, *made[n % len(made)]) for n, key in enumerate(keys))
-            db.executemany("INSERT INTO vectors (key, model, data) VALUES (?, ?, ?)", rows)
+            db.executemany("INSERT INTO vectors (model, key, data) VALUES (?, ?, ?)", vectors)
 
 
 def measure(title: str, root: Path) -> dict[str, Figure]:
