@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from memlens_core.index.kept import Kept
 
 T = TypeVar("T")
-_BATCH = 500
+_BATCH, _FEW = 500, 40
 _CLOCK_GRAIN_NS = 2 * 10**9
 
 
@@ -123,11 +123,11 @@ class Index:
                 if force or not signature or known.get(path, ("",))[0] != signature
             ]
             changed = self._write({path: None for path in known if path not in listing.files})
-            for start in range(0, len(stale), _BATCH):
-                progress("index", start, len(stale))
-                changed += self._refresh(
-                    stale[start : start + _BATCH], known, listing.faults, force
-                )
+            done = 0
+            for batch in _batches(stale):
+                progress("index", done, len(stale))
+                changed += self._refresh(batch, known, listing.faults, force)
+                done += len(batch)
             if stale:
                 progress("index", len(stale), len(stale))
             self.skipped = tuple(listing.faults)
@@ -284,6 +284,17 @@ class Index:
                 rows.insert(db, document, words)
             db.execute("UPDATE version SET token = hex(randomblob(8))")
         return len(contents)
+
+
+def _batches(files: list[tuple[str, str, str]]) -> Iterator[list[tuple[str, str, str]]]:
+    """Of many, those of beliefs go first, so that they can be embedded while the diary is read."""
+    groups = [files]
+    if len(files) > _FEW:
+        from memlens_core.sources.roles import is_log
+
+        groups = [[file for file in files if is_log(file[0]) == log] for log in (False, True)]
+    for group in groups:
+        yield from (group[start : start + _BATCH] for start in range(0, len(group), _BATCH))
 
 
 def _digest(data: bytes) -> str:

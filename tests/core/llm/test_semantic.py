@@ -69,6 +69,14 @@ def test_beliefs_are_embedded_first_and_then_the_newest_records(embedded):
     assert sent() == ["loads", "boiler", "newer", "older", "said"]
 
 
+def test_beliefs_are_indexed_before_a_long_diary(write):
+    notes = {f"memory/{year}-01-05.md": "- rain" for year in range(1970, 2020)}
+    bench, seen = OpenWorkbench(write(notes | {"memory/boiler.md": "- boiler"})), []
+    bench.files.sync(lambda *_: seen.append(bench.index.paths()))
+    assert seen[1] == ["memory/boiler.md"]
+    assert len(seen[-1]) == 51
+
+
 def test_a_belief_written_meanwhile_does_not_wait_for_the_records(embedded, write):
     bench, sent = embedded
 
@@ -94,6 +102,18 @@ def test_each_batch_is_found_at_once_and_outlives_an_interruption(embedded):
     before = len(sent())
     OpenWorkbench(bench.root).refresh()
     assert sent()[before:] == ["newer", "older", "said"]
+
+
+def test_auto_loads_the_model_only_once_it_is_needed(model, write, monkeypatch):
+    root, opened = write({"a.md": DIET}), []
+    OpenWorkbench(root).refresh()
+    bench = OpenWorkbench(root)
+    real = bench.vectors.source.open
+    monkeypatch.setattr(bench.vectors.source, "open", lambda p: opened.append(p) or real(p))
+    bench.refresh()
+    assert bench.semantic.ready and not opened
+    assert found(bench, "印表機沒有碳粉")[0] == "The printer is out of toner"
+    assert len(opened) == 1
 
 
 def test_text_is_cut_into_the_pieces_that_sentencepiece_gives(model):
