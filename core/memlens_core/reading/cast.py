@@ -46,9 +46,10 @@ def _meant(found: Sequence[Sighting]) -> str:
 
 
 def _is_real(found: Sequence[Sighting]) -> bool:
+    """The less a word looks like a name, the more often it must be used as one."""
     seen, marked = sum(s.seen for s in found), sum(s.marked for s in found)
     unlike = sum(s.unlike for s in found)
-    files = len({s.path for s in found if s.marked})
+    files, marking = len(found), len({s.path for s in found if s.marked})
     name, kind = found[0].name, _type(found)
     match commonest(s.shape for s in found):
         case "known":
@@ -57,15 +58,20 @@ def _is_real(found: Sequence[Sighting]) -> bool:
             standing = kind == "person" and any("/" not in s.path for s in found if s.marked)
             return marked >= max(1 if standing else 2, seen / 5)
         case "coined" if len(name) > 3:
-            least = 1 if len(found) > 2 else 2 if len(found) > 1 else 3
-            return marked >= max(least, seen / 10) and (marked if name.istitle() else seen) > unlike
+            least = max(1, 4 - files - (" " in name), seen / 10)
+            return marked >= least and (marked if name.istitle() else seen) > unlike
         case "rare":
-            return marked >= max(2 if files > 1 else 3, seen / 4, 2 * unlike)
+            return marked >= max(2 if files > 2 or marking > 1 else 3, seen / 8, 2 * unlike)
         case "coined" | "joined":
-            return marked > unlike and marked > 1 and len(found) > (0 if kind else 1) and seen > 3
+            often = files > 2 or (marked > 1 and seen > 3 and (files > 1 or bool(kind)))
+            return often and marked > unlike
+    if marking < 2:
+        return False
     if " " in name:
-        return files >= (2 if kind else 3) and marked > 3 and marked >= seen / 10
-    return files > 1 and marked > unlike and kind in ("person", "agent", "project", "tool")
+        return files > 2 and marked > 2 and marked >= seen / 10
+    if kind in ("person", "agent", "project", "tool"):
+        return marked > unlike
+    return name.istitle() and files > 2 and marked >= max(4, seen / 4) and not unlike
 
 
 def _type(found: Sequence[Sighting]) -> str:

@@ -35,6 +35,7 @@ _HUMP = re.compile(r"[A-Z][a-z]+")
 _VERSIONED = re.compile(r"([A-Za-z]{3,})-?[A-Z]?\d.*")
 _WORD_BEFORE = re.compile(r"\b[a-z]+,? $")
 _WORD_AFTER = re.compile(r"['’]s\b| [a-z]")
+_NUMBER_AFTER = re.compile(r" #?\d")
 _AMID_CHINESE = re.compile(rf"{HAN}[ ，、]?$")
 _GOES_ON_IN_CHINESE = re.compile(rf" ?{HAN}")
 _BEFORE = re.compile(rf"([A-Za-z-]+|{HAN}{{2,3}})[ 「“\"]?$")
@@ -205,8 +206,9 @@ class _Run:
             return self._spot(at, 1, "rare", amid)
         if len(words) > 3 or not all(map(is_ordinary, words[1:])) or _is_deed(first):
             return None
+        numbered = _NUMBER_AFTER.match(self.text, self.found[at + len(words) - 1].end())  # Tier 2
         whole = len(words) == len(self.words) or len(words) > 1
-        return self._spot(at, len(words), "plain", amid and whole)
+        return self._spot(at, len(words), "plain", amid and whole and not numbered)
 
 
 def _could_be_surname(word: str) -> bool:
