@@ -17,7 +17,7 @@ def test_the_sample_has_a_past_and_an_agent_of_its_own(monkeypatch):
         assert "家庭群" in bench.turns.author(sources[0].hit.span)[0].question
         assert [finding.kind for finding in bench.check()][:2] == ["contradiction", "superseded"]
         assert sorted(bool(tiding.now) for tiding in bench.history.news()) == [False, True]
-        (lost,) = bench.history.gone("盤尼西林", lambda: None)
+        (lost,) = bench.history.gone("盤尼西林")
         assert "阿嬤" in lost.line.text
 
 
