@@ -34,6 +34,9 @@ _CARRIED = re.compile(
     r"|\b(?:Bearer|Basic) (?=[\w.+/=-]{16})(?=[\w.+/=-]{0,60}\d)"
     r"|hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([^\s@\"'`)\x80-\U0010ffff]+)"
 )
+_LOGIN = re.compile(
+    r"(@[a-z0-9.-]{1,60}\.[a-z]{2,12})[`*]{0,2} / [`*]{0,2}([!-)+-.0-_a-~]{8,64}+)(?!/)"
+)
 _KEY_BLOCK = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:[\sA-Za-z0-9+/=>:,\\]|-(?!-))*+)"
 )
@@ -103,7 +106,7 @@ def _mask_piece(piece: str, known: Collection[str]) -> str:
 def find_secrets(text: str) -> list[Secret]:
     """In order, and never overlapping or spanning lines."""
     found: list[Secret] = []
-    for secret in sorted((*_shaped(text), *_by_label(text))):
+    for secret in sorted((*_shaped(text), *_by_label(text), *_logins(text))):
         if found and secret.start < found[-1].end:
             last = found.pop()
             secret = Secret(last.start, max(last.end, secret.end), min(last.label, secret.label))
@@ -123,6 +126,18 @@ def _by_label(text: str) -> Iterator[Secret]:
         yield from _labelled_after(text, labels)
         yield from _tabled(text)
         yield from map(Secret._make, listed(text, labels))
+
+
+def _logins(text: str) -> Iterator[Secret]:
+    """A mail address and its password, written as a pair."""
+    for match in _LOGIN.finditer(text):
+        value = match[2].rstrip(".,;)")
+        if (
+            not (value.islower() or value.isupper())
+            and is_coined(value, 8)
+            and not is_address(value)
+        ):
+            yield Secret(match.start(2), match.start(2) + len(value), match[1])
 
 
 def _shaped(text: str) -> Iterator[Secret]:

@@ -12,6 +12,7 @@ RANDOM = "a1B2c3D4" * 4
     [
         ("Wifi password: {}", "EXAMPLE-not-real-1"),
         ("- **Password:** {}", "sunflower"),
+        ("- Account: `ada@example.org` / `{}` (the shop)", "Otter91cloud"),
         ("- **Password**: `{}` (guest network)", "correct horse"),
         ("The router password is {}.", "hunter22"),
         ("Password changed to {} today", "hunter22"),
@@ -66,6 +67,7 @@ def test_the_secret_alone_is_masked(form, secret):
     "text",
     [
         "Token budget: 8000",
+        "Mail ada@example.org / Bram2@example.org / +1-555-0100 / Wednesdays",
         "max_tokens: 4096, token: 550",
         "Password: stored in the safe",
         "Password: 1Password",
