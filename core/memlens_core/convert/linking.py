@@ -1,17 +1,14 @@
 """Write down what memlens infers: entities, relations, and which chunk is about what."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from memlens_core.convert.pages import Link, Page, Record, filled
 from memlens_core.convert.schema import Names, typed
 from memlens_core.model import Document, Entity, Relation
-from memlens_core.reading.ids import INFERRED, inferred_id, name_key
+from memlens_core.reading.ids import INFERRED, inferred_id, name_key, name_units
 from memlens_core.sources.ctxfst import relation_type
-from memlens_core.text import CJK, fold, gist, word_map
-
-_UNIT = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
+from memlens_core.text import gist, word_map
 
 
 class _Mentions:
@@ -68,7 +65,7 @@ class Linker:
                 about[at] += map(written, ids)
 
         for chunk in chunks:
-            units = _UNIT.findall(fold(chunk.text))
+            units = name_units(chunk.text)
             note(chunk.line, *self._declared.among(units), *own.among(units))
         dates = {}
         for passage in document.passages:

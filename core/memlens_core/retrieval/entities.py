@@ -1,6 +1,5 @@
 """Find the entities that a query names, go one hop from them, and find the lines about each."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
@@ -10,21 +9,20 @@ from memlens_core.index import Graph, Index, facts
 from memlens_core.index.facts import Fact
 from memlens_core.index.terms import all_of, any_of
 from memlens_core.model import Entity, EntityMatch, Relation
-from memlens_core.reading.ids import name_key
+from memlens_core.reading.ids import name_key, name_units
 from memlens_core.retrieval.keyword import Keywords
-from memlens_core.text import CJK, content_terms, fold, has_cjk, terms
+from memlens_core.text import content_terms, has_cjk, terms
 
 WEIGHTS = {"REQUIRES": 0.95, "LEADS_TO": 0.92, "EVIDENCE": 0.8, "IMPLIES": 0.75, "SIMILAR": 0.6}
 _OTHER_WEIGHT = 0.5
 _MOST_MATCHED = 8
 _MOST_EXPANDED = 5
-_UNIT = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
 _LONGEST_NAME = 16
 
 
 def _phrases(text: str) -> Iterator[tuple[str, int, int]]:
     """Every run of words or CJK characters, as a name key with its place."""
-    units = _UNIT.findall(fold(text))
+    units = name_units(text)
     for start in range(len(units)):
         key = ""
         for stop in range(start, min(start + _LONGEST_NAME, len(units))):
