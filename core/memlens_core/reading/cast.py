@@ -53,7 +53,8 @@ def _is_real(found: Sequence[Sighting]) -> bool:
     name, kind = found[0].name, _type(found)
     match commonest(s.shape for s in found):
         case "known":
-            return seen > 1 and marked > unlike / 2 and marked >= seen / 10
+            share = 3 if kind == "place" else 10
+            return seen > 1 and marked > unlike / 2 and marked >= seen / share
         case "formed":
             standing = kind == "person" and any("/" not in s.path for s in found if s.marked)
             return marked >= max(1 if standing else 2, seen / 5)

@@ -13,7 +13,7 @@ _TICKER = r" ?\((?:[036]\d{5}|0\d{4}|\d{4}\.(?:hk|tw))\b"
 
 
 class _Patterns(NamedTuple):
-    """Each finds a name as its first group, in folded text."""
+    """For folded text. The last three test an edge; each other finds a name as its group."""
 
     ended: re.Pattern[str]
     known: re.Pattern[str]
@@ -23,6 +23,7 @@ class _Patterns(NamedTuple):
     speaker: re.Pattern[str]
     opening: re.Pattern[str]
     closing: re.Pattern[str]
+    closing_place: re.Pattern[str]
 
 
 def _either(words: Iterable[str]) -> str:
@@ -49,6 +50,7 @@ def _patterns() -> _Patterns:
         f"{opens}((?:{firsts}){inner}{{1,2}}?)(?={deeds})",
         f"(?:^|[\\W\\d_a-z{edges}]|{people})$",
         f"{deeds}|{closes}",
+        f"[省市县]?+(?![)·-]?{inner}|[a-z])",
     )
     return _Patterns(*map(re.compile, patterns))
 
@@ -82,8 +84,12 @@ def _candidates(folded: str) -> Iterator[Spot]:
         if found[1] not in well_known():
             yield Spot(found[1], *found.span(), "formed", True, "organization")
     for found in patterns.known.finditer(folded):
-        marked = len(found[1]) > 2 or opens(found)
-        yield Spot(found[1], *found.span(), "known", marked, well_known()[found[1]].type)
+        kind = well_known()[found[1]].type
+        if kind == "place":  # firms and branches are named after their towns
+            marked = opens(found) and bool(patterns.closing_place.match(folded, found.end()))
+        else:
+            marked = len(found[1]) > 2 or opens(found)
+        yield Spot(found[1], *found.span(), "known", marked, kind)
     for found in chinese_person().finditer(folded):
         closed = patterns.closing.match(folded, found.end())
         marked = closed is not None and (opens(found) or bool(closed[0] and found[0][2:]))

@@ -163,12 +163,21 @@ class _Run:
                 alone = len(self.words) == 1 and self.in_prose and not self.in_english
                 word = count == 1 and self.words[at].istitle() and frequency(name) > 5000
                 marked = not word or alone or (self.amid and at == 0)
+                marked = marked and not self._in_longer_name(at, count, known.type)
                 return self._spot(at, count, "known", marked, known.type)
         family = _VERSIONED.fullmatch(self.words[at])  # GPT-5, Qwen3
         known = well_known().get(family[1].lower()) if family else None
         if known and known.type == "model":
             return self._spot(at, 1, "formed", True, "model")
         return None
+
+    def _in_longer_name(self, at: int, count: int, kind: str) -> bool:
+        """`Linux` in `Alpine Linux`, or `Denver` in `Denver Water`."""
+        if kind == "place" and any(word.istitle() for word in self.words[at + count :][:1]):
+            return True
+        before = self.words[at - 1] if at else ""
+        named = before.istitle() and before.lower() not in well_known()
+        return named and not _is_filler(before) and not _is_deed(before)
 
     def _person(self, at: int) -> Spot | None:
         first, *rest = self.words[at:]
@@ -203,7 +212,7 @@ class _Run:
             follows = at > 0 and not is_ordinary(self.words[at - 1])
             return self._spot(at, 1, "coined", self.in_prose and not follows)
         if not is_ordinary(first) and len(words) == 1:
-            return self._spot(at, 1, "rare", amid)
+            return self._spot(at, 1, "rare", amid and len(self.words) == 1)
         if len(words) > 3 or not all(map(is_ordinary, words[1:])) or _is_deed(first):
             return None
         numbered = _NUMBER_AFTER.match(self.text, self.found[at + len(words) - 1].end())  # Tier 2
