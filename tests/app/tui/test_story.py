@@ -13,4 +13,4 @@ def test_a_long_story_opens_at_its_first_beliefs_and_latest_records(bench_of):
     assert [len(row.children) for row in beliefs.children] == [0, 0, 0, 0, 3]
     assert [len(row.children) for row in records.children] == [3, 0, 0, 0, 0]
     assert not (beliefs.children[-1].opened or records.children[0].opened)
-    assert records.children[-1].text.plain == "01-07 Nadia bought kale."
+    assert records.children[-1].wording.plain == "01-07 Nadia bought kale."

@@ -43,6 +43,7 @@ async def test_the_repair_loop(model, sample, semantic):
         assert "survives at memory/" in user.sees
         assert "[x] memory/2026-03-02.md:3" in user.pane("memory")
 
+        assert "cleared" not in user.pane("memory")
         await user.press("f")
         assert "✓ Fixed" in user.sees
         assert "cleared contradiction" in user.pane("memory")

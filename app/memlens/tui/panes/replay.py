@@ -8,7 +8,7 @@ from memlens.tui.panes.hits import about, notice, short
 from memlens.tui.row import Row
 from memlens.tui.text import contrasted, styled
 from memlens.words import say, word
-from memlens_core.values import Copy, Hunk, Replay, plain
+from memlens_core.values import Copy, Finding, Hunk, Replay, plain
 
 _MOST_HUNKS = 100
 _EXCERPT = 160
@@ -38,19 +38,26 @@ def memory_rows(replay: Replay, ticked: Collection[Copy]) -> list[Row]:
 
 
 def findings_rows(replay: Replay) -> list[Row]:
-    """A conflict with a copy is left out, since the copy is listed."""
+    """A conflict with a copy is left out, since the copy is listed. Nor is its kind cleared yet."""
+
+    def is_with_a_copy(finding: Finding) -> bool:
+        sides = finding.locations[:2] if finding.kind in CONFLICTS else ()
+        return any(copy.span.overlaps(side) for copy in replay.copies for side in sides)
+
+    moved = {finding.kind for finding in replay.raised if is_with_a_copy(finding)}
     cleared: dict[str, dict[str, None]] = {}
     for finding in replay.cleared:
-        cleared.setdefault(finding.kind, {})[short(finding.locations[0])] = None
+        if finding.kind not in moved:
+            cleared.setdefault(finding.kind, {})[short(finding.locations[0])] = None
     rows = [
         Row(styled(_lead("ui.cleared", kind, "good"), (", ".join(places), "dim")))
         for kind, places in cleared.items()
     ]
-    for finding in replay.raised:
-        sides = finding.locations[:2] if finding.kind in CONFLICTS else ()
-        if not any(copy.span.overlaps(side) for copy in replay.copies for side in sides):
-            text = styled(_lead("ui.raised", finding.kind, "warn"), word(finding.message))
-            rows.append(Row(text, wrap=True, hang=2))
+    rows += [
+        Row(styled(_lead("ui.raised", f.kind, "warn"), word(f.message)), wrap=True, hang=2)
+        for f in replay.raised
+        if not is_with_a_copy(f)
+    ]
     return section("ui.findings", rows)
 
 
