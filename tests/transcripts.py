@@ -82,18 +82,6 @@ def record_openclaw(database, session, messages):
             db.execute("INSERT INTO transcript_events VALUES (?, ?, ?, ?, ?)", row)
 
 
-def store_login(state, **login):
-    """A subscription's, in place of the logins that OpenClaw's agents share."""
-    (state / "state").mkdir(exist_ok=True)
-    store = json.dumps({"version": 1, "profiles": {"own": {"type": "oauth"} | login}})
-    with closing(sqlite3.connect(state / "state/openclaw.sqlite")) as db, db:
-        db.execute(
-            "CREATE TABLE IF NOT EXISTS config_machine_state"
-            " (state_key PRIMARY KEY, value_json, updated_at_ms)"
-        )
-        db.execute("REPLACE INTO config_machine_state VALUES ('authProfiles.store', ?, 0)", [store])
-
-
 _STAND_IN = """
 import json, os, pathlib, sys, time
 question, memory = sys.stdin.read(), pathlib.Path("CLAUDE.md").read_text("utf-8")

@@ -2,9 +2,11 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -12,7 +14,7 @@ import pytest
 from fake_openclaw import FakeOpenClaw
 from memlens_core import Workbench
 from memlens_core.hosts.claude import asking
-from transcripts import install_claude, store_login
+from transcripts import install_claude
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a Unix script")
 MEMORY = "- Ming likes beef.\n- Ming swims.\n"
@@ -56,20 +58,43 @@ def test_openclaw_is_not_asked_if_another_program_would_run_the_turn(write, cli,
     assert "claude-cli" in cli("host", "ask", "Dinner?").err
 
 
-def test_a_subscription_is_lent_as_its_token_and_never_renewed(write, cli, configure):
+_LOOKS_FOR_LOGIN = """import json, os, pathlib, sys
+state = pathlib.Path(os.environ["OPENCLAW_STATE_DIR"])
+if "exec" in sys.argv:
+    copied = sorted(path.name for path in pathlib.Path.cwd().rglob("*.sqlite"))
+    with open(pathlib.Path.home() / "looked", "a") as log:
+        print(state.name, *copied, *(a for a in sys.argv if a.startswith("--model")), file=log)
+    missing = {"error": {"message": "No API key found for provider mock."}}
+    print(json.dumps({"ok": True, "final": "Tofu."} if state.name in sys.stdin.read() else missing))
+"""
+_KEY = {"models": {"providers": {"mock": {"apiKey": "made-up"}}}}
+_NO_EMBEDDER = {"memory": {"search": {"provider": "none"}}}
+_SUBSCRIPTION = {"auth": {"profiles": {"own": {"provider": "mock", "mode": "oauth"}}}}
+_BACKUP = "logins openclaw.sqlite --model=mock/a"
+
+
+@pytest.mark.parametrize(
+    ("config", "login_in", "looked"),
+    [
+        (_KEY | _NO_EMBEDDER, "state", ["state"]),
+        (_KEY, "logins", [_BACKUP]),
+        ({}, "logins", [_BACKUP]),
+        ({}, ".openclaw", [_BACKUP, ".openclaw openclaw.sqlite"]),
+        (_KEY | _NO_EMBEDDER | _SUBSCRIPTION, ".openclaw", [".openclaw"]),
+        (_SUBSCRIPTION, "nowhere", [".openclaw"]),
+    ],
+)
+def test_where_openclaw_looks_for_a_login(write, cli, configure, config, login_in, looked):
     defaults = {"model": "quick", "models": {"mock/a": {"alias": "quick"}}}
-    agent = FakeOpenClaw(write({"MEMORY.md": MEMORY}), defaults=defaults)
-    recite = """import json, os, sys
-config = open(os.environ["OPENCLAW_CONFIG_PATH"]).read()
-assert "current" not in config and "renewing" not in config + str(os.environ)
-name = json.loads(config)["models"]["providers"]["mock"]["apiKey"].strip("${}")
-print(json.dumps({"ok": True, "final": os.environ[name]}))"""
-    configure(f"openclaw = {json.dumps([sys.executable, '-c', recite])}")
-    login = {"provider": "mock", "access": "current", "refresh": "renewing"}
-    store_login(agent.state, **login, expires=10**14)
-    assert cli("host", "ask", "Dinner?").out.strip() == "current"
-    store_login(agent.state, **login, expires=1)
-    assert "has run out" in cli("host", "ask", "Dinner?").err
+    agent = FakeOpenClaw(write({"MEMORY.md": MEMORY}), config=config, defaults=defaults)
+    agent.index()
+    (agent.state / "state").mkdir()
+    with closing(sqlite3.connect(agent.state / "state/openclaw.sqlite")) as db:
+        db.execute("CREATE TABLE anything (at_all)")
+    configure(f"openclaw = {json.dumps([sys.executable, '-c', _LOOKS_FOR_LOGIN])}")
+    done = cli("host", "ask", f"Your login is in {login_in}")
+    assert (Path.home() / "looked").read_text().splitlines() == looked
+    assert "no login to mock" in done.err if login_in == "nowhere" else done.out == "Tofu.\n"
 
 
 def test_the_next_start_sweeps_the_copy_of_a_killed_run(write, tmp_path, monkeypatch):

@@ -7,16 +7,17 @@ import json
 import os
 import re
 import socket
+import sqlite3
 import subprocess
 import tempfile
 import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from fake_openai import Call, FakeOpenAI
 from memlens_core import MemlensError, Workbench
-from transcripts import store_login
 
 pytestmark = pytest.mark.agents
 QUESTION, TOLD = "What shall I cook for Ming?", "Remember that Ming will not touch beef."
@@ -223,48 +224,82 @@ def test_claude_code_keeps_its_login_where_it_is(server, cli, login):
     assert not any(KEY.encode() in data for data in server.reply.copies[-1].values())
 
 
-_PLUGIN = """export default { id: "kitchen", register(api) {
+_PLUGIN = """import { appendFileSync } from "node:fs";
+export default { id: "kitchen", register(api) {
   api.registerProvider({ id: "mock", label: "Mock", auth: [],
+    refreshOAuth: async (login) => {
+      appendFileSync(process.env.HOME + "/renewals", "x");
+      return { ...login, access: "renewed-token", refresh: "next-grant", expires: 4e12 };
+    },
     resolveSystemPromptContribution: () => ({ stablePrefix: "From the plugin." }) });
 } };"""
+_SUBSCRIPTION = {"type": "oauth", "provider": "mock", "access": "a", "refresh": "b", "expires": 1}
 
 
-@pytest.mark.parametrize("login", ["stored", "subscription", "dotenv"])
-def test_openclaws_real_state_stays_untouched_wherever_its_login_is(server, cli, login):
+def keep_login_elsewhere(server, login):
+    """Its provider is a plugin's. Unless it is in .env, the key is stored by OpenClaw itself."""
     agent, state = OpenClaw(server), Path.home() / ".openclaw"
     config = json.loads((state / "openclaw.json").read_text("utf-8"))
     config["memory"]["search"]["enabled"] = False
-    provider = config["models"]["providers"]["mock"]
-    del provider["apiKey"]
     if login == "dotenv":
-        provider["apiKey"] = "${MOCK_KEY}"
-        plant({state / ".env": f"MOCK_KEY={KEY}\n"})
-    if login == "subscription":  # of a provider that OpenClaw came with
-        config["models"]["providers"] = {"anthropic": provider | {"api": "anthropic-messages"}}
-        config["models"]["providers"]["anthropic"]["baseUrl"] = server.url[:-3]
-        config["agents"]["defaults"]["model"] = "anthropic/a"
-    if login == "stored":
-        manifest = {"id": "kitchen", "providers": ["mock"], "configSchema": {"type": "object"}}
-        package = {"name": "kitchen", "type": "module", "openclaw": {"extensions": ["./index.js"]}}
-        files = {"openclaw.plugin.json": manifest, "package.json": package, "index.js": _PLUGIN}
-        plant({state / "extensions/kitchen" / name: content for name, content in files.items()})
-        config["plugins"] = {"entries": {"kitchen": {"enabled": True}}}
+        config["models"]["providers"]["mock"]["apiKey"] = "${MOCK_KEY}"
+        plant({state / ".env": f"MOCK_KEY={KEY}\n", state / "openclaw.json": config})
+        return agent
+    del config["models"]["providers"]["mock"]["apiKey"]
+    manifest = {"id": "kitchen", "providers": ["mock"], "configSchema": {"type": "object"}}
+    package = {"name": "kitchen", "type": "module", "openclaw": {"extensions": ["./index.js"]}}
+    files = {"openclaw.plugin.json": manifest, "package.json": package, "index.js": _PLUGIN}
+    plant({state / "extensions/kitchen" / name: content for name, content in files.items()})
+    config["plugins"] = {"entries": {"kitchen": {"enabled": True}}}
     plant({state / "openclaw.json": config})
-    if login != "dotenv":
-        command = "openclaw", "models", "auth", "paste-api-key", "--provider=mock"
-        subprocess.run(command, input=KEY.encode(), capture_output=True, check=True)
-    if login == "subscription":
-        store_login(
-            state, provider="anthropic", access=KEY, refresh="never-lent", expires=4 * 10**12
-        )
+    command = "openclaw", "models", "auth", "paste-api-key", "--provider=mock"
+    subprocess.run(command, input=KEY.encode(), capture_output=True, check=True)
+    return agent
 
+
+@pytest.mark.parametrize("login", ["stored", "dotenv"])
+def test_openclaws_real_state_stays_untouched_wherever_its_key_is(server, cli, login):
+    agent = keep_login_elsewhere(server, login)
     before = contents(Path.home())
     done = cli("host", "ask", QUESTION, "-w", agent.root)
     assert done.out.strip() == UNKNOWN, done.err
     assert changed_since(before) == []
     assert KEY in str(server.requests[-1].headers)
     assert ("From the plugin." in server.received) == (login == "stored")
-    assert not any(KEY.encode() in data for data in server.reply.copies[-1].values())
+    holders = {p.parent for p, data in server.reply.copies[-1].items() if KEY.encode() in data}
+    assert [p.parts[-2:] for p in holders] == [("logins", "state")] * (login == "stored")
+
+
+@pytest.mark.parametrize("owner", ["agent", "shared"])
+def test_openclaw_never_renews_a_subscription_in_the_copy(server, cli, owner):
+    """It has run out, and the config passes it off as a key, so the backup is tried first."""
+    agent, state = keep_login_elsewhere(server, "stored"), Path.home() / ".openclaw"
+    own = state / "agents/main/agent/openclaw-agent.sqlite"
+    if owner == "agent":
+        agent.say("Hello.")  # which makes its database
+    store = json.dumps({"version": 1, "profiles": {"mock:own": _SUBSCRIPTION}})
+    with closing(sqlite3.connect(state / "state/openclaw.sqlite")) as db, db:
+        sql = "UPDATE config_machine_state SET value_json = ? WHERE state_key = ?"
+        shared = store if owner == "shared" else '{"version": 1, "profiles": {}}'
+        assert db.execute(sql, (shared, "authProfiles.store")).rowcount == 1
+    if owner == "agent":
+        with closing(sqlite3.connect(own)) as db, db:
+            db.execute("REPLACE INTO auth_profile_store VALUES ('primary', ?, 0)", [store])
+
+    before = contents(Path.home())
+    done = cli("host", "ask", QUESTION, "-w", agent.root)
+    after, renewals = contents(Path.home()), Path.home() / "renewals"
+    changed = set(changed_since(before)) - {renewals}
+    print("CHANGED", changed, done.err)
+    if owner == "shared":
+        assert "found no login to mock" in done.err and renewals not in after
+    else:
+        assert done.out.strip() == UNKNOWN, done.err
+        assert after[renewals] == b"x" and "renewed-token" in str(server.requests[-1].headers)
+        assert any(b"next-grant" in after[p] for p in after if p.name.startswith(own.name))
+        assert not any(b"next-grant" in data for data in server.reply.copies[-1].values())
+    assert [path for path in changed if ".sqlite" not in path.name] == []
+    assert [p for p in changed if re.search(b"for Ming|do not know", after.get(p, b""))] == []
 
 
 def test_openclaws_search_brings_an_old_conversation_back_and_the_fix_says_so(server, cli):

@@ -1,6 +1,7 @@
 """OpenClaw on a copy: the user's model and login, and none of their hooks, tools or channels.
 
-It is given a state folder of its own, and never learns of the real one.
+`agent exec` keeps its sessions and index in --state-dir, and finds logins in OPENCLAW_STATE_DIR.
+It writes to both, so the latter is the real state only for a login that cannot be lent.
 """
 
 import json
@@ -9,6 +10,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from memlens_core.hosts.asking import SECONDS, Asker, Copy
@@ -23,7 +25,7 @@ from memlens_core.llm.agents import not_a_command
 from memlens_core.llm.failures import RequestFailed
 from memlens_core.model import MemlensError
 
-_SECTIONS = ("secrets", "env")
+_SECTIONS = ("models", "auth", "secrets", "env")
 _LEFT_OUT = {
     *("workspace", "agentDir", "repoRoot", "store", "extraPaths"),  # places in the real state
     *("tools", "sandbox", "subagents", "heartbeat", "systemAgent", "default", "id"),
@@ -31,6 +33,7 @@ _LEFT_OUT = {
 _TOOLS = {"allow": ["memory_search", "memory_get", "read"], "fs": {"workspaceOnly": True}}
 _PRIVATE = re.compile("key|token|secret$|password|passphrase|^headers$|^env$|url$", re.I)
 _OWN_RUNTIMES = {"auto", "openclaw", "pi"}
+_NO_LOGIN = re.compile("No API key found|No credentials found")
 
 
 def asker(agent: Agent, command: Sequence[str]) -> Asker:
@@ -46,37 +49,63 @@ def asker(agent: Agent, command: Sequence[str]) -> Asker:
 def _ask(
     agent: Agent, command: Sequence[str], copy: Copy, question: str, cancel: threading.Event | None
 ) -> str:
-    workspace, state = copy.folder(agent.workspace), copy.top / "state"
+    workspace, state = copy.folder(agent.workspace), lending.empty_state(agent, copy.top / "state")
     for name in names_in(agent.workspace):
         copy.put(agent.workspace / name)
-    state.mkdir()
-    with suppress(OSError):  # a link holds no key; Windows may refuse to make one
-        (state / ".env").symlink_to(agent.state / ".env")
     file = copy.top / "openclaw.json"
     variables = {
-        "OPENCLAW_STATE_DIR": str(state),
         "OPENCLAW_AGENT_DIR": "",
         "OPENCLAW_CONFIG_PATH": str(file),
         "OPENCLAW_WORKSPACE_DIR": str(workspace),
         "OPENCLAW_PROFILE": agent.profile or "default",
         "NO_COLOR": "1",
     }
-    file.write_text(json.dumps(_without_keys(_config(agent, copy), agent, variables)), "utf-8")
+    config = _without_keys(_config(agent, copy), agent, variables)
 
-    def run(*arguments: str, stdin: str = "") -> programs.Done:
-        return programs.run([*command, *arguments], variables, stdin, SECONDS, cancel, copy.top)
+    def run(logins: Path, *arguments: str, stdin: str = "") -> programs.Done:
+        if logins == agent.state and (folder := agent.entry.get("agentDir")):
+            config["agents"]["entries"][agent.id]["agentDir"] = folder
+        file.write_text(json.dumps(config), "utf-8")
+        own = variables | {"OPENCLAW_STATE_DIR": str(logins)}
+        return programs.run([*command, *arguments], own, stdin, SECONDS, cancel, copy.top)
 
     if agent.searches:  # or its first search would have to index, and might time out
         with suppress(RequestFailed):
-            run("memory", "index", f"--agent={agent.id}")
+            run(state, "memory", "index", f"--agent={agent.id}")
     options = f"--cwd={workspace}", f"--state-dir={state}", f"--config={file}", "--message-file=-"
-    done = run("agent", "exec", *options, "--json", stdin=not_a_command(question))
-    match next(programs.json_in(done.stdout), None):
-        case {"ok": True, "final": str(answer)}:
-            return answer
-        case {"error": {"message": str(cause)}}:
-            raise programs.failure(done, cause)
-    raise programs.failure(done)
+    for logins, model in _attempts(agent, state, copy.top / "logins"):
+        arguments = "agent", "exec", *options, *model, "--json"
+        done = run(logins, *arguments, stdin=not_a_command(question))
+        match next(programs.json_in(done.stdout), None):
+            case {"ok": True, "final": str(answer)}:
+                return answer
+            case {"error": {"message": str(cause)}} if _NO_LOGIN.search(cause):
+                continue
+            case {"error": {"message": str(cause)}}:
+                raise programs.failure(done, cause)
+        raise programs.failure(done)
+    raise MemlensError("turns.no_login", provider=_providers(agent)[0])
+
+
+def _attempts(agent: Agent, state: Path, spare: Path) -> Iterator[tuple[Path, list[str]]]:
+    """Each folder in which to look for a login, the real one last, with the options for it."""
+    declared = (value_at(agent.config, dict, "auth", "profiles") or {}).values()
+    stored = {value_at(login, str, "provider") for login in declared}
+    if not stored.intersection(_providers(agent)) and _config_holds_keys(agent):
+        yield state, []
+    elif all(value_at(login, str, "mode") != "oauth" for login in declared):
+        # A stated model has no fallback, which would hide that its own login is elsewhere.
+        yield lending.shared_logins(agent, spare), [f"--model={m}" for m in _models(agent)[:1]]
+    yield agent.state, []
+
+
+def _config_holds_keys(agent: Agent) -> bool:
+    needed = set(_providers(agent))
+    remote = _search_setting(agent, dict, "remote") or {}
+    if agent.searches and "apiKey" not in remote:
+        needed |= {_embedder(agent)} - {"none", "local"}
+    tables = (value_at(agent.config, dict, "models", "providers", name) for name in needed)
+    return all(table and table.get("apiKey") for table in tables)
 
 
 def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
@@ -88,13 +117,11 @@ def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
     search = _kept(value_at(agent.config, dict, "memory", "search") or {}) | {"extraPaths": extra}
     defaults = _kept(agent.defaults)
     entry = _kept(agent.entry) | {"workspace": str(copy.of(agent.workspace))}
-    providers = [*_providers(agent), _embedder(entry, search)]
-    logins = lending.with_logins(agent, providers)
+    providers = [*_providers(agent), _embedder(agent)]
     installed = dict(lending.plugins(agent, providers))
     # A plugin that it came with has its provider's name, or the first word of it.
     usual = (name for provider in providers for name in (provider, provider.partition("-")[0]))
     return {name: agent.config[name] for name in _SECTIONS if name in agent.config} | {
-        "models": (value_at(agent.config, dict, "models") or {}) | {"providers": logins},
         "agents": {"defaults": defaults | {"skipBootstrap": True}, "entries": {agent.id: entry}},
         "memory": {"search": search},
         "tools": _TOOLS,
@@ -110,9 +137,13 @@ def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
     }
 
 
-def _embedder(entry: dict[str, Any], search: dict[str, Any]) -> str:
-    own = value_at(entry, str, "memory", "search", "provider")
-    return own or value_at(search, str, "provider") or "openai"
+def _embedder(agent: Agent) -> str:
+    return _search_setting(agent, str, "provider") or "openai"
+
+
+def _search_setting(agent: Agent, kind: type, key: str) -> Any:
+    path = "memory", "search", key
+    return value_at(agent.entry, kind, *path) or value_at(agent.config, kind, *path)
 
 
 def _kept(table: dict[str, Any]) -> dict[str, Any]:

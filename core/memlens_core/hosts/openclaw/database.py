@@ -65,6 +65,16 @@ def rows(path: Path, sql: str, *params: object) -> list[Any]:
     return _without_trace(path, fetch)
 
 
+def back_up(path: Path, target: Path) -> None:
+    """Page by page, so that no table is looked into."""
+
+    def copy(db: sqlite3.Connection) -> None:
+        with closing(sqlite3.connect(target)) as backup:
+            db.backup(backup)
+
+    _without_trace(path, copy)
+
+
 def _without_trace(path: Path, reader: Callable[[sqlite3.Connection], T]) -> T:
     # Even read-only, SQLite writes a -wal and a -shm beside a database that is at rest. Opened
     # as immutable it writes nothing, and the answer holds if nobody wrote in the meantime.
