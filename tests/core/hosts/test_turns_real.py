@@ -272,11 +272,14 @@ def test_openclaws_real_state_stays_untouched_wherever_its_key_is(server, cli, l
 
 @pytest.mark.parametrize("owner", ["agent", "shared"])
 def test_openclaw_never_renews_a_subscription_in_the_copy(server, cli, owner):
-    """It has run out, and the config passes it off as a key, so the backup is tried first."""
+    """It has run out, and `auth.profiles` does not list it, so the backup is tried first."""
     agent, state = keep_login_elsewhere(server, "stored"), Path.home() / ".openclaw"
     own = state / "agents/main/agent/openclaw-agent.sqlite"
     if owner == "agent":
         agent.say("Hello.")  # which makes its database
+    config = json.loads((state / "openclaw.json").read_text("utf-8"))
+    config["models"]["providers"]["mock"]["auth"] = "oauth"  # or a local server needs no login
+    plant({state / "openclaw.json": config | {"auth": {}}})
     store = json.dumps({"version": 1, "profiles": {"mock:own": _SUBSCRIPTION}})
     with closing(sqlite3.connect(state / "state/openclaw.sqlite")) as db, db:
         sql = "UPDATE config_machine_state SET value_json = ? WHERE state_key = ?"
@@ -290,9 +293,8 @@ def test_openclaw_never_renews_a_subscription_in_the_copy(server, cli, owner):
     done = cli("host", "ask", QUESTION, "-w", agent.root)
     after, renewals = contents(Path.home()), Path.home() / "renewals"
     changed = set(changed_since(before)) - {renewals}
-    print("CHANGED", changed, done.err)
     if owner == "shared":
-        assert "found no login to mock" in done.err and renewals not in after
+        assert "found no login to mock" in done.err and renewals not in after, done.err
     else:
         assert done.out.strip() == UNKNOWN, done.err
         assert after[renewals] == b"x" and "renewed-token" in str(server.requests[-1].headers)

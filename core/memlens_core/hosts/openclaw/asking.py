@@ -33,7 +33,7 @@ _LEFT_OUT = {
 _TOOLS = {"allow": ["memory_search", "memory_get", "read"], "fs": {"workspaceOnly": True}}
 _PRIVATE = re.compile("key|token|secret$|password|passphrase|^headers$|^env$|url$", re.I)
 _OWN_RUNTIMES = {"auto", "openclaw", "pi"}
-_NO_LOGIN = re.compile("No API key found|No credentials found")
+_NO_LOGIN = re.compile("No (API key|credentials) found|Auth profile .* is not configured")
 
 
 def asker(agent: Agent, command: Sequence[str]) -> Asker:
