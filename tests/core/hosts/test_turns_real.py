@@ -278,6 +278,7 @@ def test_openclaw_never_renews_a_subscription_in_the_copy(server, cli, owner):
     if owner == "agent":
         agent.say("Hello.")  # which makes its database
     config = json.loads((state / "openclaw.json").read_text("utf-8"))
+    del config["models"]["providers"]["mock"]["apiKey"]  # it names the stored key
     config["models"]["providers"]["mock"]["auth"] = "oauth"  # or a local server needs no login
     plant({state / "openclaw.json": config | {"auth": {}}})
     store = json.dumps({"version": 1, "profiles": {"mock:own": _SUBSCRIPTION}})
