@@ -229,11 +229,17 @@ export default { id: "kitchen", register(api) {
   api.registerProvider({ id: "mock", label: "Mock", auth: [],
     refreshOAuth: async (login) => {
       appendFileSync(process.env.HOME + "/renewals", "x");
-      return { ...login, access: "renewed-token", refresh: "next-grant", expires: 4e12 };
+      return { ...login, access: "renewed-token", refresh: `${login.refresh}-2`, expires: 4e12 };
     },
     resolveSystemPromptContribution: () => ({ stablePrefix: "From the plugin." }) });
 } };"""
-_SUBSCRIPTION = {"type": "oauth", "provider": "mock", "access": "a", "refresh": "b", "expires": 1}
+_SUBSCRIPTION = {
+    "type": "oauth",
+    "provider": "mock",
+    "access": "a",
+    "refresh": "grant",
+    "expires": 1,
+}
 
 
 def keep_login_elsewhere(server, login):
@@ -299,8 +305,8 @@ def test_openclaw_never_renews_a_subscription_in_the_copy(server, cli, owner):
     else:
         assert done.out.strip() == UNKNOWN, done.err
         assert after[renewals] == b"x" and "renewed-token" in str(server.requests[-1].headers)
-        assert any(b"next-grant" in after[p] for p in after if p.name.startswith(own.name))
-        assert not any(b"next-grant" in data for data in server.reply.copies[-1].values())
+        assert any(b"grant-2" in after[p] for p in after if p.name.startswith(own.name))
+        assert [p for p, data in server.reply.copies[-1].items() if b"grant-2" in data] == []
     assert [path for path in changed if ".sqlite" not in path.name] == []
     assert [p for p in changed if re.search(b"for Ming|do not know", after.get(p, b""))] == []
 
