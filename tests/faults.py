@@ -1,5 +1,6 @@
 """Real kills and real rival processes."""
 
+import gc
 import itertools
 import multiprocessing
 import os
@@ -9,6 +10,8 @@ import sys
 from open_workbench import OpenWorkbench
 
 FORK = multiprocessing.get_context("fork")
+# A child that collected a model left by an earlier test would wait forever for its threads.
+os.register_at_fork(after_in_child=gc.freeze)
 
 
 def opened(root):
