@@ -1,6 +1,7 @@
 """A pytest plug-in for Windows: it skips each test that needs what Windows, or Wine, lacks."""
 
 import multiprocessing
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -32,6 +33,7 @@ class Missing:
 
 # Stand-ins, so that the tests beside those that use them can run.
 sys.modules["resource"] = ModuleType("resource")
+os.register_at_fork = lambda **_: None
 _context = multiprocessing.get_context
 multiprocessing.get_context = lambda how=None: Missing(how) if how == "fork" else _context(how)
 
