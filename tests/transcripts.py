@@ -82,6 +82,8 @@ def record_openclaw(database, session, messages):
             db.execute("INSERT INTO transcript_events VALUES (?, ?, ?, ?, ?)", row)
 
 
+RUN_BY_PYTHON = f'#!/bin/sh\n"exec" "{sys.executable}" "$0" "$@"\n'
+"""The start of a script. A #! line of its own could not name a path with a space."""
 _STAND_IN = """
 import json, os, pathlib, sys, time
 question, memory = sys.stdin.read(), pathlib.Path("CLAUDE.md").read_text("utf-8")
@@ -96,7 +98,7 @@ def install_claude(monkeypatch):
     """A stand-in that recites its CLAUDE.md. Gives the file in which it notes its folder."""
     program = Path.home() / "bin/claude"
     program.parent.mkdir()
-    program.write_text(f"#!{sys.executable}{_STAND_IN}", "utf-8")
+    program.write_text(RUN_BY_PYTHON + _STAND_IN, "utf-8")
     program.chmod(0o700)
     monkeypatch.setenv("PATH", str(program.parent))
     return Path.home() / "asked"

@@ -70,7 +70,8 @@ def test_each_stage_looks_as_it_did(snap_compare, sample, configure, stage, size
         await settled(pilot)
         steps = {
             "start": lambda: user.press(),
-            "asked": lambda: user.type(QUESTION),
+            "begun": lambda: user.type(QUESTION[0]),  # which makes room in a small terminal
+            "asked": lambda: user.type(QUESTION[1:]),
             "opened": lambda: user.press("enter", "e"),
             "editing": lambda: user.retype(5, "不吃牛肉。"),
             "saved": lambda: user.press("enter"),

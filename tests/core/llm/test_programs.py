@@ -14,6 +14,7 @@ from memlens_core import MemlensError
 from memlens_core.llm.agents import installed_agents
 from memlens_core.llm.chat import RequestFailed, chat_model
 from memlens_core.settings import Agent, Command, Settings
+from transcripts import RUN_BY_PYTHON
 
 posix = pytest.mark.skipif(os.name == "nt", reason="needs scripts and sessions")
 
@@ -98,7 +99,7 @@ def install(tmp_path, monkeypatch):
     def install(name, output, status=0, version="OpenClaw 2026.10.1 (abc)"):
         text = output if isinstance(output, str) else json.dumps(output, indent=1)
         (tmp_path / "bin" / name).write_text(
-            f"#!{sys.executable}\nimport json, os, sys\n"
+            f"{RUN_BY_PYTHON}import json, os, sys\n"
             f"if '--version' in sys.argv: print({version!r}); sys.exit()\n"
             "seen = sys.argv[1:], sys.stdin.read(), dict(os.environ), os.listdir()\n"
             f"json.dump(seen, open({str(call)!r}, 'w'))\n"
