@@ -77,16 +77,23 @@ class HitRows:
             for m in pack.similar_entities
         ]
         listed = {span for hit in pack.keyword_chunks for span in (hit.span, *hit.copies)}
-        for hit, likeness in similar_hits(pack):
-            if hit.span in listed:
-                text = styled((f"  {score(likeness)} {plain(hit.passage.text[:1000])}", "dim"))
-                rows.append(Row(text, hit.span, tail=self.flags.sign(hit.span), hang=6))
-            else:
-                rows.append(
-                    self._row(hit, (), styled(("+ ", "good"), (f"{score(likeness)} ", "accent")))
-                )
+        rows += [
+            (self._repeated if hit.span in listed else self._missed)(hit, score(likeness))
+            for hit, likeness in similar_hits(pack)
+        ]
         why = [notice(say("semantic.fuzzy_only", reason=fuzzy_only))] if fuzzy_only else []
         return why + (rows or [notice(say("search.no_match"))])
+
+    def _missed(self, hit: Hit, likeness: str) -> Row:
+        return self._row(hit, (), styled(("+ ", "good"), (f"{likeness} ", "accent")))
+
+    def _repeated(self, hit: Hit, likeness: str) -> Row:
+        return Row(
+            lambda: styled((f"  {likeness} {plain(hit.passage.text[:1000])}", "dim")),
+            hit.span,
+            tail=lambda: self.flags.sign(hit.span),
+            hang=6,
+        )
 
     def suspects(self, suspects: Sequence[Suspect]) -> list[Row]:
         """The evidence stands straight after the beliefs that disagree, and history is folded."""
