@@ -1,6 +1,7 @@
 """What an edit took back, and whether another line still says it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal
 
 from memlens_core.conflicts.agreement import affirms, is_lasting, is_telling, says
@@ -74,8 +75,12 @@ class Retraction:
         self, passage: Passage, said: Sequence[Claim], cosine: float = 0
     ) -> Likeness | None:
         """`said` is what the passage asserts, and `cosine` how near it is to the old line."""
-        if passage.superseded or passage.kind in _NO_FACT or self._is_told_by(passage, said):
+        if passage.superseded or passage.kind in _NO_FACT:
             return None
+        found = self._likeness(passage, said, cosine)
+        return None if found and self._is_told_by(passage, said) else found
+
+    def _likeness(self, passage: Passage, said: Sequence[Claim], cosine: float) -> Likeness | None:
         telling = filter(is_telling, self.claims)
         repeats = [(ours, theirs) for theirs in telling for ours in said if says(ours, theirs)]
         if any(_is_of_the_same_one(*pair) for pair in repeats) or self._is_quoted_by(passage, said):
@@ -134,7 +139,7 @@ class Retraction:
     def _by_its_words(self, passage: Passage) -> Likeness | None:
         """For a line that was deleted or ended, no one part is known to be the wrong one."""
         own, known = scopes(passage.text), _known_terms(passage)
-        stated, keyed = self._whole.share(terms(own.stated)), self._key.share(known) > 0
+        stated, keyed = self._whole.share(_terms(own.stated)), self._key.share(known) > 0
         clash = values.mismatch(self.old_values, own.asserted_values)
         if passage.role == "belief":
             return "possible" if stated and (keyed or not clash) else None
@@ -159,7 +164,7 @@ class Retraction:
         if self._is_ending or values.shared(self.old_values, own.asserted_values):
             return not self._is_ending
         another = values.mismatch(self.old_values, own.asserted_values)
-        return not another and self._old_words.share(terms(own.stated)) >= _MOST
+        return not another and self._old_words.share(_terms(own.stated)) >= _MOST
 
 
 def _unsaid(claims: Sequence[Claim], others: Sequence[Claim]) -> list[Claim]:
@@ -168,12 +173,17 @@ def _unsaid(claims: Sequence[Claim], others: Sequence[Claim]) -> list[Claim]:
     return [c for c in claims if gist(c.text) not in kept and not any(says(o, c) for o in others)]
 
 
-def _known_terms(passage: Passage) -> set[str]:
-    return set(
-        terms(" ".join((scopes(passage.text).stated, *passage.context[-2:], *passage.columns)))
-    )
+def _known_terms(passage: Passage) -> frozenset[str]:
+    around = " ".join((*passage.context[-2:], *passage.columns))
+    return _terms(scopes(passage.text).stated) | _terms(around)
 
 
+@lru_cache(maxsize=2048)
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(terms(text))
+
+
+@lru_cache(maxsize=2048)
 def _squeezed(text: str) -> str:
     return squeezed(plain(text))
 

@@ -8,6 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from memlens_core.model import MemlensError
+from memlens_core.sources.decoding import read_bytes
 from memlens_core.text.diff import pairs
 
 _SECONDS = 10
@@ -16,6 +18,7 @@ _BLAMED = re.compile(
 )
 _COMMIT = re.compile(rb"\0\0([0-9a-f]{40,})")
 _RENAMED = re.compile(rb"R\d+\0([^\0]+)\0([^\0]+)\0")
+_BRANCH = re.compile(r"refs/heads(?:/\w[\w.-]*)+")
 # A workspace may be a stranger's, and so may its .git/config.
 _SETTINGS = {
     "core.fsmonitor": "false",
@@ -30,6 +33,7 @@ LOG = (
     *("--no-color", "--no-notes", "--no-ext-diff", "--no-textconv"),
 )
 """The commits that the checked-out branch went through, with paths from the folder asked."""
+_heads: dict[Path, str | None] = {}
 
 
 class Blamed(NamedTuple):
@@ -66,8 +70,23 @@ def repository(folder: Path) -> Path | None:
 
 
 def head(folder: Path) -> str | None:
-    found = repository(folder) and run(folder, "rev-parse", "--verify", "HEAD")
-    return found.decode().strip() if found else None
+    if not (top := repository(folder)):
+        return None
+    # Several checks ask on every save. Git is started only if its last answer may be out of date.
+    tip = _branch_tip(top / ".git")
+    if tip is None or tip != _heads.get(folder):
+        found = run(folder, "rev-parse", "--verify", "HEAD")
+        _heads[folder] = found.decode().strip() if found else None
+    return _heads[folder]
+
+
+def _branch_tip(git_folder: Path) -> str | None:
+    """As a plain file has it. None in a linked work tree, or where the refs are packed."""
+    try:
+        branch = read_bytes(git_folder / "HEAD").decode().removeprefix("ref:").strip()
+        return read_bytes(git_folder / branch).decode().strip() if _BRANCH.fullmatch(branch) else None
+    except (MemlensError, ValueError):
+        return None
 
 
 def is_shallow(folder: Path) -> bool:

@@ -9,6 +9,8 @@ from memlens_core.index.graph import IN, listed
 from memlens_core.index.index import Index
 from memlens_core.model import Passage, Span
 
+_MOST_HELD = 4000
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Fact:
@@ -46,6 +48,17 @@ def in_chunks_about(index: Index, entity_id: str, limit: int) -> list[int]:
         entity_id,
         limit,
     )
+
+
+def held(index: Index, keys: set[int]) -> list[Fact]:
+    """As a query is typed, most of its candidates stay, and loading is a third of a search."""
+    kept: dict[int, Fact] = index.derived("facts", dict)
+    found = [fact for key in keys if (fact := kept.get(key))]
+    new = load(index, keys.difference(fact.key for fact in found))
+    if len(kept) > _MOST_HELD:
+        kept.clear()
+    kept.update((fact.key, fact) for fact in new)
+    return sorted(found + new, key=lambda fact: fact.key)
 
 
 def load(index: Index, keys: Iterable[int]) -> list[Fact]:

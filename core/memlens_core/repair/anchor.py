@@ -13,7 +13,7 @@ from operator import is_
 from typing import Any, TypeVar
 
 from memlens_core.model import MemlensError, Span
-from memlens_core.repair.splice import Lines
+from memlens_core.repair.splice import texts_of
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ class Anchor(Span):
 
     def file_lines(self, start: int = 0, stop: int | None = None) -> list[str]:
         """A slice of the whole file."""
-        return Lines.of(self.seen or b"").texts(start, stop)
+        return list(texts_of(self.seen)[start:stop])
 
     @property
     def source(self) -> str:

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from memlens_core.model import Finding, MemlensError, Span
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.rebase import rebase
-from memlens_core.repair.splice import Lines
+from memlens_core.repair.splice import texts_of
 from memlens_core.sources.decoding import detect
 from memlens_core.text.diff import blocks
 
@@ -46,15 +46,15 @@ class FileChange:
 
     def hunks(self, *, reread: bool = False) -> Iterator[Hunk]:
         """With `reread`, also each line that a conversion rewrites, to show how it was read."""
-        old, new = (Lines.of(data or b"").texts() for data in (self.before, self.after))
+        old, new = texts_of(self.before), texts_of(self.after)
         unlike = reread and self.conversion
         for a, b, c, d in blocks([t if t.isascii() else None for t in old] if unlike else old, new):
             span = Anchor(self.path, c + 1, max(c + 1, d), self.after)
-            yield Hunk(span, a + 1, tuple(old[a:b]), tuple(new[c:d]))
+            yield Hunk(span, a + 1, old[a:b], new[c:d])
 
     def moved(self, span: Span) -> Span:
         """Where those lines, or what took their place, stand after the change."""
-        old, new = (Lines.of(data or b"").texts() for data in (self.before, self.after))
+        old, new = texts_of(self.before), texts_of(self.after)
         line = span.line
         for a, b, c, d in blocks(old, new):
             if b < span.line:
@@ -70,9 +70,7 @@ class FileChange:
         """Whether a file, perhaps changed since, descends from `after` and not from `before`."""
         if current in (self.before, self.after):
             return current == self.after
-        now, old, new = (
-            Lines.of(data or b"").texts() for data in (current, self.before, self.after)
-        )
+        now, old, new = map(texts_of, (current, self.before, self.after))
         return _distance(now, new) < _distance(now, old)
 
     def onto(self, current: bytes | None) -> FileChange:
@@ -93,7 +91,7 @@ def followed(anchor: Anchor, now: bytes | None) -> Anchor:
     return Anchor(span.path, span.line, span.end_line, now)
 
 
-def _distance(old: list[str], new: list[str]) -> int:
+def _distance(old: Sequence[str], new: Sequence[str]) -> int:
     return sum(b - a + d - c for a, b, c, d in blocks(old, new))
 
 

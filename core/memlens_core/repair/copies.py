@@ -87,10 +87,11 @@ def _copies(
     index: Index, vectors: Vectors, retraction: Retraction, prompt: Prompt
 ) -> Iterator[Copy]:
     possible: dict[Passage, float] = {}
+    prompted = {place for line in prompt.lines if line.span for place in _places(line.span)}
     for passage, cosine in _candidates(index, vectors, retraction, prompt).items():
         likeness = retraction.likeness(passage, claims_at(passage, index.document), cosine)
         if likeness == "possible" and passage.role != "belief":
-            if any(line.span and line.span.overlaps(passage.span) for line in prompt.lines):
+            if not prompted.isdisjoint(_places(passage.span)):
                 yield _copy(index, retraction, passage, likeness)
         elif likeness == "possible":
             possible[passage] = _worth(retraction, passage, cosine if vectors.ready else None)
@@ -101,16 +102,22 @@ def _copies(
             yield _copy(index, retraction, passage, "possible")
 
 
+def _places(span: Span) -> list[tuple[str, int]]:
+    return [(span.path, line) for line in range(span.line, span.end_line + 1)]
+
+
 def _candidates(
     index: Index, vectors: Vectors, retraction: Retraction, prompt: Prompt
 ) -> dict[Passage, float]:
     """With their cosines: the lines like the old one, those with its value, and the recalled."""
     old = retraction.old
     cosines: dict[Span, float] = {}
+    known: dict[Span, Passage] = {}
     texts = [old.text, *(claim.text for claim in retraction.claims[:3])]
     for text in {gist(plain(text)): plain(text)[:_QUERY] for text in texts}.values():
         query = text if gist(old.subject) in gist(text) else f"{old.subject[:80]} {text}"
         for hit in rank(index, vectors, query, beliefs=_BELIEFS).fused:
+            known[hit.span] = hit.passage
             for span in (hit.span, *hit.copies):
                 cosines.setdefault(span, hit.channels.get("vector", 0))
     keywords = keywords_of(index)
@@ -121,12 +128,13 @@ def _candidates(
             for e in (among_beliefs(holding), holding)
             for key in keywords.terms.matching(e, _HOLDERS)
         ]
-        cosines = {
-            s: 0.0 for f in facts.load(index, keys) for s in (f.passage.span, *f.copies)
-        } | cosines
+        holders = facts.held(index, set(keys))
+        known |= {fact.passage.span: fact.passage for fact in holders}
+        cosines = {s: 0.0 for f in holders for s in (f.passage.span, *f.copies)} | cosines
     recalled = (line.span for section in prompt.sections for line in section.lines if line.span)
     cosines = dict.fromkeys(recalled, 0.0) | cosines
-    return {p: cosine for span, cosine in cosines.items() if (p := index.passage_at(span))}
+    found = ((known.get(span) or index.passage_at(span), span) for span in cosines)
+    return {passage: cosines[span] for passage, span in found if passage}
 
 
 def _worth(retraction: Retraction, passage: Passage, cosine: float | None) -> float:

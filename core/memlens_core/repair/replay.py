@@ -79,7 +79,7 @@ class Replay:
         if self.undone:
             return _verdict("undone", "good")
         history = [copy for copy in self.copies if copy.is_history(self.because)]
-        standing = [copy for copy in self.copies if copy not in history]
+        standing = [copy for copy in self.copies if not copy.is_history(self.because)]
         if found := [copy for copy in standing if copy.likeness != "possible"]:
             sure = any(copy.likeness == "same" for copy in found)
             return _verdict("survives" if sure else "seems", "warn", found)

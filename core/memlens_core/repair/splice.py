@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Literal
 
 from memlens_core.model import MemlensError, Span
@@ -39,12 +40,17 @@ class Lines:
 
     def texts(self, start: int = 0, stop: int | None = None) -> list[str]:
         """Decoded, without line ends, and with U+FFFD for each stray byte."""
-        lines = (self.encoding.decode(line).rstrip("\r\n") for line in self.raw[start:stop])
-        return [STRAY.sub("\ufffd", line) for line in lines]
+        lines = [self.encoding.decode(line).rstrip("\r\n") for line in self.raw[start:stop]]
+        return STRAY.sub("\ufffd", "\n".join(lines)).split("\n") if lines else []
 
     def ending(self, index: int) -> str:
         line = self.encoding.decode(self.raw[index]) if 0 <= index < len(self.raw) else ""
         return line[len(line.rstrip("\r\n")) :]
+
+
+@lru_cache(maxsize=16)  # a save asks for the same two versions many times
+def texts_of(data: bytes | None) -> tuple[str, ...]:
+    return tuple(Lines.of(data or b"").texts())
 
 
 def splice(data: bytes, edits: Sequence[Edit]) -> bytes:

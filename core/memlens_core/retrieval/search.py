@@ -29,7 +29,6 @@ _BELIEFS_PROPOSED = 30
 _MOST_TOPICS = 100
 _SIMILAR = 0.27
 _OTHER_NAME = 0.8
-_FACTS_KEPT = 4000
 _MODEL_PATIENCE = 0.02
 """Seconds, once all else is done."""
 
@@ -127,7 +126,7 @@ class _Search:
         return self._ranking(candidates)
 
     def _examined(self, keys: set[int]) -> list[_Candidate]:
-        candidates = [_Candidate(fact) for fact in _facts(self.index, keys)]
+        candidates = [_Candidate(fact) for fact in facts.held(self.index, keys)]
         self._score_words(candidates)
         self._score_entities(candidates)
         return candidates
@@ -233,17 +232,6 @@ class _Search:
             fused_chunks=tuple(fused[:SHOWN]),
             belief_chunks=tuple(hit for hit in fused if hit.passage.role == "belief")[:SHOWN],
         )
-
-
-def _facts(index: Index, keys: set[int]) -> list[Fact]:
-    """As a query is typed, most of its candidates stay, and loading is a third of a search."""
-    kept: dict[int, Fact] = index.derived("facts", dict)
-    found = [fact for key in keys if (fact := kept.get(key))]
-    new = facts.load(index, keys.difference(fact.key for fact in found))
-    if len(kept) > _FACTS_KEPT:
-        kept.clear()
-    kept.update((fact.key, fact) for fact in new)
-    return sorted(found + new, key=lambda fact: fact.key)
 
 
 def _convincing(passages: int) -> float:

@@ -21,7 +21,6 @@ _BOMS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_RAW_LINE = re.compile(_LINE.pattern.encode())
 _CONTROLS = re.compile(rb"[\0-\x08\x0e-\x1a]")
 STRAY = re.compile("[\0\ud800-\udfff]")
 """What a byte that is no text decodes to."""
@@ -67,7 +66,7 @@ class Encoding:
         if self.wide:
             return tuple(map(self.encode, _LINE.findall(self.decode(body))))
         # Split as bytes: Big5 has characters that do not come back from decoding unchanged.
-        return tuple(_RAW_LINE.findall(body))
+        return tuple(body.splitlines(keepends=True))
 
     def join(self, lines: Iterable[bytes]) -> bytes:
         """Refused for a mixed file, which would come out converted."""
