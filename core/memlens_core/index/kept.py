@@ -6,7 +6,9 @@ outside memory must therefore not be kept: it is done on every run, from results
 """
 
 import sqlite3
+from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, Generic, TypeVar, get_type_hints
 
@@ -18,7 +20,10 @@ from memlens_core.pacing import breathe
 T = TypeVar("T")
 File = tuple[str, str]
 """A path and the digest of its content."""
+_Page = dict[int, bytes]
 _MISSING: Any = object()
+_PAGES = "SELECT key, value, path IS NULL FROM kept WHERE work = ?"
+_DROP = "DELETE FROM kept WHERE work = ? AND key = ?"
 _ADD = (
     "INSERT OR REPLACE INTO kept SELECT ?1, ?2, ?3, ?4"
     " WHERE ?4 IS NULL OR EXISTS (SELECT 1 FROM files WHERE path = ?4 AND digest = ?5)"
@@ -26,16 +31,29 @@ _ADD = (
 
 
 class Shelf(Generic[T]):
-    """The results of one function. Its return annotation says how to read them back."""
+    """The results of one function. Its return annotation says how to read them back.
+
+    They are stored in pages, since many are smaller than a row: one for each file and each save.
+    """
 
     def __init__(self, db: Database, work: Callable[..., T]) -> None:
         self._db, self._work = db, work
         self._name = text_key(f"{code_version()} {work.__module__} {work.__qualname__}")
         self._held: dict[int, T] = {}
         self._unsaved: dict[int, File | None] = {}
-        self._unused: dict[int, bytes] = dict(
-            db.rows("SELECT key, value FROM kept WHERE work = ?", self._name)
-        )
+        self._unused: dict[int, bytes] = {}
+        self._pages: dict[int, list[int]] = {}
+        """The keys in each that was read, until the first save has seen which were of use."""
+        self._shared: set[int] = set()
+        """The pages that belong to no file."""
+        for page, data, is_shared in db.rows(_PAGES, self._name):
+            results: _Page = {}
+            with suppress(*UNREADABLE):
+                results = unpacker(_Page)(data)
+            self._unused |= results
+            self._pages[page] = list(results)
+            if is_shared:
+                self._shared.add(page)
 
     def get(self, key: int, make: Callable[..., T], *args: object, file: File | None = None) -> T:
         """A result that holds any of memory's text must name its `file`, and is deleted with it."""
@@ -58,19 +76,29 @@ class Shelf(Generic[T]):
 
     @property
     def is_saved(self) -> bool:
-        return not (self._unsaved or self._unused)
+        return not (self._unsaved or self._spent())
 
     def save(self, db: sqlite3.Connection) -> None:
-        unused, unsaved, self._unused, self._unsaved = self._unused, self._unsaved, {}, {}
-        stale = [(self._name, key) for key in list(unused)]
-        db.executemany("DELETE FROM kept WHERE work = ? AND key = ?", stale)
+        spent, unsaved, self._unsaved = self._spent(), self._unsaved, {}
+        db.executemany(_DROP, [(self._name, page) for page in spent])
+        moved = dict.fromkeys(key for page in self._shared & spent for key in self._pages[page])
+        self._pages, self._unused = {}, {}
         held = self._held.copy()
+        pages: defaultdict[File | None, _Page] = defaultdict(dict)
+        for key, file in (moved | unsaved).items():
+            if key in held and (data := pack(held[key])):
+                pages[file][key] = data
         rows = [
-            (self._name, key, data, *(file or (None, None)))
-            for key, file in list(unsaved.items())
-            if key in held and (data := pack(held[key]))
+            (self._name, data_key(data), data, *(file or (None, None)))
+            for file, page in pages.items()
+            if (data := pack(page))
         ]
         db.executemany(_ADD, rows)
+
+    def _spent(self) -> set[int]:
+        """The pages of which little was used."""
+        unused = self._unused.copy().keys()
+        return {p for p, keys in self._pages.items() if 2 * len(unused & keys) >= len(keys)}
 
     @cached_property
     def _unpack(self) -> Callable[[bytes], Any]:

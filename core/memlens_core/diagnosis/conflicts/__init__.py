@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from memlens_core.diagnosis.check import Check, Context
 from memlens_core.diagnosis.conflicts.findings import gather
 from memlens_core.diagnosis.conflicts.pairs import Pairs
-from memlens_core.diagnosis.conflicts.shortlist import Entries, entries, shortlisted
+from memlens_core.diagnosis.conflicts.shortlist import Entries, Shortlist, entries
 from memlens_core.history.ages import Age, Ages
 from memlens_core.model import Finding, Passage, Role, Span
 from memlens_core.reading.lines import Line
@@ -18,7 +18,7 @@ class Conflicts:
     def __init__(self, context: Context) -> None:
         self._index = context.index
         self._ages = Ages(context.index, context.store)
-        self._files: Mapping[str, Entries] = {}
+        self._shortlist = Shortlist()
         self._pairs = Pairs(context.index.kept)
         self._working = threading.Lock()
 
@@ -26,13 +26,19 @@ class Conflicts:
         """Weak suspicions too, as hints."""
         with self._working:
             self._ages.refresh()
-            if (files := self._index.each(entries)) is not self._files:
-                self._pairs.update(shortlisted(files))
-                self._files = files
+            if (files := self._index.each(entries)) is not self._shortlist.files:
+                self._update(files)
             return gather(self._pairs, self._places, self._precedes)
 
+    def _update(self, files: Mapping[str, Entries]) -> None:
+        try:
+            self._pairs.update(self._shortlist.update(files))
+        except BaseException:  # half done, neither could be built on
+            self._shortlist, self._pairs = Shortlist(), Pairs(self._index.kept)
+            raise
+
     def _places(self, line: Line) -> list[Span]:
-        return self._files[line.path][line].places
+        return self._shortlist.files[line.path][line].places
 
     def _precedes(self, one: Line, other: Line) -> str | None:
         """The day of the one, if it is known to have been written before the other."""
@@ -40,7 +46,7 @@ class Conflicts:
         if not (ours and theirs and ours.date < theirs.date):
             return None
         # Lines that git gives one age were imported or rewritten together, and may be far older.
-        lines = (line for line in self._files[other.path] if not line.date)
+        lines = (line for line in self._shortlist.files[other.path] if not line.date)
         imported = theirs.source == "git" and all(self._age(line) == theirs for line in lines)
         return None if imported else ours.date
 

@@ -1,7 +1,7 @@
 """Compare only the claims that share their words, so that the work is not quadratic."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import chain
@@ -67,7 +67,21 @@ class _Sketch(NamedTuple):
     choices: list[int]
 
 
-def _sketches(line_key: int, read: list[Claim]) -> list[_Sketch]:
+@dataclass(slots=True, eq=False)
+class _Reading:
+    """A line, which is not read unless something new is asked of it."""
+
+    line: Line
+    _claims: list[Claim] | None = None
+
+    @property
+    def claims(self) -> list[Claim]:
+        if self._claims is None:
+            self._claims = claims(self.line)
+        return self._claims
+
+
+def _sketches(line_key: int, reading: _Reading) -> list[_Sketch]:
     return [
         _Sketch(
             text_key(f"{line_key} {number}"),
@@ -76,46 +90,56 @@ def _sketches(line_key: int, read: list[Claim]) -> list[_Sketch]:
             list(map(_term_key, _sought(claim))) if _can_cast_doubt(claim) else [],
             list(map(_term_key, _choices(claim))),
         )
-        for number, claim in enumerate(read)
+        for number, claim in enumerate(reading.claims)
         if claim.asserted and (_can_be_doubted(claim) or _can_cast_doubt(claim))
     ]
 
 
 @dataclass(slots=True, eq=False)
 class _Member:
-    """A claim that takes part. Its line is not read unless something new is asked of it."""
+    """A claim that takes part."""
 
-    line: Line
+    reading: _Reading
     sketch: _Sketch
     bit: int = 0
     partners: list["_Member"] = field(default_factory=list)
+
+
+def _claim(member: _Member) -> Claim:
+    return member.reading.claims[member.sketch.number]
+
+
+def _compare(one: _Member, other: _Member) -> Comparison | None:
+    return compare_dated(_claim(one), _claim(other))
+
+
+def _clashes(one: _Member, other: _Member) -> bool:
+    return _compare(one, other) is not None
 
 
 class Pairs:
     """It works only on the lines that came and went, and holds what a fresh start would hold."""
 
     def __init__(self, kept: Kept) -> None:
-        self._sketched, self._judged = kept.shelf(_sketches), kept.shelf(Pairs._clashes)
-        self._read: dict[Line, list[Claim]] = {}
-        self._members: dict[Line, list[_Member]] = {}
+        self._sketched, self._judged = kept.shelf(_sketches), kept.shelf(_clashes)
+        self._members: dict[int, list[_Member]] = {}
+        """By the key of their line."""
         self._doubted: list[_Member] = []
         self._holders: defaultdict[int, int] = defaultdict(int)
         """For each term, a bit for each of the doubted that offers it."""
         self._found: dict[_Member, dict[_Member, Comparison]] = {}
         self._support: dict[Claim, list[_Member]] = {}
 
-    def update(self, lines: set[Line]) -> None:
-        gone, added = self._members.keys() - lines, lines.difference(self._members)
-        left = [member for line in gone for member in self._members.pop(line)]
-        entered = {member for line in added for member in self._enter(line)}
+    def update(self, lines: Mapping[int, Line]) -> None:
+        gone, added = self._members.keys() - lines.keys(), lines.keys() - self._members.keys()
+        left = [member for key in gone for member in self._members.pop(key)]
+        entered = {member for key in added for member in self._enter(key, lines[key])}
         touched: set[int] = set()
         for member in (*left, *entered):
             touched.update(member.sketch.offered)
             for term in member.sketch.offered:
                 self._holders[term] ^= member.bit
             self._found.pop(member, None)
-        for line in gone:
-            self._read.pop(line, None)
         for member in self._everyone():
             if member in entered or not touched.isdisjoint(member.sketch.sought):
                 self._pair(member)
@@ -128,44 +152,35 @@ class Pairs:
     def support(self, claim: Claim, *, after: str) -> Iterator[Claim]:
         """The claims of later days that bear out one that is in doubt."""
         if not self._support:
-            self._support = self._neighbours({pair.old for pair in self})
-        later = (member for member in self._support[claim] if (member.line.date or "") > after)
-        return filter(partial(bears_out, claim), map(self._claim, later))
+            self._support = self._neighbours()
+        later = (m for m in self._support[claim] if (m.reading.line.date or "") > after)
+        return filter(partial(bears_out, claim), map(_claim, later))
 
-    def _neighbours(self, doubted: Iterable[Claim]) -> dict[Claim, list[_Member]]:
-        """The partners of each, and those whose partner it is."""
-        members = {
-            member: claim
-            for claim in doubted
-            for member in self._members[claim.line]
-            if self._claim(member) is claim
+    def _neighbours(self) -> dict[Claim, list[_Member]]:
+        """The partners of each claim that is in doubt, and those whose partner it is."""
+        doubted = {
+            one if pair.old is _claim(one) else other
+            for one, found in self._found.items()
+            for other, pair in found.items()
         }
-        found = {claim: [*member.partners] for member, claim in members.items()}
+        near = {_claim(member): [*member.partners] for member in doubted}
         for member in self._everyone():
-            for partner in members.keys() & member.partners:
-                found[members[partner]].append(member)
-        return found
+            if not doubted.isdisjoint(member.partners):
+                for partner in doubted.intersection(member.partners):
+                    near[_claim(partner)].append(member)
+        return near
 
     def _everyone(self) -> Iterator[_Member]:
         return chain.from_iterable(self._members.values())
 
-    def _claims(self, line: Line) -> list[Claim]:
-        if line not in self._read:
-            self._read[line] = claims(line)
-        return self._read[line]
-
-    def _claim(self, member: _Member) -> Claim:
-        return self._claims(member.line)[member.sketch.number]
-
-    def _enter(self, line: Line) -> list[_Member]:
-        key = text_key(repr(tuple(line)))
-        sketches = self._sketched.get(key, lambda: _sketches(key, self._claims(line)))
-        members = [_Member(line, sketch) for sketch in sketches]
+    def _enter(self, key: int, line: Line) -> list[_Member]:
+        reading = _Reading(line)
+        members = [_Member(reading, s) for s in self._sketched.get(key, _sketches, key, reading)]
         for member in members:
             if member.sketch.offered:
                 member.bit = 1 << len(self._doubted)
                 self._doubted.append(member)
-        self._members[line] = members
+        self._members[key] = members
         return members
 
     def _pair(self, member: _Member) -> None:
@@ -173,16 +188,10 @@ class Pairs:
         known = self._found.pop(member, {})
         for other in member.partners:
             key = member.sketch.key ^ other.sketch.key  # the same whichever of the two asks
-            if self._judged.get(key, self._clashes, member, other) and (
-                pair := known.get(other) or self._compare(member, other)
+            if self._judged.get(key, _clashes, member, other) and (
+                pair := known.get(other) or _compare(member, other)
             ):
                 self._found.setdefault(member, {})[other] = pair
-
-    def _compare(self, one: _Member, other: _Member) -> Comparison | None:
-        return compare_dated(self._claim(one), self._claim(other))
-
-    def _clashes(self, one: _Member, other: _Member) -> bool:
-        return self._compare(one, other) is not None
 
     def _partners(self, sketch: _Sketch) -> list[_Member]:
         """The claims that hold the most of its terms. If it has many, one is not enough."""
