@@ -56,6 +56,7 @@ def is_damage(error: sqlite3.DatabaseError) -> bool:
 
 class _Connection(sqlite3.Connection):
     path: Path
+    thread: int
 
 
 _connections: WeakSet[_Connection] = WeakSet()
@@ -69,6 +70,14 @@ def close_within(place: Path) -> None:
     for connection in list(_connections) if os.name == "nt" else ():
         if connection.path.is_relative_to(place):
             connection.interrupt()
+            _close(connection)
+
+
+@atexit.register
+def _close_own() -> None:
+    """The last to close empties the write-ahead log, and exit may not collect a connection."""
+    for connection in list(_connections):
+        if connection.thread == threading.get_ident():
             _close(connection)
 
 
@@ -177,7 +186,7 @@ class Database:
             factory=_Connection,
             check_same_thread=False,  # for `close_within` alone
         )
-        db.path = self.path
+        db.path, db.thread = self.path, threading.get_ident()
         try:
             _prepare(db)
         except BaseException:

@@ -1,11 +1,9 @@
 """The keys that names are matched by, and the ids of the entities that nobody declared."""
 
-import re
-
-from memlens_core.text import CJK, fold, gist
+from memlens_core.text import gist
+from memlens_core.text.tokens import runs
 
 INFERRED = "inferred:"
-_UNIT = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
 
 
 def name_key(name: str) -> str:
@@ -15,7 +13,7 @@ def name_key(name: str) -> str:
 
 def name_units(text: str) -> list[str]:
     """The folded words and CJK characters, a run of which may spell a name's key."""
-    return _UNIT.findall(fold(text))
+    return [unit for run, word in runs(text) for unit in run or [word]]
 
 
 def inferred_id(name: str) -> str:

@@ -13,7 +13,6 @@ word such as `idea` that makes a heading tentative."""
 
 _LETTER = f"[^\\W_{CJK}]"
 _UNIT = re.compile(f"[{CJK}]|{_LETTER}+(?:'(?:t|m|re|ve)\\b)?|'s\\b|[^\\w\\s]")
-_PIECE = re.compile(f"{_LETTER}+|.", re.DOTALL)
 _HAN = re.compile(f"[{CJK}]")
 _JOINTS = "-_./@"
 
@@ -157,4 +156,4 @@ def units(folded: str) -> list[str]:
 
 def pieces(text: str) -> list[str]:
     """The text as words, CJK characters and whatever stands between them."""
-    return _PIECE.findall(text)
+    return re.findall(f"(?s){_LETTER}+|.", text)

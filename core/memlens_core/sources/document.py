@@ -16,7 +16,6 @@ from memlens_core.model import (
 from memlens_core.sources import ctxfst, front_matter, sections
 from memlens_core.sources.chunk_tags import find_bodies
 from memlens_core.sources.decoding import STRAY, Encoding, detect
-from memlens_core.sources.entity_graph import read_entity_graph
 from memlens_core.sources.fields import field_passages
 from memlens_core.sources.markdown import read_passages
 from memlens_core.sources.roles import with_roles
@@ -41,6 +40,8 @@ def read_document(path: str, data: bytes) -> Document:
     faults = _encoding_faults(path, pieces, encoding)
     text = STRAY.sub("\ufffd", "".join(pieces))
     if path.lower().rpartition("/")[2] == ENTITY_GRAPH:
+        from memlens_core.sources.entity_graph import read_entity_graph
+
         return read_entity_graph(path, text)
     lines = split_lines(text)
     for index, line in enumerate(lines):
@@ -72,8 +73,10 @@ def _parse(path: str, text: str, lines: list[str], faults: list[Finding]) -> Doc
     start = front_matter.front_matter_length(lines)
     front = front_matter.Node({}, 1, 1)
     if start:
+        from memlens_core.sources import yaml_tree
+
         structural = any(map(_DECLARES.match, lines[:start]))
-        front, broken = front_matter.parse(
+        front, broken = yaml_tree.parse(
             path, lines[1 : start - 1], "error" if structural else "warning"
         )
         faults += broken

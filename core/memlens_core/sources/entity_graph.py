@@ -4,7 +4,7 @@ import json
 import re
 
 from memlens_core.model import Document, Span, fault
-from memlens_core.sources import front_matter
+from memlens_core.sources import yaml_tree
 from memlens_core.sources.ctxfst import Declarations
 from memlens_core.sources.front_matter import Node
 from memlens_core.text import split_lines
@@ -25,7 +25,7 @@ def read_entity_graph(path: str, text: str) -> Document:
         return Document(path, "graph", text, faults=(other,))
     # JSON is YAML, whose reader knows lines, but for tabs and for characters escaped in halves.
     as_yaml = _SURROGATES.sub(_whole, text).replace("\t", " ")
-    root, faults = front_matter.parse(path, split_lines(as_yaml), "error", first=1)
+    root, faults = yaml_tree.parse(path, split_lines(as_yaml), "error", first=1)
     found = Declarations(path)
     for node in root.get("nodes").items:
         node.value = {key: node.fields[key] for key in _NODE_KEYS if key in node.fields}

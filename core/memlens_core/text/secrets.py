@@ -32,7 +32,7 @@ _SHAPES = re.compile(
 _CARRIED = re.compile(
     r"(?:://[^\s:/@]{0,64}:(?=[^\s/@]{1,128}@)"
     r"|\b(?:Bearer|Basic) (?=[\w.+/=-]{16})(?=[\w.+/=-]{0,60}\d)"
-    r"|hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([^\s@\"'`)\x80-\U0010ffff]+)"
+    r"|hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([!#-&(*-?A-_a-~]+)"
 )
 _LOGIN = re.compile(
     r"(@[a-z0-9.-]{1,60}\.[a-z]{2,12})[`*]{0,2} / [`*]{0,2}([!-)+-.0-_a-~]{8,64}+)(?!/)"
