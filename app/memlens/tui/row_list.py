@@ -24,8 +24,19 @@ from memlens_core.values import Anchoring, Span, printable
 
 _TONES = ("dim", "match", "bad", "good", "warn", "accent", "title", "cursor", "marked")
 _BORDER = Spacing.all(1)
+_Inked = tuple[tuple[str, str, str], ...]
+"""A line on screen: pieces of text, each with its tone and its ground."""
 _NARROWEST = 20
 """In fewer cells than this, an indented row may stick out."""
+
+
+class _Strip(Strip):
+    __slots__ = ()
+
+    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
+        """Textual's would cache itself. To collect those cycles stalled one keystroke in ten."""
+        cuts = list(cuts)
+        return [self] if cuts == [self.cell_length] else super().divide(cuts)
 
 
 class RowList(ScrollView, can_focus=True):
@@ -67,6 +78,8 @@ class RowList(ScrollView, can_focus=True):
         self._marked: Span | None = None
         self._lines: dict[object, list[Line]] = {}
         self._border: tuple[object, list[Strip]] = None, []
+        self._strips: dict[_Inked, Strip] = {}
+        """Those of the last frame, many of which the next one has again."""
         self._styles: dict[tuple[str, str], Style] = {}
         self._titles = ("", "")
         self._room = Size(0, 0)
@@ -211,19 +224,25 @@ class RowList(ScrollView, can_focus=True):
             bottom = super().render_lines(Region(0, outer.height - 1, outer.width, 1))
             self._border = key, [top, side, *bottom]
         top, (left, *_, right), end = self._border[1]
-        inner = self._segments(range(self._room.height))
-        return [top, *(Strip([left, *line, right], outer.width) for line in inner), end]
+        lines, last, self._strips = list(self._inked(range(self._room.height))), self._strips, {}
+        for line in set(lines):
+            self._strips[line] = last.get(line) or _Strip(
+                [left, *self._segments(line), right], outer.width
+            )
+        return [top, *map(self._strips.__getitem__, lines), end]
 
     def render_line(self, y: int) -> Strip:
-        return Strip(next(self._segments([y])))
+        return Strip(self._segments(next(self._inked([y]))))
 
-    def _segments(self, ys: Iterable[int]) -> Iterator[list[Segment]]:
+    def _segments(self, line: _Inked) -> list[Segment]:
+        return [Segment(text, self._style(tone, ground)) for text, tone, ground in line]
+
+    def _inked(self, ys: Iterable[int]) -> Iterator[_Inked]:
         (width, height), top, total = self._room, round(self.scroll_y), self._tops[-1]
         cursor = self._cursor if (self.has_focus or self.steered) and not self._resting else None
-        style = self._style
         for y in ys:
             if y + top >= total:
-                yield [Segment(" " * width, style("", ""))]
+                yield ((" " * width, "", ""),)
                 continue
             index = bisect_right(self._tops, y + top) - 1
             offset, lines = y + top - self._tops[index], self._lines_of(index)
@@ -233,11 +252,8 @@ class RowList(ScrollView, can_focus=True):
             pointer = "▸ " if ground and offset == 0 else "  "
             # The last column shows the position: a scrollbar that came and went would reflow text.
             thumb = total > height and 0 <= y - top * height // total <= height * height // total
-            yield [
-                Segment(pointer, style("accent", ground)),
-                *(Segment(text, style(tone, ground)) for text, tone in line if text),
-                Segment("│" if thumb else " ", style("dim", "")),
-            ]
+            pieces = [(text, tone, ground) for text, tone in line if text]
+            yield (pointer, "accent", ground), *pieces, ("│" if thumb else " ", "dim", "")
 
     def _style(self, tone: str, ground: str) -> Style:
         if (tone, ground) not in self._styles:
@@ -252,7 +268,7 @@ class RowList(ScrollView, can_focus=True):
         return self._styles[tone, ground]
 
     def notify_style_update(self) -> None:
-        self._styles, self._border = {}, (None, [])
+        self._styles, self._strips, self._border = {}, {}, (None, [])
         super().notify_style_update()
 
     def _scroll_to_cursor(self) -> None:

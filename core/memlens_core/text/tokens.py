@@ -3,7 +3,7 @@
 import math
 import operator
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 import Stemmer
@@ -17,7 +17,8 @@ _JOINED = re.compile(
     "(?<![A-Za-z0-9])[A-Za-z][a-z]{2,20}(?:[A-Z][A-Za-z]{1,20}){1,6}+(?![A-Za-z0-9])"
 )
 _PART = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_LETTER = re.compile("(?s).[\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*")
+_TRAILING = re.compile("[\u1160-\u11ff\u3099\u309a\uff9e\uff9f]")
+_LETTER = re.compile(f"(?s).{_TRAILING.pattern}*")
 """Decomposed Hangul and kana take several code points."""
 _CJK_CHARACTER = re.compile(f"[{CJK}]")
 
@@ -60,24 +61,38 @@ def content_terms(text: str) -> list[str]:
 
 def marks(text: str, wanted: Collection[str]) -> list[tuple[int, int]]:
     """Where the terms stand in the text as written: merged (start, end) offsets."""
-    letters = list(_LETTER.finditer(text))
-    pieces = [fold(letter[0]) for letter in letters]
-    origin = [letter.span() for letter, piece in zip(letters, pieces, strict=True) for _ in piece]
+    folded, starts, ends = _folded_in_place(text)
     marked: list[tuple[int, int]] = []
-    for match in _RUN.finditer("".join(pieces)):
+    for match in _RUN.finditer(folded):
         start, end = match.span()
         if match[2]:
-            word = text[origin[start][0] : origin[end - 1][1]]
-            found = [] if set(terms(word)).isdisjoint(wanted) else [(start, end)]
+            word = text[starts[start] : ends[end - 1]]
+            found = [] if _word_terms(word).isdisjoint(wanted) else [(start, end)]
         else:
-            grams = ((at, at + size) for at in range(start, end) for size in (1, 2))
-            found = [(a, b) for a, b in grams if b <= end and match.string[a:b] in wanted]
+            hits = (at for at in range(start, end) if folded[at] in wanted)
+            pairs = (at for at in range(start, end - 1) if folded[at : at + 2] in wanted)
+            found = sorted([*((at, at + 1) for at in hits), *((at, at + 2) for at in pairs)])
         for a, b in found:
-            first, last = origin[a][0], origin[b - 1][1]
+            first, last = starts[a], ends[b - 1]
             if marked and first <= marked[-1][1]:
                 first, last = marked[-1][0], max(last, marked.pop()[1])
             marked.append((first, last))
     return marked
+
+
+def _folded_in_place(text: str) -> tuple[str, Sequence[int], Sequence[int]]:
+    """With where each of its characters started and ended before it was folded."""
+    if not _TRAILING.search(text) and all(len(fold(letter)) == 1 for letter in set(text)):
+        return fold(text), range(len(text)), range(1, len(text) + 1)
+    letters = [(fold(letter[0]), letter) for letter in _LETTER.finditer(text)]
+    origins = [letter for piece, letter in letters for _ in piece]
+    folded = "".join(piece for piece, _ in letters)
+    return folded, [letter.start() for letter in origins], [letter.end() for letter in origins]
+
+
+@lru_cache(maxsize=4096)
+def _word_terms(word: str) -> frozenset[str]:
+    return frozenset(terms(word))
 
 
 def count_tokens(text: str) -> int:

@@ -248,7 +248,7 @@ class MainScreen(Page):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("put_back", "gone"):
-            return any(pane.display for pane in self.query(GonePane))
+            return any(pane.display for pane in self.query_children(GonePane))
         if isinstance(self.focused, GonePane) and action in _ON_THE_SELECTION:
             return False
         if action == "end_range":
@@ -256,13 +256,13 @@ class MainScreen(Page):
         if action == "fetch_model":
             return not self.bench.semantic.ready
         if action in ("judge", "choose_model"):
-            return not any(bar.running for bar in self.query(AuditBar))
+            return not any(bar.running for bar in self.query_children(AuditBar))
         if action in ("author", "ask_without"):
             return self.bench.agent.converses
         if action == "sort":
             return self.engine.question.locating
         if action == "decline_model":
-            return any(offer.display for offer in self.query(ModelOffer))
+            return any(offer.display for offer in self.query_children(ModelOffer))
         return True
 
     def _selected(self) -> Span:
