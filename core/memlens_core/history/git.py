@@ -84,7 +84,9 @@ def _branch_tip(git_folder: Path) -> str | None:
     """As a plain file has it. None in a linked work tree, or where the refs are packed."""
     try:
         branch = read_bytes(git_folder / "HEAD").decode().removeprefix("ref:").strip()
-        return read_bytes(git_folder / branch).decode().strip() if _BRANCH.fullmatch(branch) else None
+        return (
+            read_bytes(git_folder / branch).decode().strip() if _BRANCH.fullmatch(branch) else None
+        )
     except (MemlensError, ValueError):
         return None
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
 
 from memlens_core.history.lines import Line, key
 from memlens_core.index import Index
+from memlens_core.index.terms import any_of, terms_of
 from memlens_core.model import Document
 from memlens_core.text import content_terms, split_lines
 
@@ -39,22 +40,28 @@ class Present:
 
     def __init__(self, index: Index) -> None:
         self._index = index
+        self._lines = lru_cache(maxsize=64)(lambda path: split_lines(index.text(path)))
 
     @cached_property
     def keys(self) -> set[str]:
         return set[str]().union(*self._index.each(_keys).values())
 
-    @cached_property
-    def _wordings(self) -> Wordings:
-        files = self._index.each(_terms_by_key).values()
-        return Wordings({bare: terms for own in files for bare, terms in own.items()})
-
     def rewords(self, line: Line, share: float, beside: Collection[str] = ()) -> bool:
         """Whether a line, and no old neighbour, has that share of its words and all its figures."""
         terms = line_terms(line.text)
-        figures = set(filter(str.isdigit, terms))
-        found = self._wordings.holding(terms, share)
-        return any(bare not in beside and figures <= self._wordings.terms[bare] for bare in found)
+        figures, needed = set(filter(str.isdigit, terms)), math.ceil(share * len(terms))
+
+        def has_enough(held: Iterable[str]) -> bool:
+            shared = terms.intersection(held)
+            return len(shared) >= needed and figures <= shared
+
+        with self._index.db.transaction():
+            known = terms_of(self._index)
+            rarest = sorted(terms, key=known.count)[: len(terms) - needed + 1]
+            holders = known.holders(any_of(rarest)) if terms else ()
+            spans = (span for span, held in holders if has_enough(held))
+            texts = (t for s in spans for t in self._lines(s.path)[s.line - 1 : s.end_line])
+            return any(key(text) not in beside and has_enough(line_terms(text)) for text in texts)
 
 
 def line_terms(text: str) -> frozenset[str]:
@@ -63,7 +70,3 @@ def line_terms(text: str) -> frozenset[str]:
 
 def _keys(document: Document) -> set[str]:
     return set(map(key, split_lines(document.text)))
-
-
-def _terms_by_key(document: Document) -> dict[str, frozenset[str]]:
-    return {key(text): line_terms(text) for text in split_lines(document.text)}

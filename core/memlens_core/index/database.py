@@ -143,16 +143,22 @@ class Database:
             yield db
             return
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        if write:  # a batch of files touches pages all over the indexes
-            db.execute("PRAGMA cache_size = -64000")
         try:
             yield db
             if keep:
                 db.commit()
         finally:
             db.rollback()
-            if write:
-                db.execute(_SMALL_CACHE)
+
+    @contextmanager
+    def batch(self) -> Iterator[sqlite3.Connection]:
+        """A write of many files, which touch pages all over the indexes."""
+        self.connection.execute("PRAGMA cache_size = -32000")
+        try:
+            with self.transaction(write=True) as db:
+                yield db
+        finally:
+            self.connection.execute(_SMALL_CACHE)
 
     @contextmanager
     def impatient(self) -> Iterator[None]:

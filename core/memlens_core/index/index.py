@@ -259,7 +259,7 @@ class Index:
                 contents[path] = data
         signed = [(signature, path) for path, _, signature in files if signature]
         if contents or signed:
-            with self.db.transaction(write=True) as db:
+            with self.db.batch() as db:
                 self._write(contents)
                 db.executemany("UPDATE files SET signature = ? WHERE path = ?", signed)
         return len(contents)

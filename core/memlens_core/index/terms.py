@@ -1,9 +1,11 @@
 """The full-text index: how common a term is, and which facts hold some."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from memlens_core.index.database import Database
+from memlens_core.index.index import Index
 from memlens_core.index.rows import BELIEF_TERM
+from memlens_core.model import Span
 
 INHERITED = 0.5
 """What a term counts for when it stands in a heading, and not in the line itself."""
@@ -45,6 +47,15 @@ class Terms:
             self._words = self._db.column("SELECT word FROM words")
         return self._words
 
+    def holders(self, expression: str) -> Iterator[tuple[Span, list[str]]]:
+        """Every passage whose own text matches, with its terms."""
+        found = self._db.rows(
+            "SELECT path, line, end_line, own FROM terms JOIN passages ON id = terms.rowid"
+            " WHERE terms MATCH ?",
+            f"own: {expression}",
+        )
+        return ((Span(*place), own.split()) for *place, own in found)
+
     def matching(self, expression: str, limit: int) -> list[int]:
         """The best facts. Looks deeper only if copies of a few lines have taken up the places."""
         for depth in 3 * limit, 5000:
@@ -58,6 +69,10 @@ class Terms:
             if len(found) < depth or len(set(found)) >= limit:
                 break
         return list(dict.fromkeys(found))[:limit]
+
+
+def terms_of(index: Index) -> Terms:
+    return index.derived("terms", lambda: Terms(index.db))
 
 
 def _mean_length(db: Database) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from memlens_core.index import Index
 from memlens_core.index.facts import Fact
-from memlens_core.index.terms import INHERITED, Terms, among_beliefs, any_of
+from memlens_core.index.terms import INHERITED, among_beliefs, any_of, terms_of
 from memlens_core.text import content_terms, has_cjk, terms
 
 _K1 = 0.9
@@ -26,7 +26,7 @@ def is_character(term: str) -> bool:
 
 class Keywords:
     def __init__(self, index: Index) -> None:
-        self.terms = Terms(index.db)
+        self.terms = terms_of(index)
         self.count = self.terms.count
 
     def weights(self, wanted: Iterable[str]) -> dict[str, float]:

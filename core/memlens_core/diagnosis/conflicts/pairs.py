@@ -21,6 +21,7 @@ from memlens_core.reading.wording import distinctive, grams, words_in
 _MOST_PARTNERS = 20
 """A claim that fits more lines equally well is about none of them in particular."""
 _FEW_TERMS = 3
+_MOST_READ = 20_000
 _ASSERTIVE = frozenset({"not", "rule", "done", "did", "already", "now"})
 _term_key = lru_cache(maxsize=50_000)(text_key)
 
@@ -80,6 +81,9 @@ class _Reading:
             self._claims = claims(self.line)
         return self._claims
 
+    def forget(self) -> None:
+        self._claims = None
+
 
 def _sketches(line_key: int, reading: _Reading) -> list[_Sketch]:
     return [
@@ -101,7 +105,8 @@ class _Member:
 
     reading: _Reading
     sketch: _Sketch
-    bit: int = 0
+    place: int = 0
+    """Among the doubted."""
     partners: list["_Member"] = field(default_factory=list)
 
 
@@ -137,13 +142,24 @@ class Pairs:
         touched: set[int] = set()
         for member in (*left, *entered):
             touched.update(member.sketch.offered)
+            bit = 1 << member.place
             for term in member.sketch.offered:
-                self._holders[term] ^= member.bit
+                self._holders[term] ^= bit
             self._found.pop(member, None)
         for member in self._everyone():
             if member in entered or not touched.isdisjoint(member.sketch.sought):
                 self._pair(member)
         self._support = {}
+        if len(entered) > _MOST_READ:
+            self._forget_claims()
+
+    def _forget_claims(self) -> None:
+        """They are most of the memory that a check takes, and few are asked for again."""
+        clashing = {
+            member.reading for one, found in self._found.items() for member in (one, *found)
+        }
+        for reading in {member.reading for member in self._everyone()} - clashing:
+            reading.forget()
 
     def __iter__(self) -> Iterator[Comparison]:
         """The clashes."""
@@ -178,7 +194,7 @@ class Pairs:
         members = [_Member(reading, s) for s in self._sketched.get(key, _sketches, key, reading)]
         for member in members:
             if member.sketch.offered:
-                member.bit = 1 << len(self._doubted)
+                member.place = len(self._doubted)
                 self._doubted.append(member)
         self._members[key] = members
         return members
@@ -210,5 +226,5 @@ class Pairs:
         partners = []
         while bits:
             partners.append(partner := self._doubted[bits.bit_length() - 1])
-            bits ^= partner.bit
+            bits ^= 1 << partner.place
         return partners
