@@ -87,8 +87,13 @@ class Repairs:
         return None
 
     async def _compose(self, draft: Draft, replaced: Span | None = None) -> Replay | None:
+        def typed(text: str) -> None:
+            early = self._early and self._early[1]
+            if replaced and early and early.done() and not early.exception():
+                self._engine.rehearse((replaced, early.result(), text))
+
         with self._ahead(replaced):
-            return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
+            return await self._app.push_screen_wait(Editor(self._bench, draft, self._save, typed))
 
     @contextmanager
     def _ahead(self, replaced: Span | None = None) -> Iterator[None]:
@@ -104,12 +109,14 @@ class Repairs:
             yield
         finally:
             self._early = None
+            self._engine.rehearse(None)
             early[1].cancel()
 
     async def _ask(self, dialog: Confirm) -> bool:
         return bool(await self._app.push_screen_wait(dialog))
 
     async def _save(self, change: Change) -> Replay | None:
+        self._engine.rehearse(None)
         if change.warnings:
             rows = list(map(finding_row, change.warnings))
             if not await self._ask(Confirm(say("ui.breaks"), say("ui.save_anyway"), rows, True)):

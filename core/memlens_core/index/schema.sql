@@ -15,6 +15,7 @@ CREATE TABLE passages (
 CREATE INDEX passages_path ON passages (path, line);
 CREATE INDEX passages_fact ON passages (fact);
 CREATE INDEX passages_vector ON passages (vector);
+CREATE INDEX belief_vectors ON passages (vector, role) WHERE role = 'belief';
 
 -- Terms arrive already folded, stemmed and cut into grams.
 CREATE VIRTUAL TABLE terms USING fts5 (own, inherited, tokenize = 'ascii');

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from memlens_core.conflicts.retraction import Because, Likeness, Retraction
 from memlens_core.index import Index, Vectors, facts
 from memlens_core.index.terms import all_of, among_beliefs
 from memlens_core.model import Passage, Prompt, Span
+from memlens_core.pacing import breathe
 from memlens_core.reading.said import claims_at
 from memlens_core.repair.rewording import reworded
 from memlens_core.repair.splice import Edit, Lines
@@ -24,6 +26,7 @@ _MOST_POSSIBLE = 6
 _WORTH_A_LOOK, _TOPIC_FILE, _USUAL_COSINE = 0.25, 0.25, 0.35
 _NEIGHBOUR = 0.9
 """The user has the edited file in view, so a line of it must have more to be pointed out."""
+_lines = lru_cache(maxsize=32)(Lines.of)
 _ORDER = ("same", "likely", "possible")
 
 
@@ -89,6 +92,7 @@ def _copies(
     possible: dict[Passage, float] = {}
     prompted = {place for line in prompt.lines if line.span for place in _places(line.span)}
     for passage, cosine in _candidates(index, vectors, retraction, prompt).items():
+        breathe()
         likeness = retraction.likeness(passage, claims_at(passage, index.document), cosine)
         if likeness == "possible" and passage.role != "belief":
             if not prompted.isdisjoint(_places(passage.span)):
@@ -150,7 +154,7 @@ def _worth(retraction: Retraction, passage: Passage, cosine: float | None) -> fl
 
 def _copy(index: Index, retraction: Retraction, passage: Passage, likeness: Likeness) -> Copy:
     span = passage.span
-    source = "\n".join(Lines.of(index.data(span.path) or b"").texts(span.line - 1, span.end_line))
+    source = "\n".join(_lines(index.data(span.path) or b"").texts(span.line - 1, span.end_line))
     obvious = likeness != "possible" and passage.role != "quote"
     suggestion = _suggestion(index, retraction, passage, source) if obvious else None
     return Copy(passage, likeness, source, suggestion)

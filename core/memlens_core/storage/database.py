@@ -8,6 +8,7 @@ import threading
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -32,6 +33,8 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._thread = _Thread()
+        self._unpacked = lru_cache(maxsize=1024)(zlib.decompress)
+        """History reads every version again after each save. They are then shared, too."""
 
     def read(self, sql: str, *params: object, since: int = 1) -> list[Any]:
         """Nothing, from a store that is older than the format `since` which brought the table."""
@@ -73,7 +76,7 @@ class Database:
 
     def unpack(self, data: bytes | None) -> bytes | None:
         try:
-            return None if data is None else zlib.decompress(data)
+            return None if data is None else self._unpacked(data)
         except (zlib.error, TypeError) as error:
             raise MemlensError("setup.store_damaged", path=self.path, cause=error) from error
 

@@ -14,6 +14,7 @@ from memlens_core.repair import memo
 from memlens_core.repair.change import Change
 from memlens_core.repair.copies import Copy, find_copies
 from memlens_core.repair.draft import Draft
+from memlens_core.repair.proposal import propose
 from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot, cleared_by, followed_by
 from memlens_core.repair.rewrites import rewrites
 from memlens_core.repair.splice import Edit
@@ -69,10 +70,12 @@ class Replays(Group):
         except MemlensError as error:
             raise MemlensError("edit.saved_but", cause=error.message) from error
 
-    def rehearse(self, span: Span, before: Snapshot) -> None:
-        """Read now, while the user types, the lines that an edit there will be compared with."""
+    def rehearse(self, span: Span, before: Snapshot, text: str = "") -> None:
+        """Read now, while the user types `text`, the lines that the edit will be compared with."""
         with suppress(MemlensError):  # the edit itself will be refused, and say why
-            change = Edits(self._parts).propose([Edit(span, "delete")])
+            # Not through `Edits`, which would learn each half-typed password as a secret.
+            edit = Edit(span, "replace" if text else "delete", text)
+            change = self._parts.healed(lambda: propose([edit], self._parts.index.data, utf8=False))
             self._parts.healed(lambda: self._with_copies_found(self._start(change, before)))
 
     def undo(self, entry_id: int, before: Snapshot) -> Replay:

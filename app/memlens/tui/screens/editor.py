@@ -36,10 +36,12 @@ class Editor(Modal[Replay | None]):
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave")]
 
-    def __init__(self, bench: Workbench, draft: Draft, save: Save) -> None:
+    def __init__(
+        self, bench: Workbench, draft: Draft, save: Save, typed: Callable[[str], None]
+    ) -> None:
         super().__init__()
         self._bench = bench
-        self._draft, self._save = draft, save
+        self._draft, self._save, self._typed = draft, save, typed
         self._opening = printable(draft.text)
 
     @property
@@ -78,11 +80,15 @@ class Editor(Modal[Replay | None]):
             self.query_one(f"#{name}", RowList).show([replace(row, span=None) for row in rows])
 
     @on(TextArea.Changed)
-    def _show_diff(self, problem: object = None) -> None:
+    def _changed(self, event: TextArea.Changed) -> None:
+        self._typed(event.text_area.text)
+        self._show_diff()
+
+    def _show_diff(self, problem: str = "") -> None:
         old = list(map(printable, self._draft.old_lines))
         new = self.query_one(TextArea).text.split("\n")
         rows = changed_rows(old, new) if new != old else [notice(say("ui.no_change_yet"))]
-        refusal = [notice(f"✗ {problem}", "bad")] if isinstance(problem, str) else []
+        refusal = [notice(f"✗ {problem}", "bad")] if problem else []
         if refusal:  # a second Enter, typed ahead, would overwrite a line that nobody has read
             self.app.typeahead.forget()
         self.query_one("#diff", RowList).show(refusal + rows)
