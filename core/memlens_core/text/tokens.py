@@ -17,8 +17,7 @@ _JOINED = re.compile(
     "(?<![A-Za-z0-9])[A-Za-z][a-z]{2,20}(?:[A-Z][A-Za-z]{1,20}){1,6}+(?![A-Za-z0-9])"
 )
 _PART = re.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_TRAILING = re.compile("[\u1160-\u11ff\u3099\u309a\uff9e\uff9f]")
-_LETTER = re.compile(f"(?s).{_TRAILING.pattern}*")
+_LETTER = re.compile("(?s).[\u1160-\u11ff\u3099\u309a\uff9e\uff9f]*")
 """Decomposed Hangul and kana take several code points."""
 _CJK_CHARACTER = re.compile(f"[{CJK}]")
 
@@ -82,8 +81,9 @@ def marks(text: str, wanted: Collection[str]) -> list[tuple[int, int]]:
 
 def _folded_in_place(text: str) -> tuple[str, Sequence[int], Sequence[int]]:
     """With where each of its characters started and ended before it was folded."""
-    if not _TRAILING.search(text) and all(len(fold(letter)) == 1 for letter in set(text)):
-        return fold(text), range(len(text)), range(1, len(text) + 1)
+    folded = fold(text)
+    if len(folded) == len(text) and all(len(fold(letter)) == 1 for letter in set(text)):
+        return folded, range(len(text)), range(1, len(text) + 1)
     letters = [(fold(letter[0]), letter) for letter in _LETTER.finditer(text)]
     origins = [letter for piece, letter in letters for _ in piece]
     folded = "".join(piece for piece, _ in letters)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from memlens_core.settings import own_folder
 from workbench_driver import QUESTION
 
 REPOSITORY = Path(__file__).parents[3]
@@ -145,6 +146,15 @@ def test_a_search_imports_nothing_heavy(write):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "rapidfuzz" in imports
     assert not re.findall(r"\| +(textual|numpy|sqlite_utils|httpx|yaml)\n", imports)
+
+
+def test_a_command_leaves_no_write_ahead_log(write):
+    """It would hold deleted text, and slow the next command."""
+    root = write({"a.md": "- 貓"})
+    command = [sys.executable, "-m", "memlens", "check", "--semantic", "off", "-w", root]
+    subprocess.run(command, capture_output=True, check=True)
+    assert [file.name for file in own_folder("cache", root).glob("*-wal")] == []
+    assert (own_folder("cache", root) / "index.db").stat().st_size
 
 
 def test_completion(cli, monkeypatch, capsys):

@@ -7,8 +7,9 @@ from contextlib import closing
 
 import pytest
 
+from memlens_core.diagnosis.conflicts import pairs, shortlist
 from memlens_core.index.index import parse
-from memlens_core.index.kept import Shelf
+from memlens_core.index.kept import Kept, Shelf
 from open_workbench import OpenWorkbench
 
 PATHS = ["MEMORY.md", "USER.md", "memory/kiln.md", "memory/2026-03-09.md", "memory/2026-04-01.md"]
@@ -131,3 +132,47 @@ def test_deleted_text_is_not_kept_from_the_file_or_from_git(write):
     assert b"hunter22x" not in stored(bench)
     bench.check()
     assert b"hunter22x" not in stored(bench)
+
+
+def test_a_shortlist_that_is_kept_up_equals_a_fresh_one(monkeypatch):
+    monkeypatch.setattr(shortlist, "_LATEST", 2)
+    monkeypatch.setattr(shortlist, "_MENTIONS", 1)
+    chance, running, files, left_out = random.Random(3), shortlist.Shortlist(), {}, 0
+    for _ in range(60):
+        path, text = chance.choice(PATHS), "\n".join(chance.sample(CLAIMS, chance.randrange(7)))
+        files = files | {path: shortlist.entries(parse(path, text.encode()))}
+        files = {path: own for path, own in files.items() if own}
+        chosen = running.update(files)
+        assert chosen == shortlist.Shortlist().update(files)
+        left_out += sum(map(len, files.values())) - len(chosen)
+    assert left_out
+
+
+def test_claims_that_were_let_go_are_read_again(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(pairs, "_MOST_READ", 0)
+    root = write({"MEMORY.md": "- Kiln uses Redis.\n- Priya likes olives.\n- Priya hates olives."})
+    running = opened(root)
+    assert len(running.check()) == 1
+    write({"memory/2026-04-01.md": "- Removed Redis from Kiln."})
+    running.refresh()
+    assert len(found := running.check()) == 2
+    assert found == opened(root, tmp_path / "fresh/index.db").check()
+
+
+def test_results_that_go_unused_are_dropped_and_the_rest_stay(write):
+    db, asked = opened(write({"MEMORY.md": ""})).index.db, []
+
+    def doubled(number: int) -> int:
+        asked.append(number)
+        return 2 * number
+
+    def run(numbers):
+        asked.clear()
+        kept = Kept(db)
+        assert [kept.call(doubled, n) for n in numbers] == [2 * n for n in numbers]
+        kept.save()
+        return asked
+
+    assert run([1, 2, 3, 4]) == [1, 2, 3, 4]
+    assert run([1, 5]) == [5]
+    assert run([1, 2, 5]) == [2]

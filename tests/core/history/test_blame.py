@@ -1,6 +1,6 @@
 import subprocess
 
-from memlens_core.history.git import blame
+from memlens_core.history.git import blame, head
 
 
 def git(root, *args):
@@ -37,3 +37,22 @@ def test_blame_runs_nothing_that_the_repository_configures(write, tmp_path):
     assert blame(root / "MEMORY.md", 1) == ("Bo", "2026-04-01")
     assert not (tmp_path / "ran").exists()
     assert before == {file: file.read_bytes() for file in root.rglob("*") if file.is_file()}
+
+
+def test_the_head_follows_commits_branches_and_packing(write):
+    root = write({"MEMORY.md": "one\n"})
+    git(root, "init")
+    assert head(root) is None
+    commit(root, "Bo", "2026-04-01")
+    first = head(root)
+    git(root, "branch", "earlier")
+    write({"MEMORY.md": "two\n"})
+    commit(root, "Bo", "2026-04-02")
+    assert (second := head(root)) not in (None, first)
+    git(root, "checkout", "earlier")
+    assert head(root) == first
+    git(root, "pack-refs", "--all")
+    git(root, "checkout", "-")
+    assert head(root) == second
+    git(root, "checkout", first)
+    assert head(root) == first
