@@ -1,5 +1,6 @@
 """Choose the lines worth reading closely, so that years of notes cost little more than weeks."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import chain
@@ -64,7 +65,8 @@ def entries(document: Document) -> Entries:
 
 def _entry(line: Line, places: list[Span]) -> Entry:
     found = content_terms(f"{line.subject} {line.text[:LONGEST_LINE]}")
-    terms = [term for term in found if len(term) > 1]  # one Chinese character says too little
+    # One Chinese character says too little. Interned, since all of them stay in memory.
+    terms = [sys.intern(term) for term in found if len(term) > 1]
     is_news, is_lasting = not _news().isdisjoint(found), not _lasting().isdisjoint(found)
     return Entry(text_key(repr(tuple(line))), places, terms, is_news, is_lasting)
 
