@@ -56,7 +56,7 @@ def is_damage(error: sqlite3.DatabaseError) -> bool:
 
 class _Connection(sqlite3.Connection):
     path: Path
-    thread: int
+    thread: threading.Thread
 
 
 _connections: WeakSet[_Connection] = WeakSet()
@@ -74,10 +74,10 @@ def close_within(place: Path) -> None:
 
 
 @atexit.register
-def _close_own() -> None:
+def _close_idle() -> None:
     """The last to close empties the write-ahead log, and exit may not collect a connection."""
     for connection in list(_connections):
-        if connection.thread == threading.get_ident():
+        if connection.thread is threading.current_thread() or not connection.thread.is_alive():
             _close(connection)
 
 
@@ -192,7 +192,7 @@ class Database:
             factory=_Connection,
             check_same_thread=False,  # for `close_within` alone
         )
-        db.path, db.thread = self.path, threading.get_ident()
+        db.path, db.thread = self.path, threading.current_thread()
         try:
             _prepare(db)
         except BaseException:
