@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 
 from memlens_core.history.lines import Line, key
 from memlens_core.index import Index
-from memlens_core.index.terms import any_of, terms_of
+from memlens_core.index.terms import all_of, any_of, terms_of
 from memlens_core.model import Document
 from memlens_core.text import content_terms, split_lines
 
@@ -57,8 +57,9 @@ class Present:
 
         with self._index.db.transaction():
             known = terms_of(self._index)
-            rarest = sorted(terms, key=known.count)[: len(terms) - needed + 1]
-            holders = known.holders(any_of(rarest)) if terms else ()
+            spare = len(terms) - needed
+            sought = any_of(sorted(terms, key=known.count)[: spare + 1]) if spare else all_of(terms)
+            holders = known.holders(sought) if terms else ()
             spans = (span for span, held in holders if has_enough(held))
             texts = (t for s in spans for t in self._lines(s.path)[s.line - 1 : s.end_line])
             return any(key(text) not in beside and has_enough(line_terms(text)) for text in texts)
