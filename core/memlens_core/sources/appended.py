@@ -11,7 +11,7 @@ from memlens_core.sources.legacy import is_everyday
 _LINE_FEED = "\n".encode("utf-16-le")
 _CONTROL = re.compile(rb"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
-_WORDS = re.compile(r"[ \n]\w{3}|\w{3} |[^\0-\u07ff]{2}")
+_WORDS = re.compile(r"[ \n]\w{3}|\w{3} |[^\0-\u07ff\U00010000-\U0010ffff]{2}")
 
 
 def runs(data: bytes, start: int) -> list[tuple[int, int, bool]]:

@@ -32,7 +32,9 @@ _SHAPES = re.compile(
 _CARRIED = re.compile(
     r"(?:://[^\s:/@]{0,64}:(?=[^\s/@]{1,128}@)"
     r"|\b(?:Bearer|Basic) (?=[\w.+/=-]{16})(?=[\w.+/=-]{0,60}\d)"
-    r"|hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)([!#-&(*-?A-_a-~]+)"
+    r"|hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)"
+    # ASCII but for spaces and @"'`). To rule out the rest of Unicode is slow to compile.
+    r"([\0-\x08\x0e-\x1b!#-&(*-?A-_a-\x7f]+)"
 )
 _LOGIN = re.compile(
     r"(@[a-z0-9.-]{1,60}\.[a-z]{2,12})[`*]{0,2} / [`*]{0,2}([!-)+-.0-_a-~]{8,64}+)(?!/)"
