@@ -15,6 +15,7 @@ from memlens_core.reading.said import asserted
 from memlens_core.reading.statements import split_key
 from memlens_core.reading.wording import covered, distinctive, missing, words_in
 from memlens_core.text import gist, has_cjk, plain, squeezed, terms, values
+from memlens_core.text.tokens import term_set
 
 Because = Literal["changed", "wrong"]
 """The fact has changed, or it was never true."""
@@ -139,7 +140,7 @@ class Retraction:
     def _by_its_words(self, passage: Passage) -> Likeness | None:
         """For a line that was deleted or ended, no one part is known to be the wrong one."""
         own, known = scopes(passage.text), _known_terms(passage)
-        stated, keyed = self._whole.share(_terms(own.stated)), self._key.share(known) > 0
+        stated, keyed = self._whole.share(term_set(own.stated)), self._key.share(known) > 0
         clash = values.mismatch(self.old_values, own.asserted_values)
         if passage.role == "belief":
             return "possible" if stated and (keyed or not clash) else None
@@ -164,7 +165,7 @@ class Retraction:
         if self._is_ending or values.shared(self.old_values, own.asserted_values):
             return not self._is_ending
         another = values.mismatch(self.old_values, own.asserted_values)
-        return not another and self._old_words.share(_terms(own.stated)) >= _MOST
+        return not another and self._old_words.share(term_set(own.stated)) >= _MOST
 
 
 def _unsaid(claims: Sequence[Claim], others: Sequence[Claim]) -> list[Claim]:
@@ -175,12 +176,7 @@ def _unsaid(claims: Sequence[Claim], others: Sequence[Claim]) -> list[Claim]:
 
 def _known_terms(passage: Passage) -> frozenset[str]:
     around = " ".join((*passage.context[-2:], *passage.columns))
-    return _terms(scopes(passage.text).stated) | _terms(around)
-
-
-@lru_cache(maxsize=2048)
-def _terms(text: str) -> frozenset[str]:
-    return frozenset(terms(text))
+    return term_set(scopes(passage.text).stated) | term_set(around)
 
 
 @lru_cache(maxsize=2048)

@@ -190,7 +190,7 @@ class Database:
             timeout=_PATIENCE_SECONDS,
             isolation_level=None,
             factory=_Connection,
-            check_same_thread=False,  # for `close_within` alone
+            check_same_thread=False,  # only so that another thread can close it
         )
         db.path, db.thread = self.path, threading.current_thread()
         try:

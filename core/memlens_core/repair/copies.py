@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from memlens_core.conflicts.retraction import Because, Likeness, Retraction
 from memlens_core.index import Index, Vectors, facts
@@ -11,7 +10,7 @@ from memlens_core.model import Passage, Prompt, Span
 from memlens_core.pacing import breathe
 from memlens_core.reading.said import claims_at
 from memlens_core.repair.rewording import reworded
-from memlens_core.repair.splice import Edit, Lines
+from memlens_core.repair.splice import Edit, texts_of
 from memlens_core.retrieval.keyword import keywords_of
 from memlens_core.retrieval.search import rank
 from memlens_core.text import gist, plain
@@ -26,7 +25,6 @@ _MOST_POSSIBLE = 6
 _WORTH_A_LOOK, _TOPIC_FILE, _USUAL_COSINE = 0.25, 0.25, 0.35
 _NEIGHBOUR = 0.9
 """The user has the edited file in view, so a line of it must have more to be pointed out."""
-_lines = lru_cache(maxsize=32)(Lines.of)
 _ORDER = ("same", "likely", "possible")
 
 
@@ -154,7 +152,7 @@ def _worth(retraction: Retraction, passage: Passage, cosine: float | None) -> fl
 
 def _copy(index: Index, retraction: Retraction, passage: Passage, likeness: Likeness) -> Copy:
     span = passage.span
-    source = "\n".join(_lines(index.data(span.path) or b"").texts(span.line - 1, span.end_line))
+    source = "\n".join(texts_of(index.data(span.path))[span.line - 1 : span.end_line])
     obvious = likeness != "possible" and passage.role != "quote"
     suggestion = _suggestion(index, retraction, passage, source) if obvious else None
     return Copy(passage, likeness, source, suggestion)

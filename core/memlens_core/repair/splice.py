@@ -40,15 +40,15 @@ class Lines:
 
     def texts(self, start: int = 0, stop: int | None = None) -> list[str]:
         """Decoded, without line ends, and with U+FFFD for each stray byte."""
-        lines = [self.encoding.decode(line).rstrip("\r\n") for line in self.raw[start:stop]]
-        return STRAY.sub("\ufffd", "\n".join(lines)).split("\n") if lines else []
+        lines = (self.encoding.decode(line).rstrip("\r\n") for line in self.raw[start:stop])
+        return [STRAY.sub("\ufffd", line) for line in lines]
 
     def ending(self, index: int) -> str:
         line = self.encoding.decode(self.raw[index]) if 0 <= index < len(self.raw) else ""
         return line[len(line.rstrip("\r\n")) :]
 
 
-@lru_cache(maxsize=16)  # a save asks for the same two versions many times
+@lru_cache(maxsize=48)  # a save asks many times for its two versions, and its copies' files
 def texts_of(data: bytes | None) -> tuple[str, ...]:
     return tuple(Lines.of(data or b"").texts())
 

@@ -47,6 +47,12 @@ def terms(text: str) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=4096)
+def term_set(text: str) -> frozenset[str]:
+    """For a text that is asked about again and again."""
+    return frozenset(terms(text))
+
+
 @lru_cache(maxsize=1)
 def _stop_terms() -> frozenset[str]:
     return frozenset(map(stem, word_list("stop")))
@@ -66,7 +72,7 @@ def marks(text: str, wanted: Collection[str]) -> list[tuple[int, int]]:
         start, end = match.span()
         if match[2]:
             word = text[starts[start] : ends[end - 1]]
-            found = [] if _word_terms(word).isdisjoint(wanted) else [(start, end)]
+            found = [] if term_set(word).isdisjoint(wanted) else [(start, end)]
         else:
             hits = (at for at in range(start, end) if folded[at] in wanted)
             pairs = (at for at in range(start, end - 1) if folded[at : at + 2] in wanted)
@@ -88,11 +94,6 @@ def _folded_in_place(text: str) -> tuple[str, Sequence[int], Sequence[int]]:
     origins = [letter for piece, letter in letters for _ in piece]
     folded = "".join(piece for piece, _ in letters)
     return folded, [letter.start() for letter in origins], [letter.end() for letter in origins]
-
-
-@lru_cache(maxsize=4096)
-def _word_terms(word: str) -> frozenset[str]:
-    return frozenset(terms(word))
 
 
 def count_tokens(text: str) -> int:

@@ -73,10 +73,13 @@ class Replays(Group):
     def rehearse(self, span: Span, before: Snapshot, text: str = "") -> None:
         """Read now, while the user types `text`, the lines that the edit will be compared with."""
         with suppress(MemlensError):  # the edit itself will be refused, and say why
-            # Not through `Edits`, which would learn each half-typed password as a secret.
-            edit = Edit(span, "replace" if text else "delete", text)
-            change = self._parts.healed(lambda: propose([edit], self._parts.index.data, utf8=False))
-            self._parts.healed(lambda: self._with_copies_found(self._start(change, before)))
+            self._rehearse(Edit(span, "replace" if text else "delete", text), before)
+
+    @healing
+    def _rehearse(self, edit: Edit, before: Snapshot) -> None:
+        # Not through `Edits`, which would learn each half-typed password as a secret.
+        change = propose([edit], self._parts.index.data, utf8=False)
+        self._with_copies_found(self._start(change, before))
 
     def undo(self, entry_id: int, before: Snapshot) -> Replay:
         change = Edits(self._parts).undo(entry_id)

@@ -36,7 +36,6 @@ Entries = dict[Line, Entry]
 class _Logged(NamedTuple):
     date: str
     line: Line
-    key: int
     entry: Entry
 
 
@@ -96,16 +95,16 @@ class Shortlist:
         lasting = (log for log in self._logs if log.entry.is_lasting)
         logs = chain(self._logs[:_LATEST], lasting, *self._mentions.values())
         standing = {entry.key: line for line, entry in self._standing.items()}
-        return standing | {log.key: log.line for log in logs}
+        return standing | {log.entry.key: log.line for log in logs}
 
     def _take_in_logs(self, gone: Entries, added: Entries) -> None:
         went, came = (
-            [_Logged(n.date or "", n, entry.key, entry) for n, entry in side.items() if n.logged]
+            [_Logged(n.date or "", n, entry) for n, entry in side.items() if n.logged]
             for side in (gone, added)
         )
         if went or came:
-            keys = {log.key for log in went}
-            staying = (log for log in self._logs if log.key not in keys)
+            keys = {log.entry.key for log in went}
+            staying = (log for log in self._logs if log.entry.key not in keys)
             self._logs = sorted([*staying, *reversed(came)], reverse=True)
         for log in (*went, *came) if self._mentions else ():
             for term in log.entry.terms:
