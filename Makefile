@@ -7,7 +7,7 @@ demo: .venv/run-ready
 	$(BIN)/memlens demo
 
 test: .venv/dev-ready
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/dev-ready
 	$(BIN)/ruff check .

@@ -61,6 +61,67 @@ def _database(state, agent, schema):
     return state / "memory" / f"{agent}.sqlite"
 
 
+def _sha(text):
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _ledger(state):
+    (state / "state").mkdir(exist_ok=True)
+    db = sqlite3.connect(state / "state/openclaw.sqlite", isolation_level=None)
+    db.execute(
+        "CREATE TABLE IF NOT EXISTS plugin_state_entries (plugin_id, entry_key UNIQUE, value_json)"
+    )
+    return closing(db)
+
+
+def _ledger_key(workspace, name):
+    folder = workspace.as_posix().lower() if os.name == "nt" else workspace.as_posix()
+    return f"{_sha(folder)}:{_sha(name)}"
+
+
+def _ledger_row(state, workspace, name):
+    with _ledger(state) as db:
+        sql = "SELECT value_json FROM plugin_state_entries WHERE entry_key = ?"
+        return next(
+            (json.loads(r) for (r,) in db.execute(sql, [_ledger_key(workspace, name)])), None
+        )
+
+
+def _write(state, workspace, name, text, origin="agent"):
+    file, row = workspace / name, _ledger_row(state, workspace, name)
+    before = file.read_bytes().decode() if file.exists() else ""
+    if row and (row["originClass"], row["fileHash"]) != ("agent", _sha(before)):
+        origin = "untrusted"
+    value = json.dumps({"fileHash": _sha(text), "originClass": origin})
+    with _ledger(state) as db:
+        row = "core:memory-artifact-provenance", _ledger_key(workspace, name), value
+        db.execute("REPLACE INTO plugin_state_entries VALUES (?, ?, ?)", row)
+    file.parent.mkdir(exist_ok=True)
+    file.write_bytes(text.encode())
+
+
+def edited(text, edits):
+    """As `edit` has it: each old text must stand once, and no two may overlap."""
+    places = sorted((text.index(edit["oldText"]), n) for n, edit in enumerate(edits))
+    limit = len(text)
+    assert all(text.count(edit["oldText"]) == 1 for edit in edits)
+    for start, n in reversed(places):
+        end = start + len(edits[n]["oldText"])
+        assert end <= limit
+        text, limit = text[:start] + edits[n]["newText"] + text[end:], start
+    return text
+
+
+def obey(state, workspace, request, extra=""):
+    for line in request.splitlines():
+        if line.startswith("{"):
+            given = json.loads(line)["arguments"]
+            text = given.get("content") or edited(
+                (workspace / given["path"]).read_text("utf-8"), given["edits"]
+            )
+            _write(state, workspace, given["path"], text + extra)
+
+
 class FakeOpenClaw:
     def __init__(self, workspace, schema="today", *, profile="", config=None, defaults=None):
         """`defaults` goes under `agents.defaults`, and `config` at the top of openclaw.json."""
@@ -81,8 +142,22 @@ class FakeOpenClaw:
         with closing(sqlite3.connect(self.database)) as db, db:
             _insert(db, self.schema, f"sessions/main/{name}.jsonl", "sessions", text)
 
+    def write(self, name, text, origin="agent"):
+        """As its own tools do."""
+        _write(self.state, self.workspace, name, text, origin)
+        return self
+
+    def trusts(self, name):
+        """Whether the file would still load after one more write."""
+        row = _ledger_row(self.state, self.workspace, name)
+        now = _sha((self.workspace / name).read_bytes().decode())
+        return (row["originClass"], row["fileHash"]) == ("agent", now)
+
     def misbehave(self, how):
-        """`fail`, `babble`, be `locked` once, or `hang` in a child, whose pid is `hanging`."""
+        """`fail`, `babble`, be `locked` once, or `hang` in a child, whose pid is `hanging`.
+
+        In a turn it may also `stray` from its edits. With `gateway`, one is running.
+        """
         (self.state / "misbehave").write_text(how)
 
     @property
@@ -129,6 +204,21 @@ def _main(schema, *args):
     if how == "hang":
         log("hanging", subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"]).pid)
         time.sleep(60)
+
+    workspace = Path(os.environ["OPENCLAW_WORKSPACE_DIR"])
+    if args[0] == "agent" and how == "gateway":
+        fail("A Gateway is running for this state directory")
+    if args[0] == "agent":
+        request = sys.stdin.buffer.read().decode()
+        return obey(state, workspace, request, "- and more\n" * (how == "stray"))
+    if args[0] == "cron":
+        if args[1] == "add":
+            (state / "job").write_bytes(sys.stdin.buffer.read())
+        elif args[1] == "run":
+            obey(state, workspace, (state / "job").read_text("utf-8"))
+        else:
+            (state / "job").unlink()
+        return print('{"id": "job"}')
 
     config_path = Path(os.environ["OPENCLAW_CONFIG_PATH"])
     config = own = json.loads(config_path.read_text())

@@ -17,4 +17,4 @@ trap 'rm -rf "$scratch"' EXIT
 env -i PATH="$PATH:/usr/sbin:/sbin" LANG=C.UTF-8 HOME="$scratch" OPENCLAW="$program" \
     unshare --map-root-user --net sh -c 'ip link set lo up && exec "$@"' sh \
     "${PYTHON:-.venv/bin/python}" -m pytest -q -m openclaw --basetemp "$scratch/tests" \
-    tests/core/hosts/test_openclaw_real.py "$@"
+    tests/core/hosts "$@"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from memlens.words import word
@@ -14,6 +14,19 @@ if TYPE_CHECKING:
 
 Json = dict[str, Any]
 _HIT_LISTS = ("keyword", "fuzzy", "vector", "entity", "graph", "fused")
+_NO_TEXT = ("path", "workspace", "id", "proposal", "at", "date", "kind", "role", "outcome")
+"""Keys whose values a program hands back or compares."""
+
+
+def outgoing(value: Any, bench: Workbench | None, mask: Callable[[str], str]) -> Any:
+    """Masked, and with each location noted, so that a fix of it goes to the line that was given."""
+    if isinstance(value, dict):
+        if bench and value.keys() >= {"path", "line", "end_line"} and value["path"]:
+            bench.shown.note(Span(value["path"], value["line"], value["end_line"]))
+        return {k: v if k in _NO_TEXT else outgoing(v, bench, mask) for k, v in value.items()}
+    if isinstance(value, list | tuple):
+        return [outgoing(item, bench, mask) for item in value]
+    return mask(value) if isinstance(value, str) else value
 
 
 def location(span: Span) -> Json:
@@ -38,19 +51,17 @@ def hit(bench: Workbench, found: Hit, loaded: Sequence[LoadedFile]) -> Json:
     }
 
 
-def entity(bench: Workbench, found: Entity) -> Json:
-    """An inferred entity is made of memory's own words, which may be a secret."""
-    said = bench.mask if found.inferred else str
+def entity(found: Entity) -> Json:
     return location(found.span) | {
-        "entity_id": said(found.id),
-        "name": said(found.name),
+        "entity_id": found.id,
+        "name": found.name,
         "type": found.type,
         "inferred": found.guessed,
     }
 
 
-def _entity(bench: Workbench, match: EntityMatch) -> Json:
-    return entity(bench, match.entity) | {"score": round(match.score, 4)}
+def _entity(match: EntityMatch) -> Json:
+    return entity(match.entity) | {"score": round(match.score, 4)}
 
 
 def search(bench: Workbench, query: str) -> Json:
@@ -58,8 +69,8 @@ def search(bench: Workbench, query: str) -> Json:
     return {
         "query": pack.query,
         "semantic": pack.semantic,
-        "matched_entities": [_entity(bench, match) for match in pack.matched_entities],
-        "expanded_entities": [_entity(bench, match) for match in pack.expanded_entities],
+        "matched_entities": [_entity(match) for match in pack.matched_entities],
+        "expanded_entities": [_entity(match) for match in pack.expanded_entities],
     } | {
         f"{name}_chunks": [hit(bench, found, loaded) for found in getattr(pack, f"{name}_chunks")]
         for name in _HIT_LISTS
@@ -154,6 +165,8 @@ def fix(replay: Replay, *, written: bool) -> Json:
         "written": written,
         "diff": replay.change.diff,
         "warnings": list(map(finding, replay.change.warnings)),
+        "outcome": replay.outcome,
+        "unreached": replay.unreached and word(replay.unreached),
         "because": replay.because,
         "copies": [_copy(copy, replay) for copy in replay.copies],
         "remains": [location(c.span) for c in replay.remains] if replay.before.pack.query else None,

@@ -6,12 +6,14 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 5
+_running: set[subprocess.Popen[str]] = set()
 
 
 class Cancelled(Exception):
@@ -50,6 +52,7 @@ def run(
     finally:
         os.close(source)
     deadline = time.monotonic() + seconds
+    _running.add(child)
     with child:
         try:
             while not cancel.is_set():
@@ -60,8 +63,16 @@ def run(
                     raise subprocess.TimeoutExpired(command, seconds)
             raise Cancelled
         except BaseException:  # Ctrl+C too, which does not reach another session
-            _end(child)
+            _end(child, lambda: child.communicate(timeout=_GRACE_SECONDS))
             raise
+        finally:
+            _running.discard(child)
+
+
+def end_all() -> None:
+    """For a signal handler: they are in sessions of their own, which a hang-up does not reach."""
+    for child in list(_running):
+        _end(child, partial(child.wait, _GRACE_SECONDS))
 
 
 def _feed(sink: int, text: str) -> None:
@@ -69,7 +80,7 @@ def _feed(sink: int, text: str) -> None:
         pipe.write(text.encode("utf-8", "replace"))
 
 
-def _end(child: subprocess.Popen[str]) -> None:
+def _end(child: subprocess.Popen[str], wait: Callable[[], object]) -> None:
     """Its group holds the orphans, and its tree those that left the group.
 
     They get time to close their databases.
@@ -93,6 +104,6 @@ def _end(child: subprocess.Popen[str]) -> None:
     try:
         send(force=False)
         with suppress(subprocess.TimeoutExpired):
-            child.communicate(timeout=_GRACE_SECONDS)
+            wait()
     finally:
         send(force=True)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from memlens_core.conflicts.retraction import Because
     from memlens_core.convert import Conversion
     from memlens_core.history.ages import Age
-    from memlens_core.history.former import Former
+    from memlens_core.history.former import Former, headings
     from memlens_core.history.lines import Line as PastLine
     from memlens_core.history.merging import PastChange
     from memlens_core.history.news import Tiding
@@ -48,6 +48,8 @@ if TYPE_CHECKING:
     from memlens_core.repair.change import Change, Hunk
     from memlens_core.repair.copies import Copy
     from memlens_core.repair.draft import Draft
+    from memlens_core.repair.handover import NO_CONSENT, Consent, NeedsAgent
+    from memlens_core.repair.moving import Mark
     from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot
     from memlens_core.repair.splice import Edit
     from memlens_core.retrieval.fuzzy import GOOD as GOOD_LIKENESS
@@ -56,6 +58,7 @@ if TYPE_CHECKING:
     from memlens_core.retrieval.trace import Source
     from memlens_core.retrieval.turns import Listed, Turn
     from memlens_core.retrieval.why import Explanation
+    from memlens_core.storage.scratch import scratch_folder
     from memlens_core.text import (
         CJK,
         content_terms,
@@ -68,11 +71,11 @@ if TYPE_CHECKING:
     )
     from memlens_core.text.dates import is_day
     from memlens_core.text.diff import blocks
+    from memlens_core.text.secrets import MASK
     from memlens_core.text.secrets import mask as mask_evident
     from memlens_core.tidy.candidates import Spare
     from memlens_core.tidy.effect import Effect, Tidied
     from memlens_core.tidy.parts import Part
-    from memlens_core.tidy.plan import Mark
     from memlens_core.workbench.asking import Contents
     from memlens_core.workbench.tidy import Survey
     from memlens_core.workbench.turns import Traced

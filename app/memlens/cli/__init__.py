@@ -14,7 +14,7 @@ from memlens.cli.usage import Group
 from memlens.tuning import tune_interpreter
 from memlens.words import say, use_language, word
 from memlens_core import MemlensError
-from memlens_core.workbench.machine import load_settings
+from memlens_core.workbench.machine import clean_up_on_signals, load_settings
 
 SITUATIONS = {
     "start": {"open": "workbench", "demo": "workbench"},
@@ -111,6 +111,7 @@ def _run(args: list[str]) -> int:
 
 def main() -> None:
     tune_interpreter()
+    clean_up_on_signals()
     for stream in sys.stdin, sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

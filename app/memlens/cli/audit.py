@@ -9,7 +9,8 @@ import click
 from memlens import reports
 from memlens.cli.check import show_finding
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
-from memlens.cli.output import emit, masked, show
+from memlens.cli.consent import agrees, yes_option
+from memlens.cli.output import emit, show
 from memlens.cli.usage import Command
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
@@ -17,7 +18,7 @@ from memlens_core.values import AuditPlan, Finding, Mode, Step
 
 
 @click.command("audit", cls=Command)
-@click.option("-y", "--yes", is_flag=True)
+@yes_option
 @click.option("--packets", is_flag=True)
 @click.option("--forget", is_flag=True)
 @workspace_option
@@ -42,7 +43,7 @@ def audit_command(
         show(say("audit.nothing_new", model=name), err=True)
     else:
         _announce(bench, plan)
-        if not (yes or _agrees()):
+        if not (yes or agrees(say("audit.confirm"))):
             return 1
     listed: set[str] = set()
 
@@ -72,7 +73,7 @@ def audit_command(
     return int(bool(unread))
 
 
-def judge_suspects(bench: Workbench) -> None:
+def judge_suspects(bench: Workbench, yes: bool) -> None:
     """`check --judge`."""
     name, _ = bench.audit.recipient
     plan = bench.audit.plan_suspects()
@@ -80,6 +81,8 @@ def judge_suspects(bench: Workbench) -> None:
         show(say("audit.no_suspects", model=name), err=True)
         return
     _announce(bench, plan, "audit.suspects_left")
+    if not (yes or agrees(say("audit.confirm"))):
+        return
     if sum(not step.problem for step in _reported(bench, plan)) < len(plan.packets):
         show(say("audit.offline_stands"), err=True)
 
@@ -93,12 +96,6 @@ def _announce(bench: Workbench, plan: AuditPlan, left_out: str = "audit.left_out
     )
     if plan.left_out:
         show(say(left_out, count=plan.left_out), err=True)
-
-
-def _agrees() -> bool:
-    if not sys.stdin.isatty():
-        raise MemlensError("audit.needs_yes")
-    return click.confirm(masked(say("audit.confirm")), err=True)
 
 
 def _reported(bench: Workbench, plan: AuditPlan) -> Iterator[Step]:

@@ -12,6 +12,7 @@ from memlens import reports
 from memlens.cli.common import (
     ProgressBar,
     json_option,
+    note_carried_out,
     note_fuzzy_only,
     open_workbench,
     semantic_option,
@@ -34,6 +35,7 @@ _QUOTED = 120
 @click.command("check", cls=Command)
 @click.option("--all", "weak", is_flag=True)
 @click.option("--judge", is_flag=True)
+@click.option("-y", "--yes", is_flag=True)
 @click.option("--dismiss", metavar="ID", multiple=True)
 @click.option("--restore", metavar="ID", multiple=True)
 @click.option("--dismissed", is_flag=True)
@@ -43,6 +45,7 @@ _QUOTED = 120
 def check_command(
     weak: bool,
     judge: bool,
+    yes: bool,
     dismiss: tuple[str, ...],
     restore: tuple[str, ...],
     dismissed: bool,
@@ -55,6 +58,7 @@ def check_command(
     else:  # the model is slow to load, and is left until a finding needs it
         bench = unread_workbench(workspace, semantic)
         bench.files.sync(ProgressBar())
+        note_carried_out(bench)
     found = _findings(bench)
     for name in dismiss:
         show(_dismiss(bench, name, weak), err=as_json)
@@ -64,7 +68,7 @@ def check_command(
     if judge:
         from memlens.cli.audit import judge_suspects
 
-        judge_suspects(bench)
+        judge_suspects(bench, yes)
     if dismissed:
         found = bench.findings.dismissed()
     elif triaged or judge:

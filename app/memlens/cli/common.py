@@ -50,10 +50,16 @@ def open_workbench(workspace: Path | None, semantic: Mode = "off") -> Workbench:
     """With its index up to date."""
     bench = unread_workbench(workspace, semantic)
     bench.refresh(ProgressBar())
+    note_carried_out(bench)
     note_fuzzy_only(bench)
     if bench.semantic.ready:  # an embedding server may yet fail on the query
         click.get_current_context().call_on_close(lambda: note_fuzzy_only(bench))
     return bench
+
+
+def note_carried_out(bench: Workbench) -> None:
+    if paths := bench.files.carried_out():
+        show(say("edit.carried_out", paths=paths), fg="green", err=True)
 
 
 def note_fuzzy_only(bench: Workbench) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import click
@@ -15,11 +16,19 @@ from memlens.cli.common import (
     unread_workbench,
     workspace_option,
 )
+from memlens.cli.consent import (
+    after_write,
+    agrees_to_commit,
+    direct_option,
+    show_request,
+    written,
+    yes_option,
+)
 from memlens.cli.output import advise, emit, excerpt, show, show_at, show_diff
 from memlens.cli.usage import Command
 from memlens.words import say, word
 from memlens_core import MemlensError
-from memlens_core.values import Because, Edit, Mode, Replay
+from memlens_core.values import Because, Consent, Edit, Mode, Replay
 
 _QUOTED = 200
 
@@ -37,6 +46,8 @@ _QUOTED = 200
 @click.option("--dry-run", is_flag=True)
 @click.option("--force", is_flag=True)
 @click.option("--utf8", is_flag=True)
+@yes_option
+@direct_option
 @workspace_option
 @semantic_option
 @json_option
@@ -53,6 +64,8 @@ def fix_command(
     dry_run: bool,
     force: bool,
     utf8: bool,
+    yes: bool,
+    direct: bool,
     workspace: Path | None,
     semantic: Mode,
     as_json: bool,
@@ -71,9 +84,15 @@ def fix_command(
     if dry_run:
         replay = bench.replays.preview(change, query or "", because=because, copies=copies)
     else:
-        replay = bench.replays.apply(
-            change, query or "", because=because, copies=copies, force=force
-        )
+
+        def apply(consent: Consent) -> Replay:
+            return bench.replays.apply(
+                change, query or "", because=because, copies=copies, force=force, consent=consent
+            )
+
+        replay = written(bench, apply, yes=yes, direct=direct, as_json=as_json)
+        if agrees_to_commit(bench, replay.change):
+            replay = bench.replays.committed(replay)
     if as_json:
         emit(reports.fix(replay, written=not dry_run))
     else:
@@ -89,10 +108,16 @@ def fix_command(
 
 @click.command("undo", cls=Command)
 @click.argument("entry", type=click.IntRange(1, 2**62), required=False)
+@yes_option
+@direct_option
 @workspace_option
 @json_option
-def undo_command(entry: int | None, workspace: Path | None, as_json: bool) -> None:
-    change = open_workbench(workspace).edits.undo(entry)
+def undo_command(
+    entry: int | None, yes: bool, direct: bool, workspace: Path | None, as_json: bool
+) -> None:
+    bench = open_workbench(workspace)
+    undo = partial(bench.edits.undo, entry)
+    after_write(bench, change := written(bench, undo, yes=yes, direct=direct, as_json=as_json))
     if as_json:
         emit({"diff": change.diff})
     else:
@@ -113,20 +138,23 @@ def log_command(purge: bool, workspace: Path | None, as_json: bool) -> None:
         else:
             show(say("cli.purged", count=count))
         return
-    entries = bench.edits.entries()
+    entries, waiting = bench.edits.entries(), bench.edits.waiting()
     if as_json:
         listed = [
             {"id": e.id, "at": e.at, "undone": e.undone, "diff": e.change.diff} for e in entries
         ]
-        emit({"entries": listed})
+        emit({"entries": listed, "requests": [request.text for request in waiting]})
         return
+    for request in waiting:
+        show(say("edit.waiting"), bold=True)
+        show_request(f"{request.text}\n")
     for entry in entries:
         when = f"{datetime.fromisoformat(entry.at).astimezone():%Y-%m-%d %H:%M}"
         show(f"{entry.id}  {when}  {say('cli.undone') if entry.undone else ''}", bold=True)
         show_diff(entry.change.diff.split("\n"))
     if any(not entry.undone for entry in entries):
         advise("cli.after_log")
-    if not entries:
+    if not (entries or waiting):
         show(say("cli.no_edits"))
 
 
@@ -147,7 +175,7 @@ def _show_replay(replay: Replay) -> None:
         show(say("cli.prompt_changed" if parts else "cli.prompt_same"), bold=True)
         for part in parts:
             show_diff([*(f"-{line}" for line in part.gone), *(f"+{line}" for line in part.come)])
-    if replay.retractions:
+    if replay.retractions or replay.unreached:
         verdict = replay.verdict
         show(word(verdict.message), bold=True, fg="green" if verdict.tone == "good" else "yellow")
         _show_copies(replay)

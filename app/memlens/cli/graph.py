@@ -43,7 +43,7 @@ def graph_command(name: str | None, workspace: Path | None, semantic: Mode, as_j
 
 
 def _report(bench: Workbench, entities: list[Entity], story: Story | None) -> reports.Json:
-    report: reports.Json = {"entities": [reports.entity(bench, entity) for entity in entities]}
+    report: reports.Json = {"entities": [reports.entity(entity) for entity in entities]}
     if story:
         loaded = bench.agent.always_loaded()
         lines = (*story.beliefs, *story.records)

@@ -8,12 +8,15 @@ import click
 
 from memlens import reports
 from memlens.cli.common import json_option, open_workbench, workspace_option
-from memlens.cli.output import emit, excerpt, masked, show
+from memlens.cli.consent import (
+    written,
+)
+from memlens.cli.output import emit, excerpt, masked, show, show_at
 from memlens.cli.turns import ask_command
 from memlens.cli.usage import Group
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import Drift, Recalled, Span, Status, content_terms, marks
+from memlens_core.values import Change, Consent, Drift, Recalled, Span, Status, content_terms, marks
 from memlens_core.workbench.machine import candidate_workspaces, survey
 
 _OLD_LINES = 10
@@ -50,6 +53,23 @@ def status_command(workspace: Path | None, as_json: bool) -> None:
         show(f"  ✓ {line}" if place.found else f"  ✗ {line} ({say('host.not_found')})")
     for problem in status.problems:
         show(f"⚠ {word(problem)}")
+
+
+@host_command.command("rescue")
+@workspace_option
+def rescue_command(workspace: Path | None) -> None:
+    bench = open_workbench(workspace)
+    change = bench.edits.rescuing()
+    if not sys.stdin.isatty():
+        raise MemlensError("host.rescue_needs_terminal")
+
+    def write(consent: Consent) -> Change:
+        return bench.edits.write(change, consent=consent)
+
+    written(bench, write, yes=False, direct=False, as_json=False)
+    bench.files.sync()
+    cause = bench.edits.unreached(change)
+    show(word(cause) if cause else say("host.rescued"))
 
 
 @host_command.command("drift")
@@ -126,7 +146,7 @@ def _show_hit(hit: Recalled, query: str, note: bool = False, origin: Span | None
     text = " ".join(masked(hit.text).split())
     at = max(marks(text, content_terms(query)), key=lambda m: m[1] - m[0], default=(0, 0))[0]
     start = max(min(at - _WIDTH // 3, len(text) - _WIDTH), 0)
-    show(f"{hit.span}: {'…' if start else ''}{text[start : start + _WIDTH]}")
+    show_at(hit.span, f"{'…' if start else ''}{text[start : start + _WIDTH]}")
     facts = (
         f"{hit.score:.2f}",
         say("host.promotable") if note else "",
@@ -169,7 +189,7 @@ def _status_report(bench: Workbench | None, status: Status) -> reports.Json:
             for file in loaded
         ],
         "sometimes_loaded": [
-            reports.location(occasion.span) | {"when": masked(word(occasion.when))}
+            reports.location(occasion.span) | {"when": word(occasion.when)}
             for occasion in (bench.agent.sometimes_loaded() if bench else ())
         ],
         "total": total and {"used": total[0], "limit": total[1]},
@@ -191,7 +211,7 @@ def _show_loaded(bench: Workbench) -> None:
     if occasions := bench.agent.sometimes_loaded():
         show(say("host.sometimes"), bold=True)
     for occasion in occasions:
-        show(f"  {occasion.span}: {masked(word(occasion.when))}")
+        show(f"  {occasion.span}: {word(occasion.when)}")
 
 
 def usage(used: int, limit: int | None, unit: str = "characters") -> str:

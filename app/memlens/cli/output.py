@@ -1,4 +1,4 @@
-"""All that a command prints goes through here. Terminals get shared, so text is masked."""
+"""All that a command prints goes through here. Terminals and logs get shared, so it is masked."""
 
 import json
 import re
@@ -7,10 +7,12 @@ from typing import Any
 
 import click
 
+from memlens import reports
 from memlens.words import say
 from memlens_core import Workbench, values
 
 _bench: Workbench | None = None
+_revealing = False
 
 
 def speak_of(bench: Workbench) -> None:
@@ -21,14 +23,27 @@ def speak_of(bench: Workbench) -> None:
 
 
 def finish() -> None:
-    global _bench
+    global _bench, _revealing
     if _bench:
         _bench.shown.save()
-    _bench = None
+    _bench, _revealing = None, False
+
+
+def reveal() -> None:
+    global _revealing
+    _revealing = True
+
+
+def is_revealing() -> bool:
+    return _revealing
 
 
 def masked(text: str) -> str:
-    return values.printable(_bench.mask(text) if _bench else values.mask_evident(text))
+    return values.printable(_mask(text))
+
+
+def _mask(text: str) -> str:
+    return text if _revealing else _bench.mask(text) if _bench else values.mask_evident(text)
 
 
 def excerpt(text: str, length: int) -> str:
@@ -47,9 +62,9 @@ def show_at(span: values.Span, text: str, **style: Any) -> None:
     show(f"{span}: {text}", **style)
 
 
-def show_diff(lines: Iterable[str]) -> None:
+def show_diff(lines: Iterable[str], *, err: bool = False) -> None:
     for line in lines:
-        show(line, fg={"+": "green", "-": "red"}.get(line[:1]))
+        show(line, fg={"+": "green", "-": "red"}.get(line[:1]), err=err)
 
 
 def advise(code: str, **params: object) -> None:
@@ -58,7 +73,7 @@ def advise(code: str, **params: object) -> None:
 
 
 def emit(document: Mapping[str, Any]) -> None:
-    """One exact JSON document on one line, with nothing in it that a terminal would act on."""
-    text = json.dumps(document, ensure_ascii=False)
+    """One JSON document on one line, with nothing in it that a terminal would act on."""
+    text = json.dumps(reports.outgoing(document, _bench, _mask), ensure_ascii=False)
     unsafe = "[\x7f-\x9f\u2028\u2029\ud800-\udfff]"
     click.echo(re.sub(unsafe, lambda match: f"\\u{ord(match[0]):04x}", text))

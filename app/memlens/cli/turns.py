@@ -14,6 +14,7 @@ from memlens.cli.common import (
     semantic_option,
     workspace_option,
 )
+from memlens.cli.consent import agrees, yes_option
 from memlens.cli.output import advise, emit, excerpt, show, show_at
 from memlens.cli.usage import Command
 from memlens.words import say, word
@@ -111,7 +112,7 @@ def trace_command(
 @click.command("ask", cls=Command)
 @click.argument("question")
 @click.option("--without", metavar="FILE:LINE", multiple=True)
-@click.option("--yes", is_flag=True)
+@yes_option
 @workspace_option
 @json_option
 def ask_command(
@@ -123,8 +124,7 @@ def ask_command(
     contents = bench.asking.without(spans) if spans else None
     for span in spans:
         show(say("turns.leaving_out", at=span, text=excerpt(span.source, _WIDTH)), err=True)
-    consents = yes or not sys.stdin.isatty()  # a script that runs this command means it
-    if not (consents or click.confirm(say("turns.confirm_ask", agent=agent), err=True)):
+    if not (yes or agrees(say("turns.confirm_ask", agent=agent))):
         return 1
     show(say("turns.asking", agent=agent), dim=True, err=True)
     answer = bench.asking.ask(question, contents)

@@ -1,10 +1,11 @@
 """Commands whose help, completions and usage errors come from the catalogue `usage`."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from memlens.cli.output import reveal
 from memlens_core import MemlensError
 from memlens_core.values import Message
 
@@ -14,6 +15,13 @@ if TYPE_CHECKING:
 
 class Command(click.Command):
     allow_extra_args = True  # so that parse_args can refuse them in our own words
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if not isinstance(self, click.Group):
+            self.params.append(
+                click.Option(["--reveal"], is_flag=True, expose_value=False, callback=_reveal)
+            )
 
     def sections(self) -> Mapping[str, Iterable[str]]:
         """The names of the subcommands, by the title that they are listed under."""
@@ -55,6 +63,11 @@ class Group(Command, click.Group):
             return super().resolve_command(ctx, args)
         except click.UsageError as error:
             raise _refusal(ctx, _unknown(args[0], self.list_commands(ctx))) from error
+
+
+def _reveal(_: click.Context, __: click.Parameter, wanted: bool) -> None:
+    if wanted:
+        reveal()
 
 
 def _label(ctx: click.Context, param: click.Parameter) -> str:

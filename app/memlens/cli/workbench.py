@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from memlens.cli.common import ProgressBar, semantic_option, workspace_option
-from memlens.cli.output import show
+from memlens.cli.output import is_revealing, show
 from memlens.cli.usage import Command
 from memlens.words import say, use_language, word
 from memlens_core import MemlensError, Workbench
@@ -27,7 +27,7 @@ def open_command(folder: Path | None, workspace: Path | None, semantic: Mode) ->
     if not found:
         _open_copy(None, semantic, say("ui.demo_instead"))
     elif root := found[0][1] if len(found) == 1 else PickerApp(found).run():
-        WorkbenchApp(Workbench(root, semantic=semantic)).run()
+        WorkbenchApp(Workbench(root, semantic=semantic), reveal=is_revealing()).run()
 
 
 @click.command("demo", cls=Command)
@@ -82,7 +82,7 @@ def _open_copy(workspace: Path | None, semantic: Mode, label: str) -> None:
     from memlens.tui.app import WorkbenchApp
 
     with scratch_bench(workspace, semantic) as bench:
-        WorkbenchApp(bench, label).run()
+        WorkbenchApp(bench, label, reveal=is_revealing()).run()
 
 
 def _require_terminal() -> None:

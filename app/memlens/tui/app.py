@@ -17,6 +17,7 @@ from memlens.tui.screens.dialogs import Pick
 from memlens.tui.screens.editor import Editor, discard_dialog
 from memlens.tui.screens.main import MainScreen
 from memlens.tui.shell import Shell
+from memlens.tui.text import hide_secrets
 from memlens.tui.typeahead import part_escape_from_the_next_key
 from memlens.words import say
 from memlens_core import Workbench
@@ -31,8 +32,9 @@ class WorkbenchApp(Shell[None]):
         Binding("ctrl+p", "command_palette", say("keys.palette"), priority=True, id="palette")
     ]
 
-    def __init__(self, bench: Workbench, place: str | None = None) -> None:
+    def __init__(self, bench: Workbench, place: str | None = None, *, reveal: bool = False) -> None:
         super().__init__()
+        hide_secrets(None if reveal else bench.hidden)
         self.bench = bench
         self.engine: Engine = Engine(bench, lambda event: self.main.post_message(event))
         backend = Backend(bench, self.engine, Repairs(self, self.engine))
@@ -64,6 +66,7 @@ class WorkbenchApp(Shell[None]):
 
     def on_unmount(self) -> None:
         self.engine.close()
+        hide_secrets(None)
 
     def action_command_palette(self) -> None:
         if not isinstance(self.screen, CommandPalette):

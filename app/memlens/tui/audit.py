@@ -23,7 +23,7 @@ from memlens.tui.screens.base import Page
 from memlens.tui.screens.dialogs import Confirm, fold_row
 from memlens.tui.screens.models import has_model
 from memlens.tui.status import gauge
-from memlens.tui.text import styled
+from memlens.tui.text import safe, styled
 from memlens.words import say, word
 from memlens_core.values import AuditPlan, Message, Packet, Step
 
@@ -163,7 +163,7 @@ class AuditBar(Horizontal):
         if run.end and run.problems and run.unread == run.total:
             lines[0] = say("ui.audit_other_model")
             lines.reverse()
-        self.query_one(Static).update(Text("\n".join(lines)))
+        self.query_one(Static).update(Text(safe("\n".join(lines))))
         self.set_class(bool(run.problems), "-bad")
         again = "judge" if run.suspects else "audit"
         if not run.end:

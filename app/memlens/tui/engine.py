@@ -56,6 +56,8 @@ class Checked(Event):
     findings: Sequence[Finding]
     tests: tuple[int, int] | None = None
     """Passed and failed."""
+    audited: bool = False
+    """Whether a model has read every belief. Only asked where nothing was found."""
 
 
 @dataclass
@@ -265,6 +267,8 @@ class Engine:
         self._may_check.set()
         with paced(self._let_draw):
             checked = Checked(self.findings())
+            clean = all(finding.severity == "hint" for finding in checked.findings)
+            checked.audited = clean and self.bench.audit.has_read
         try:
             if tests := self.bench.tests.load():
                 report = self.bench.tests.run(tests)

@@ -62,7 +62,8 @@ class Guide(Static):
         problems = [finding for finding in checked.findings if finding.severity != "hint"]
         if not problems:
             audit = key_of(self.screen, "audit")
-            return say("guide.clean"), "$text-success", say("guide.audit", key=audit)
+            tone = "$text-success" if checked.audited else "$text"
+            return say("guide.clean"), tone, say("guide.audit", key=audit)
         daily = sum(any(s.path in status.loaded for s in f.locations[:2]) for f in problems)
         code = "all_daily" if daily == len(problems) else "some_daily" if daily else "problems"
         state = say(f"guide.{code}", count=len(problems), daily=daily)

@@ -6,23 +6,29 @@ import asyncio
 import datetime
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
+from memlens.tui.consent import HandedOver, committed, consented
 from memlens.tui.engine import Engine
 from memlens.tui.external import edit_outside
-from memlens.tui.panes.diff import diff_rows
+from memlens.tui.panes.diff import diff_rows, every_line
 from memlens.tui.panes.hits import finding_row
-from memlens.tui.screens.dialogs import Confirm, Pick
-from memlens.tui.screens.editor import Editor
+from memlens.tui.screens.dialogs import Confirm, Pick, Report
+from memlens.tui.screens.editor import Editor, discard_dialog
 from memlens.tui.shell import Shell
-from memlens.words import say
+from memlens.words import say, word
+from memlens_core import MemlensError
 from memlens_core.values import (
+    Anchor,
     Change,
+    Consent,
     Draft,
     Edit,
     Replay,
     Snapshot,
     Span,
+    scratch_folder,
 )
 
 
@@ -73,17 +79,41 @@ class Repairs:
             if not await self._ask(question):
                 return None
             before = await self._before()
-        return await self._app.in_thread(self._bench.replays.undo, entry.id, before)
+        undo = partial(self._bench.replays.undo, entry.id, before)
+        return await consented(self._app, self._bench, undo)
 
     async def outside(self, span: Span) -> Replay | None:
         """In the user's own editor."""
         before = await self._before()
         opened = self._bench.edits.before_editor(span)
+        if self._bench.edits.needs_copy(span.path):
+            return await self._on_a_copy(opened)
         edit_outside(self._app, self._bench.files.on_disk(span.path), opened.line)
         self._app.typeahead.forget()  # it was meant for the editor
         if change := await self._app.in_thread(self._bench.edits.after_editor, opened):
             after = self._bench.replays.after
-            return await self._app.in_thread(after, change, before, self._correction)
+            replay = await self._app.in_thread(after, change, before, self._correction)
+            return await committed(self._app, self._bench, replay)
+        return None
+
+    async def _on_a_copy(self, opened: Anchor) -> Replay | None:
+        """What was typed there is written, handed over, or dropped on the user's word."""
+        with scratch_folder() as folder:
+            copy = folder / opened.path.rpartition("/")[2]
+            copy.write_bytes(opened.seen or b"")
+            edit_outside(self._app, copy, opened.line)
+            change = self._bench.edits.from_copy(opened, copy.read_bytes())
+        self._app.typeahead.forget()
+        while change:
+            try:
+                if replay := await self._save(change):
+                    return replay
+            except HandedOver:
+                raise
+            except MemlensError as error:
+                await self._app.push_screen_wait(Report(word(error.message), every_line(change)))
+            if await self._ask(discard_dialog()):
+                break
         return None
 
     async def _compose(self, draft: Draft, replaced: Span | None = None) -> Replay | None:
@@ -122,9 +152,14 @@ class Repairs:
             if not await self._ask(Confirm(say("ui.breaks"), say("ui.save_anyway"), rows, True)):
                 return None
         before, force = self._following or await self._before(), bool(change.warnings)
-        return await self._app.in_thread(
-            self._bench.replays.apply, change, before, force=force, correction=self._correction
-        )
+        correction = self._correction
+
+        def apply(consent: Consent) -> Replay:
+            return self._bench.replays.apply(
+                change, before, force=force, consent=consent, correction=correction
+            )
+
+        return await consented(self._app, self._bench, apply)
 
     @property
     def _correction(self) -> str | None:

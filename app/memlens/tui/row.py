@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from memlens.tui.fitting import fitted, wrapped
-from memlens.tui.text import styled
+from memlens.tui.text import masked, styled
 from memlens_core.values import Span
 
 Line = list[tuple[str, str]]
@@ -63,6 +63,7 @@ class Row:
         room = max(width - max(tail.cell_len, 1) - 1, width // 2) if tail else width
         if isinstance(text, str):
             text = styled((text[: self.gutter], "dim"), text[self.gutter :])
+        text, note = masked(text), note and masked(note)
         hang, parts = min(self.hang, room // 2), [(0, text.plain)]
         if whole:
             parts = wrapped(fitted(text.plain, _MOST_WRAPPED)[0], room, room - hang)

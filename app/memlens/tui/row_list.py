@@ -20,7 +20,8 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from memlens.tui.row import Line, Row
-from memlens_core.values import Anchoring, Span, printable
+from memlens.tui.text import safe
+from memlens_core.values import Anchoring, Span
 
 _TONES = ("dim", "match", "bad", "good", "warn", "accent", "title", "cursor", "marked")
 _BORDER = Spacing.all(1)
@@ -98,8 +99,8 @@ class RowList(ScrollView, can_focus=True):
         if (title, subtitle) == self._titles:
             return
         self._titles = title, subtitle
-        self.border_title = Text(printable(title)) if title else None
-        self.border_subtitle = Text(printable(subtitle)) if subtitle else None
+        self.border_title = Text(safe(title)) if title else None
+        self.border_subtitle = Text(safe(subtitle)) if subtitle else None
 
     def show(
         self, rows: Sequence[Row], *, keep_place: bool = False, anchoring: Anchoring | None = None

@@ -19,6 +19,7 @@ from textual.screen import Screen
 from textual.worker import WorkerFailed
 
 from memlens.tui.jobs import problem_of
+from memlens.tui.text import safe
 from memlens.tui.typeahead import Keystroke, Typeahead, now
 from memlens.words import word
 from memlens_core.values import Message
@@ -32,6 +33,7 @@ _QUIT_PATIENCE = 2.0
 
 class Shell(App[T]):
     CSS_PATH = "memlens.tcss"
+    ALLOW_SELECT = False  # Textual crashes on starting to select in a notice that a click removed
 
     def __init__(self) -> None:
         super().__init__()
@@ -139,8 +141,8 @@ class View(Screen[T]):
         return super().dismiss(result)
 
     def tell(self, text: str) -> None:
-        self.notify(text, markup=False)
+        self.notify(safe(text), markup=False)
 
     def complain(self, problem: Message) -> None:
         self.app.typeahead.forget()
-        self.notify(word(problem), severity="error", markup=False, timeout=10)
+        self.notify(safe(word(problem)), severity="error", markup=False, timeout=10)

@@ -66,7 +66,8 @@ class StatusBar(Widget):
         if counts["warning"]:
             parts.append((f"⚠ {say('ui.warnings', count=counts['warning'])}", "$text-warning"))
         if not counts["error"] and not counts["warning"]:
-            parts.append((f"✓ {say('ui.clean')}", "$text-success"))
+            clean = f"✓ {say('ui.clean')}", "$text-success"
+            parts.append(clean if checked.audited else (say("ui.unaudited"), "$text-muted"))
         return Content.assemble(*(Content.styled(f" {text} ", style) for text, style in parts))
 
     async def on_click(self) -> None:

@@ -1,18 +1,37 @@
-"""Memory text for the screen: never markup, never an escape sequence."""
+"""Memory text for the screen: never markup, never an escape sequence, and no secret."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from difflib import SequenceMatcher
 
 from rich.cells import cell_len
 from rich.text import Span, Text
 
-from memlens_core.values import CJK, marks, printable
+from memlens_core.values import CJK, MASK, marks, printable
 
 _TOKEN = re.compile(f"[{CJK}]|[^\\W{CJK}]+|.", re.S)
 # Terminals disagree on the width of a sign such as ⚠ with the emoji selector, so it is left out.
 _ONE_LINE = str.maketrans({"\n": " ", "\t": "  ", "\ufe0f": ""})
 _LEAD_IN = 14
+_secrets_in: Callable[[str], list[tuple[int, int]]] | None = None
+
+
+def hide_secrets(find: Callable[[str], list[tuple[int, int]]] | None) -> None:
+    """From now on, in all that is drawn but the editor's box."""
+    global _secrets_in
+    _secrets_in = find
+
+
+def masked(text: Text) -> Text:
+    if not (found := _secrets_in and _secrets_in(text.plain)):
+        return text
+    pieces = text.divide([offset for span in found for offset in span])
+    return styled(*(MASK if n % 2 else piece for n, piece in enumerate(pieces)))
+
+
+def safe(text: str) -> str:
+    """For what is drawn outside a list of rows."""
+    return "\n".join(masked(Text(line)).plain for line in printable(text).split("\n"))
 
 
 def styled(*parts: str | tuple[str, str] | Text) -> Text:
@@ -34,7 +53,7 @@ def styled(*parts: str | tuple[str, str] | Text) -> Text:
 
 def matched(text: str, terms: Collection[str]) -> Text:
     """With the terms marked. A long line starts near its first match."""
-    line = styled(" ".join(text[:1000].split()))
+    line = masked(styled(" ".join(text[:1200].split())))[:1000]
     found = marks(line.plain, terms) if terms else []
     for start, end in found:
         line.stylize("match", start, end)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from memlens.tui.consent import consented
 from memlens.tui.panes.hits import finding_row
 from memlens.tui.panes.tidied import preview_rows
 from memlens.tui.screens.base import Page
 from memlens.tui.screens.dialogs import Confirm, Pick
 from memlens.words import say
 from memlens_core import MemlensError
-from memlens_core.values import Mark, Span, Tidied
+from memlens_core.values import Consent, Mark, Replay, Span
 
 
 async def destination(page: Page, span: Span, used: Sequence[str] = ()) -> str | None:
@@ -19,7 +20,7 @@ async def destination(page: Page, span: Span, used: Sequence[str] = ()) -> str |
     return await page.app.push_screen_wait(Pick(say("tidy.where"), offered, new=True))
 
 
-async def written(page: Page, marks: Sequence[Mark]) -> Tidied | None:
+async def written(page: Page, marks: Sequence[Mark]) -> Replay | None:
     """Show all that the marks would do, and do it if the user agrees."""
     bench, app = page.bench, page.app
     effect = await app.in_thread(bench.tidy.forecast, marks, tested=True)
@@ -32,10 +33,14 @@ async def written(page: Page, marks: Sequence[Mark]) -> Tidied | None:
     if not await app.push_screen_wait(Confirm(question, say("tidy.write"), rows, risky)):
         return None
     before = await app.in_thread(bench.replays.snapshot, "", page.engine.question.options)
-    return await app.in_thread(bench.tidy.apply, effect, before, force=bool(warnings))
+
+    def apply(consent: Consent) -> Replay:
+        return bench.tidy.apply(effect, before, force=bool(warnings), consent=consent)
+
+    return await consented(app, bench, apply)
 
 
-async def move(page: Page, span: Span) -> Tidied | None:
+async def move(page: Page, span: Span) -> Replay | None:
     if not (path := await destination(page, span)):
         return None
     return await written(page, [await page.app.in_thread(page.bench.tidy.moving, span, path)])

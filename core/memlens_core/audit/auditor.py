@@ -16,6 +16,7 @@ from memlens_core.audit.rewriting import rewrite
 from memlens_core.audit.verdicts import COMPATIBLE, Verdicts, row_of
 from memlens_core.history.ages import Ages
 from memlens_core.index import Index
+from memlens_core.index.secrets import Secrets
 from memlens_core.llm.chat import ChatModel, RequestFailed, chat_model
 from memlens_core.model import Finding, MemlensError, Message, Span
 from memlens_core.repair.splice import Edit
@@ -63,8 +64,14 @@ class Step:
 
 class Auditor:
     def __init__(
-        self, index: Index, store: Store, settings: Callable[[], Settings], ages: Ages
+        self,
+        index: Index,
+        store: Store,
+        secrets: Secrets,
+        settings: Callable[[], Settings],
+        ages: Ages,
     ) -> None:
+        self._secrets = secrets
         self._index = index
         self._store = store
         self._settings = settings
@@ -87,6 +94,10 @@ class Auditor:
         shown = {line for bundle in bundles for line in bundle.excerpt.lines}
         left_out = sum(line not in shown for bundle in bundles for line in bundle.own)
         return _plan(bundles, left_out)
+
+    def has_read(self) -> bool:
+        read = {row.key for row in self._store.audit_reads.rows()}
+        return bool(read) and all(line.key in read for line in self._memory() if line.is_belief)
 
     def plan_suspects(self, findings: Sequence[Finding]) -> AuditPlan:
         """Only the pairs of lines that the rules suspect, less those that a model has judged."""
@@ -176,7 +187,7 @@ class Auditor:
         return sorting.rulings(question, self.model.send(question.text, cancel))
 
     def _memory(self) -> Memory:
-        return self._index.derived(Memory, lambda: Memory(self._index, self._ages))
+        return self._index.derived(Memory, lambda: Memory(self._index, self._secrets, self._ages))
 
     def _verdicts(self, memory: Memory) -> Verdicts:
         return Verdicts(memory, self._store.audit_findings.rows())

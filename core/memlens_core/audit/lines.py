@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from memlens_core.diagnosis.expired import newest_note
 from memlens_core.history.ages import Ages
 from memlens_core.index import Index
+from memlens_core.index.secrets import Secrets
 from memlens_core.model import Document, Passage, Span
 from memlens_core.sources.caching import per_document
 from memlens_core.text import printable, split_lines
-from memlens_core.text.secrets import mask
 
 _PROSE = ("bullet", "paragraph", "label")
 _PARENTS = ("heading", "label", "bullet")
@@ -81,13 +81,12 @@ def _spans(passage: Passage) -> list[Span]:
 class Memory:
     """The files at one moment. Each is read and masked when it is first asked for."""
 
-    def __init__(self, index: Index, ages: Ages) -> None:
+    def __init__(self, index: Index, secrets: Secrets, ages: Ages) -> None:
         with index.db.transaction():
             self.documents = index.documents()
-            self.secrets = index.secrets()
             newest = newest_note(index)
         self.today = newest.isoformat() if newest else None
-        self._ages = ages
+        self.mask, self._ages = secrets.mask, ages
         self._masked: dict[str, list[str]] = {}
 
     def __iter__(self) -> Iterator[Line]:
@@ -127,7 +126,7 @@ class Memory:
         path = line.span.path
         if path not in self._masked:
             # The whole file at once: a table's header or a key's first line gives the rest away.
-            masked = mask(self.documents[path].text, self.secrets)
+            masked = self.mask(self.documents[path].text)
             self._masked[path] = list(map(printable, split_lines(masked)))
         return _unwrapped(self._masked[path][line.span.line - 1 : line.span.end_line])
 

@@ -12,7 +12,7 @@ from memlens_core.llm.failures import RequestFailed
 from memlens_core.model import Span
 from memlens_core.repair.splice import Edit
 from memlens_core.text import count_tokens, printable
-from memlens_core.text.secrets import MASK, mask
+from memlens_core.text.secrets import MASK
 
 Stance = Literal["wrong", "right", "unrelated", "unsure"]
 _STANCES: dict[str, Stance] = {"wrong": "wrong", "right": "right", "unrelated": "unrelated"}
@@ -69,7 +69,7 @@ def question(
     was: str,
     size: int,
 ) -> Question:
-    truth, was = (" ".join(printable(mask(text, memory.secrets)).split()) for text in (truth, was))
+    truth, was = (" ".join(printable(memory.mask(text)).split()) for text in (truth, was))
     if not was:
         told = f"The owner says: {truth}"
     elif truth:

@@ -80,7 +80,7 @@ class Verdicts:
                 own[stale] = replace(own[stale], id=finding.id, severity=severity)
             elif stale:
                 continue
-            elif model := self.cleared.get(frozenset(lines)):
+            elif finding.severity != "error" and (model := self.cleared.get(frozenset(lines))):
                 message = Message("audit.cleared", offline=finding.message, model=model)
                 reviewed.append(
                     replace(

@@ -13,6 +13,7 @@ from memlens_core.history.ages import Ages
 from memlens_core.history.timeline import Timeline
 from memlens_core.hosts import Host
 from memlens_core.index import Index, Vectors
+from memlens_core.index.secrets import Secrets
 from memlens_core.model import Document, Finding
 from memlens_core.storage.store import Store
 
@@ -26,6 +27,7 @@ class Context:
     index: Index
     vectors: Vectors
     store: Store
+    secrets: Secrets
     host: Host
     ages: Ages
     timeline: Timeline

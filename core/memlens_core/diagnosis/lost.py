@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from memlens_core.diagnosis.check import Check, Context
 from memlens_core.history.former import Former
-from memlens_core.history.lines import Line, key, texts
+from memlens_core.history.lines import Line, texts
 from memlens_core.history.merging import PastChange
 from memlens_core.history.present import Present, Wordings, line_terms
 from memlens_core.history.timeline import Past
 from memlens_core.model import Finding, Message, Span, finding_id
+from memlens_core.sources.markdown import key
 from memlens_core.sources.roles import is_log
 from memlens_core.text.secrets import mask
 

@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 
 from memlens_core.diagnosis.check import Context
-from memlens_core.history import git
 from memlens_core.model import Document, Span
+from memlens_core.sources import git
 from memlens_core.text import fold
 
 _MOST_WALKED = 60_000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memlens_core.conflicts.retraction import Retraction
 from memlens_core.diagnosis.check import Check, Context
 from memlens_core.history.former import Former, passage_of
-from memlens_core.history.lines import FileVersions, Line, compare, key
+from memlens_core.history.lines import FileVersions, Line, compare
 from memlens_core.history.merging import PastChange
 from memlens_core.history.revision import Revision
 from memlens_core.history.timeline import Past
@@ -16,6 +16,7 @@ from memlens_core.model import Finding, Message, Passage, Span, finding_id
 from memlens_core.reading.lines import line_of
 from memlens_core.reading.said import asserted
 from memlens_core.retrieval.keyword import keywords_of
+from memlens_core.sources.markdown import key
 from memlens_core.sources.roles import is_log
 from memlens_core.text import gist, has_cjk, plain
 from memlens_core.text.secrets import mask

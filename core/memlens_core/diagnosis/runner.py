@@ -4,7 +4,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 
 from memlens_core.diagnosis import (
     commands,
@@ -27,10 +27,10 @@ from memlens_core.diagnosis import (
     unreadable,
 )
 from memlens_core.diagnosis.check import Check, Context
+from memlens_core.hosts.base import UNLOADED
 from memlens_core.index.database import is_damage
 from memlens_core.model import Finding, MemlensError, Span, fault
 from memlens_core.storage.store import Dismissal, now
-from memlens_core.text.secrets import mask
 
 CHECKS = (
     unreadable.CHECK,
@@ -54,7 +54,6 @@ CHECKS = (
 )
 
 _HARM = {kind: harm for check in CHECKS for kind, harm in check.harm.items()}
-_mask = lru_cache(maxsize=20_000)(mask)
 _WORKSPACE = Span.at(".", 1)
 """The place of a finding that is about no memory file."""
 
@@ -67,7 +66,6 @@ class Diagnosis:
         self._context = context
         self._store = context.store
         self._review = review
-        self._last: tuple[object, list[Finding]] = None, []
 
     def findings(self, *, weak: bool = False) -> list[Finding]:
         """Worst first, less those dismissed. `weak` adds the hints."""
@@ -113,13 +111,7 @@ class Diagnosis:
             found += _run(check.name, partial(_findings, check, context))
         found = _run("audit", partial(self._review, found), otherwise=found)
         context.index.kept.save()
-        secrets, loaded = context.index.secrets(), self._loaded()
-        last = self._last
-        if last[0] != (found, secrets, loaded):
-            distinct = _distinct(_masked(finding, secrets) for finding in found)
-            ranked = sorted(distinct, key=partial(_rank, loaded))
-            last = self._last = (found, secrets, loaded), ranked
-        return last[1]
+        return sorted(_distinct(found), key=partial(_rank, self._loaded()))
 
     def _loaded(self) -> set[str]:
         try:
@@ -152,6 +144,8 @@ def _rank(loaded: Collection[str], finding: Finding) -> tuple[object, ...]:
     """Hints last. What the agent reads on every turn comes before what it may never recall."""
     return (
         finding.severity == "hint",
+        finding.message.code != "host.quarantined",
+        finding.message.code not in UNLOADED,
         not any(span.path in loaded for span in finding.locations[:2]),
         finding.severity != "error",
         -_HARM.get(finding.kind, 0.5) * finding.confidence,
@@ -165,8 +159,3 @@ def _distinct(findings: Iterable[Finding]) -> Iterator[Finding]:
     for finding in findings:
         count = seen[finding.id] = seen[finding.id] + 1
         yield finding if count == 1 else replace(finding, id=f"{finding.id}-{count}")
-
-
-def _masked(finding: Finding, secrets: frozenset[str]) -> Finding:
-    message = finding.message.rewritten(lambda text: _mask(text, secrets))
-    return finding if message == finding.message else replace(finding, message=message)

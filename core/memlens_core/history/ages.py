@@ -12,11 +12,11 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from memlens_core.history import git
 from memlens_core.history.keeper import line_dates
 from memlens_core.index import Index
 from memlens_core.model import MemlensError, Passage
 from memlens_core.settings import create_private
+from memlens_core.sources import git
 from memlens_core.storage.store import Store
 from memlens_core.storage.versions import Seen, digest
 from memlens_core.text.diff import pairs

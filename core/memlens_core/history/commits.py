@@ -5,27 +5,22 @@ from __future__ import annotations
 import datetime
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from memlens_core import limits
-from memlens_core.history import git
 from memlens_core.history.lines import FileVersions
 from memlens_core.history.revision import Revision
 from memlens_core.index import Index
 from memlens_core.model import MemlensError, Message
+from memlens_core.sources import git
 
 COMMITS = 2000
-BYTES = 200 * 2**20
-"""The newest commits are read, up to that many, and up to so many bytes of their files."""
+"""The newest commits are read, up to that many."""
 _COMMIT = re.compile(rb"\0\0([0-9a-f]{40,})\0(\S+)\0([^\0]*)\0\0")
 _RAW = re.compile(rb":(\d{6}) (\d{6}) ([0-9a-f]+) ([0-9a-f]+) \w+\0([^\0]+)")
-_TREE = re.compile(rb"100\d{3} blob ([0-9a-f]+)\t([^\0]+)\0")
-_SIZE = re.compile(rb"^([0-9a-f]+) blob (\d+)$", re.MULTILINE)
-_FILTERED = b"version https://git-lfs", b"\0GITCRYPT"
 _ID = 10
 
 
@@ -83,9 +78,9 @@ def read_log(folder: Folder, is_memory: Callable[[str], bool]) -> Log:
         return Log(gaps=[Message("history.git_failed", path=folder.path)])
     commits = list(_commits(output, named))
     tree = git.run(folder.path, "ls-tree", "-r", "-z", folder.head) or b""
-    at_head = {path: blob for blob, raw in _TREE.findall(tree) if (path := named(raw))}
+    at_head = {path: blob for blob, raw in git.TREE.findall(tree) if (path := named(raw))}
     used = (blob for commit in commits for _, *blobs in commit.files for blob in blobs if blob)
-    blobs = _blobs(folder.path, [*at_head.values(), *used])
+    blobs = git.read_blobs(folder.path, [*at_head.values(), *used])
     log = Log(committed={path: data for path, blob in at_head.items() if (data := blobs.get(blob))})
     unread = 0
     for order, commit in enumerate(reversed(commits)):
@@ -138,26 +133,3 @@ def _commits(output: bytes, named: Callable[[bytes], str | None]) -> Iterator[_C
 def _blob(mode: bytes, name: bytes) -> bytes | None:
     """None for a link or a submodule, as for no file at all."""
     return name if mode.startswith(b"100") else None
-
-
-def _blobs(folder: Path, names: Iterable[bytes]) -> dict[bytes | None, bytes | None]:
-    """The first of them that fit, less any that is absent, too large or a filter's stand-in."""
-    listed = b"".join(name + b"\n" for name in dict.fromkeys(names))
-    sizes: dict[bytes, int] = {}
-    room = BYTES
-    for name, size in _SIZE.findall(
-        git.run(folder, "cat-file", "--batch-check", stdin=listed) or b""
-    ):
-        if int(size) <= min(limits.FILE_BYTES, room):
-            sizes[name] = int(size)
-            room -= int(size)
-    output = git.run(folder, "cat-file", "--batch", stdin=b"".join(n + b"\n" for n in sizes))
-    found: dict[bytes | None, bytes | None] = {None: None}
-    position = 0
-    for name, size in sizes.items() if output else ():
-        assert output
-        start = output.index(b"\n", position) + 1
-        position = start + size + 1
-        if not output.startswith(_FILTERED, start):
-            found[name] = output[start : start + size]
-    return found

@@ -34,7 +34,18 @@ class Former:
     def whole(self) -> list[Line]:
         """With the other lines of its passage that went in the same change."""
         span = self.passage.span if self.passage else self.line.span
-        return [line for line in self.change.removed if span.overlaps(line.span)]
+        return [line for line in self.change.removed if span.overlaps(line.span)] or [self.line]
+
+
+def headings(change: PastChange, was: Line, now: Line) -> tuple[str, str]:
+    """What a moved line stood under, and what it stands under now."""
+
+    def of(line: Line, version: bytes | None) -> str:
+        passage = passage_of(line, version)
+        return " › ".join(passage.context[-2:]) if passage and passage.context else "—"
+
+    file = change.revision.file
+    return of(was, file(was.path).before), of(now, file(now.path).after)
 
 
 def passage_of(line: Line, version: bytes | None) -> Passage | None:

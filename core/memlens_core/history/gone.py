@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from memlens_core.history.former import Former
-from memlens_core.history.lines import key
 from memlens_core.history.present import Present, line_terms
 from memlens_core.history.timeline import Past
 from memlens_core.index import Index
 from memlens_core.pacing import breathe
+from memlens_core.sources.markdown import key
 
 _MOST = 20
 _CONSIDERED = 100

@@ -5,12 +5,14 @@ from __future__ import annotations
 import datetime
 import json
 import os
+import stat
 from collections.abc import Mapping
+from contextlib import suppress
 
 from memlens_core.index import Index
 from memlens_core.model import MemlensError
 from memlens_core.sources.roles import is_log
-from memlens_core.storage.store import Store, now
+from memlens_core.storage.store import PrivateFile, Store, now
 from memlens_core.storage.versions import Look, Seen, Version, Versions
 
 LIMIT = 50 * 2**20
@@ -26,7 +28,7 @@ def keep_versions(index: Index, store: Store) -> None:
         if look is None or look.token != index.version:
             # In this order, so that no other process has seen anything newer than this view.
             with store.transaction(), index.db.transaction():
-                _keep(index, store.versions)
+                _note_private(index, store, _keep(index, store.versions))
                 freed = store.versions.trim(LIMIT, is_log)
             if freed > LIMIT / 2:  # less is soon filled again
                 store.compact()
@@ -37,7 +39,8 @@ def line_dates(seen: Seen | None) -> dict[int, str]:
     return {int(line): date for line, date in dates.items()}
 
 
-def _keep(index: Index, versions: Versions) -> None:
+def _keep(index: Index, versions: Versions) -> list[str]:
+    """Gives the paths that have a new version."""
     look, current = versions.last_look(), index.digests()
     seen = {row.path: row for row in versions.seen.rows()}
     number = look.number + 1 if look else 0
@@ -56,6 +59,17 @@ def _keep(index: Index, versions: Versions) -> None:
     versions.changes.put(*changes)
     _date_lines(versions, [change for change in changes if not is_log(change.path)], seen)
     versions.looked(Look(index.version, now(), number))
+    return [path for path in current if path not in seen or seen[path].digest != current[path]]
+
+
+def _note_private(index: Index, store: Store, paths: list[str]) -> None:
+    for path in paths:
+        with suppress(OSError, MemlensError):
+            mode = stat.S_IMODE(index.workspace.resolve(path).stat().st_mode)
+            if mode & stat.S_IROTH:
+                store.private_files.delete(path=path)
+            else:
+                store.private_files.put(PrivateFile(path, mode))
 
 
 def _when(index: Index, path: str, before: str | None, after: str | None, since: str) -> str | None:

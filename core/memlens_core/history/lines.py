@@ -1,9 +1,8 @@
-"""What is news between versions. A line that was moved, indented or wrapped anew is not."""
+"""What is news between versions. A line that was reordered or wrapped anew is not."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import starmap
@@ -11,14 +10,11 @@ from typing import NamedTuple
 
 from memlens_core.model import MemlensError, Span
 from memlens_core.sources.decoding import decode
+from memlens_core.sources.markdown import key, shape
+from memlens_core.sources.outline import Node, outline
+from memlens_core.sources.roles import is_log
 from memlens_core.text import split_lines
 from memlens_core.text.diff import blocks, pairs
-
-_MARKER = re.compile(
-    r"[\s>]*(?:(?P<opens>(?:[-*+•]|\d{1,9}[.)])\s|(?P<alone>#{1,6}\s|\||```|~~~)))?"
-)
-_LAYOUT = re.compile(r"\s+|\*\*")
-_RULE = re.compile(r"[-=*_|:`~]*")
 
 
 class Line(NamedTuple):
@@ -44,6 +40,8 @@ class News:
     removed: list[Line]
     carried: list[tuple[Line, Line]]
     """The lines that stayed in another file or another form, as they were and as they are."""
+    moved: list[tuple[Line, Line]]
+    """Those that went to another file, or came to stand under another heading, label or item."""
 
 
 class _Unit(NamedTuple):
@@ -61,21 +59,6 @@ def texts(data: bytes | None) -> list[str] | None:
         return None
 
 
-def key(text: str) -> str:
-    """A line less its layout. Empty if it holds nothing else."""
-    return _shape(text)[0]
-
-
-@lru_cache(maxsize=50_000)  # most lines of a version are in the next one too
-def _shape(text: str) -> tuple[str, bool, bool]:
-    """The key, whether the line opens a unit, and whether it closes one."""
-    marker = _MARKER.match(text)
-    assert marker
-    bare = _LAYOUT.sub("", text[marker.end() :])
-    bare = "" if _RULE.fullmatch(bare) else bare
-    return bare, bool(marker["opens"]), bool(marker["alone"]) or not bare
-
-
 def _touched(old: Sequence[str], new: Sequence[str]) -> tuple[set[int], set[int]]:
     """The indexes of the lines that differ, with the rest of any unit that they may be part of."""
     sides: tuple[set[int], set[int]] = set(), set()
@@ -84,7 +67,7 @@ def _touched(old: Sequence[str], new: Sequence[str]) -> tuple[set[int], set[int]
         sides[1].update(range(c, d))
         for step, left, right in (-1, a - 1, c - 1), (1, b, d):
             while 0 <= left < len(old) and 0 <= right < len(new) and old[left] == new[right]:
-                _, opens, closes = _shape(old[left])
+                _, opens, closes = shape(old[left])
                 if closes or left in sides[0] or (opens and step > 0):
                     break
                 sides[0].add(left)
@@ -100,7 +83,7 @@ def _units(path: str, lines: Sequence[str], indexes: Collection[int]) -> list[_U
     closed = True
     for index in sorted(indexes):
         number, text = index + 1, lines[index]
-        bare, opens, closes = _shape(text)
+        bare, opens, closes = shape(text)
         if bare and (opens or closed or index - 1 not in indexes):
             units.append(_Unit(bare, [Line(path, number, text)]))
         elif bare:
@@ -113,6 +96,7 @@ def _units(path: str, lines: Sequence[str], indexes: Collection[int]) -> list[_U
 def compare(files: Iterable[FileVersions]) -> News:
     """The files of one change. One that is not text on either side is left out."""
     same: list[tuple[Line, Line]] = []
+    regrouped: list[tuple[Line, Line]] = []
     gone: list[_Unit] = []
     fresh: list[_Unit] = []
     for path, before, after in files:
@@ -122,10 +106,43 @@ def compare(files: Iterable[FileVersions]) -> News:
             left, come = _unpaired(_units(path, old, was), _units(path, new, now), same)
             gone += left
             fresh += come
+            if not is_log(path) and new and new[: len(old)] != old:
+                regrouped += _regrouped(path, old, new)
     gone, fresh = _unpaired(gone, fresh, same)  # from one file to another
     gone, fresh = _unpaired(_each_line(gone), _each_line(fresh), same)  # of a changed paragraph
     carried = [(a, b) for a, b in same if a.path != b.path or a.text != b.text]
-    return News([unit.lines[0] for unit in fresh], [unit.lines[0] for unit in gone], carried)
+    added, removed = ([unit.lines[0] for unit in side] for side in (fresh, gone))
+    told = {*added, *removed}
+    moved = [(a, b) for a, b in same if a.path != b.path]
+    return News(added, removed, carried, moved + [p for p in regrouped if told.isdisjoint(p)])
+
+
+def _regrouped(path: str, old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[Line, Line]]:
+    """Not the lines under a heading, label or item that was only reworded."""
+    was, now = _statements(tuple(old)), _statements(tuple(new))
+    old_places, new_places = ({node.identity for node in side} for side in (was, now))
+    left = [node for node in was if node.identity not in new_places]
+    come = [node for node in now if node.identity not in old_places]
+    old_keys, new_keys = set(map(key, old)), set(map(key, new))
+    paired = pairs(*([node.identity[-1] for node in side] for side in (left, come)))
+    for there, here in sorted(paired.items()):
+        a, b = left[here], come[there]
+        reworded = len(a.identity) == len(b.identity) and all(
+            x == y or (x not in new_keys and y not in old_keys)
+            for x, y in zip(a.identity, b.identity, strict=True)
+        )
+        if not reworded:
+            yield Line(path, a.index + 1, a.text), Line(path, b.index + 1, b.text)
+
+
+@lru_cache(maxsize=16)  # a version is one change's result, and the start of the next
+def _statements(lines: tuple[str, ...]) -> list[Node]:
+    """A single top heading is the file's title, under which no line changes its meaning."""
+    nodes = outline(lines).values()
+    titles = [node for node in nodes if node.level == 1]
+    for node in titles[0].family() if len(titles) == 1 else ():
+        node.identity = node.identity[1:]
+    return [node for node in nodes if node.kind in ("item", "text") and key(node.text)]
 
 
 class Numbers(NamedTuple):
@@ -134,6 +151,7 @@ class Numbers(NamedTuple):
     added: list[tuple[int, int]]
     removed: list[tuple[int, int]]
     carried: list[tuple[tuple[int, int], tuple[int, int]]]
+    moved: list[tuple[tuple[int, int], tuple[int, int]]]
 
     def news(self, files: Sequence[FileVersions]) -> News:
         read = cache(lambda data: texts(data) or [])
@@ -144,8 +162,8 @@ class Numbers(NamedTuple):
         def now(file: int, number: int) -> Line:
             return Line(files[file].path, number, read(files[file].after)[number - 1])
 
-        carried = [(was(*old), now(*new)) for old, new in self.carried]
-        return News([*starmap(now, self.added)], [*starmap(was, self.removed)], carried)
+        both = ([(was(*a), now(*b)) for a, b in own] for own in (self.carried, self.moved))
+        return News([*starmap(now, self.added)], [*starmap(was, self.removed)], *both)
 
 
 def numbers(files: Sequence[FileVersions]) -> Numbers:
@@ -154,8 +172,8 @@ def numbers(files: Sequence[FileVersions]) -> Numbers:
     def place(line: Line) -> tuple[int, int]:
         return order[line.path], line.line
 
-    carried = [(place(old), place(new)) for old, new in news.carried]
-    return Numbers([*map(place, news.added)], [*map(place, news.removed)], carried)
+    both = ([(place(a), place(b)) for a, b in own] for own in (news.carried, news.moved))
+    return Numbers([*map(place, news.added)], [*map(place, news.removed)], *both)
 
 
 def _each_line(units: Iterable[_Unit]) -> list[_Unit]:

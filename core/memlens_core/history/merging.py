@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from memlens_core.history.lines import Line, key
+from memlens_core.history.lines import Line
 from memlens_core.history.revision import Revision, Source
+from memlens_core.sources.markdown import key
 
 _TRUST: tuple[Source, ...] = "memlens", "git", "seen", "uncommitted"
 """Who knows best when and by whom a line was changed."""
@@ -25,7 +26,12 @@ class PastChange:
     removed: tuple[Line, ...]
     """Numbered as the file was before the change."""
     moved: tuple[tuple[Line, Line], ...] = ()
-    """From one file to another."""
+    """To another file, or under another heading."""
+
+    @property
+    def regrouped(self) -> list[tuple[Line, Line]]:
+        """The moves within one file."""
+        return [(was, now) for was, now in self.moved if was.path == now.path]
 
     @property
     def id(self) -> str:
@@ -81,14 +87,10 @@ def merged(revisions: Sequence[Revision]) -> list[PastChange]:
             revision,
             left(revision, revision.news.added, True),
             left(revision, revision.news.removed, False),
-            tuple(pair for pair in _moves(revision) if (revision, pair[1], True) not in told),
+            tuple(pair for pair in revision.news.moved if (revision, pair[1], True) not in told),
         )
         for revision in sorted(revisions, key=place, reverse=True)
     ]
-
-
-def _moves(revision: Revision) -> list[tuple[Line, Line]]:
-    return [(was, now) for was, now in revision.news.carried if was.path != now.path]
 
 
 def _told_twice(revisions: Sequence[Revision]) -> Iterator[tuple[_Event, _Event]]:
@@ -98,7 +100,7 @@ def _told_twice(revisions: Sequence[Revision]) -> Iterator[tuple[_Event, _Event]
     stories: defaultdict[tuple[str, str], list[_Event]] = defaultdict(list)
     for revision in sorted(revisions, key=lambda r: (_TRUST.index(r.source), -r.time, r.order)):
         for comes, lines in enumerate((revision.news.removed, revision.news.added)):
-            for line in (*lines, *(move[comes] for move in _moves(revision))):
+            for line in (*lines, *(move[comes] for move in revision.news.moved)):
                 if line.path in shared:
                     stories[line.path, key(line.text)].append(_Event(revision, line, bool(comes)))
     for events in stories.values():

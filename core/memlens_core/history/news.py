@@ -11,12 +11,13 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from memlens_core.history.former import Former, passage_of
-from memlens_core.history.lines import Line, key, texts
+from memlens_core.history.lines import Line, texts
 from memlens_core.history.merging import PastChange, merged
 from memlens_core.history.story import other_form
 from memlens_core.history.timeline import Past
 from memlens_core.index import Index
 from memlens_core.model import Passage
+from memlens_core.sources.markdown import key
 from memlens_core.sources.roles import is_log
 from memlens_core.storage.store import ACCEPTED, Store
 from memlens_core.text.diff import pairs
@@ -37,7 +38,9 @@ class Tiding:
     """The file that `line` is numbered in."""
 
     @property
-    def kind(self) -> Literal["added", "changed", "removed"]:
+    def kind(self) -> Literal["added", "changed", "removed", "moved"]:
+        if self.was and self.now and key(self.was.line.text) == key(self.now.text):
+            return "moved"
         return "added" if not self.was else "changed" if self.now else "removed"
 
     @property
@@ -134,8 +137,20 @@ def _followed(past: Past, accepted: _Accepted) -> list[Tiding]:
                 open_.append(Tiding(name, change.at, was, new, new, after))
             elif was:
                 open_.append(Tiding(name, change.at, was, None, was.line, was.version))
+        for old, new in change.regrouped:
+            begun = _take(earlier[key(old.text)], new, returns=False)
+            was = begun.was if begun else Former(old, change)
+            name = f"{change.id} {change.at} {new.path} {old.line} {new.line}"
+            tiding = Tiding(name, change.at, was, new, new, change.revision.file(new.path).after)
+            if not (own or name in ids or _is_back(tiding)):
+                open_.append(tiding)
         open_ += chain(*earlier.values())
     return open_
+
+
+def _is_back(tiding: Tiding) -> bool:
+    old, new = tiding.was and tiding.was.passage, tiding.passage
+    return bool(old and new and (old.text, old.context) == (new.text, new.context))
 
 
 class _Step(NamedTuple):

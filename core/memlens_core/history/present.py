@@ -7,10 +7,11 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
-from memlens_core.history.lines import Line, key
+from memlens_core.history.lines import Line
 from memlens_core.index import Index
 from memlens_core.index.terms import all_of, any_of, terms_of
 from memlens_core.model import Document
+from memlens_core.sources.markdown import key
 from memlens_core.text import content_terms, split_lines
 
 _NUMBERING = re.compile(r"^\s*\d+[.)]\s")

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from memlens_core.history.lines import key
-from memlens_core.history.outline import LABEL, Node, has_chapters, outline
 from memlens_core.sources.front_matter import front_matter_length
+from memlens_core.sources.markdown import key
+from memlens_core.sources.outline import Node, has_chapters, outline
 from memlens_core.text.diff import pairs
 
 
@@ -23,7 +23,7 @@ def insertions(
     was, now = outline(old, chapters=chapters), outline(current, chapters=chapters)
     present = _present(was.values(), now.values())
     wanted = _wanted((was[line - 1] for line in removed if line - 1 in was), present)
-    headings = [node for node in now.values() if node.rank < LABEL]
+    headings = [node for node in now.values() if node.level]
     gaps: defaultdict[int, list[Node]] = defaultdict(list)
     tops = [node for node in was.values() if not node.parent]
     families = [(tops, front_matter_length(list(current)))]
@@ -32,7 +32,7 @@ def insertions(
         for node in siblings:
             if node in present:
                 gap = present[node].end
-            elif node in wanted and node.rank <= LABEL:
+            elif node in wanted and node.is_section:
                 stop = _next_heading(node, gap, headings, wanted, chapters)
                 gaps[len(current) if stop is None else stop].append(node)
             elif node in wanted:
@@ -40,9 +40,24 @@ def insertions(
     return {gap: _text(roots, wanted, old, gap, current, now) for gap, roots in gaps.items()}
 
 
+def strays(old: Sequence[str], numbers: Collection[int], current: Sequence[str]) -> dict[int, int]:
+    """Of those line numbers of `old`, each that stands under something else now, with its place."""
+    chapters = has_chapters(old) or has_chapters(current)
+    was, now = (outline(lines, chapters=chapters).values() for lines in (old, current))
+    present = _present(was, now)
+    settled = set(present.values())
+    left = [node for node in was if node not in present and node.index + 1 in numbers]
+    come = [node for node in now if node not in settled]
+    paired = pairs(*([node.identity[-1] for node in side] for side in (left, come)))
+    found = {come[there]: left[here] for there, here in paired.items()}
+    # One that has gained lines of its own must stay with them.
+    whole = (node for node in found if all(own in found for own in node.family()))
+    return {found[node].index + 1: node.index + 1 for node in whole}
+
+
 def _present(old: Iterable[Node], new: Iterable[Node]) -> dict[Node, Node]:
     """Each old line that still stands under the same lines, with its place now."""
-    was, now = ([n for n in side if not (n.frames or n.is_fence)] for side in (old, new))
+    was, now = ([n for n in side if n.kind not in ("frame", "fence")] for side in (old, new))
     paired = pairs([node.identity for node in was], [node.identity for node in now])
     found: dict[Node, Node] = {}
     taken: set[Node] = set()
@@ -54,7 +69,7 @@ def _present(old: Iterable[Node], new: Iterable[Node]) -> dict[Node, Node]:
             taken.update(chain.values())
     for a, b in list(found.items()):
         found.update(
-            zip(*([n for n in side.children if n.frames] for side in (a, b)), strict=False)
+            zip(*([n for n in side.children if n.kind == "frame"] for side in (a, b)), strict=False)
         )
     return found
 
@@ -66,9 +81,9 @@ def _wanted(removed: Iterable[Node], present: Collection[Node]) -> set[Node]:
         wanted.update(
             child
             for child in node.children
-            if child.frames
+            if child.is_attached
             or (whole and not key(child.text))  # a rule
-            or (node.is_item and not child.is_item and not child.children)  # the item, wrapped
+            or (node.kind, child.kind) == ("item", "text")
         )
     return wanted
 
@@ -77,20 +92,20 @@ def _next_heading(
     node: Node, gap: int, headings: Sequence[Node], wanted: Collection[Node], chapters: bool
 ) -> int | None:
     """A heading or a label goes where it takes no present line under itself."""
-    if node.rank == 1 and not chapters:
-        if not any(child in wanted and not child.frames for child in node.children):
+    if node.level == 1 and not chapters:
+        if not any(child in wanted and not child.is_attached for child in node.children):
             return gap
         fitting: Iterable[Node] = headings
     else:
-        fitting = (h for h in headings if h.rank <= node.rank)
-        if node.rank < LABEL and not chapters:
-            fitting = (h for h in fitting if h.rank > 1)
+        fitting = (h for h in headings if h.level <= node.level or not node.level)
+        if node.level and not chapters:
+            fitting = (h for h in fitting if h.level > 1)
     return next((heading.index for heading in fitting if heading.index >= gap), None)
 
 
 def _opens_a_spaced_list(node: Node, old: Sequence[str], gap: int, now: dict[int, Node]) -> bool:
     """Whether an item belongs after the blank line at the gap, with the list that follows."""
-    listed = node.is_item and gap + 1 in now and now[gap + 1].is_item
+    listed = gap + 1 in now and node.kind == now[gap + 1].kind == "item"
     return listed and gap not in now and bool(_blanks_before(old, node.index))
 
 
@@ -104,25 +119,18 @@ def _text(
 ) -> list[str]:
     """The end of a section comes before a new heading. Blank lines are as they were."""
     roots.sort(key=lambda root: (-len(root.identity), root.index))
-    nodes = [node for root in roots for node in _descend(root, wanted)]
+    nodes = [node for root in roots for node in root.family() if node in wanted]
     lines: list[str] = []
     for node in nodes:
         if lines or gap - 1 in now:
             lines += _blanks_before(old, node.index)
         lines.append(node.text)
     last, following = nodes[-1], now.get(gap)
-    if following and not (last.is_item and following.is_item) and not following.is_framed:
+    if following and not last.kind == following.kind == "item" and not following.is_framed:
         spaced = last.index + 1 < len(old) and not old[last.index + 1].strip()
-        if spaced or (gap and gap - 1 not in now) or (following.rank < LABEL and "" in lines):
+        if spaced or (gap and gap - 1 not in now) or (following.level and "" in lines):
             lines.append("")
     return lines
-
-
-def _descend(node: Node, wanted: Collection[Node]) -> Iterator[Node]:
-    pending = [node]
-    while pending:
-        yield (node := pending.pop())
-        pending += reversed([child for child in node.children if child in wanted])
 
 
 def _blanks_before(lines: Sequence[str], index: int) -> Sequence[str]:

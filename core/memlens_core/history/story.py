@@ -7,11 +7,12 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz, process
 
-from memlens_core.history.lines import Line, key, texts
+from memlens_core.history.lines import Line, texts
 from memlens_core.history.merging import PastChange
-from memlens_core.history.outline import outline
 from memlens_core.history.timeline import Past
 from memlens_core.model import MemlensError, Span
+from memlens_core.sources.markdown import key
+from memlens_core.sources.outline import outline
 from memlens_core.text import fold, plain, terms
 
 _REWORDED = 55
@@ -55,7 +56,8 @@ def story(past: Past, path: str, number: int, data: bytes) -> Iterator[PastChang
         change = changes.pop(0)
         added = _find(change, change.added, line, under, after=True)
         removed = _find(change, change.removed, line, under, after=False)
-        carried = {now: was for was, now in change.revision.news.carried}
+        news = change.revision.news
+        carried = {now: was for was, now in (*news.carried, *news.moved)}
         if added:
             earlier = other_form(added, change.added, change.removed)
             yield replace(change, added=(added,), removed=(earlier,) if earlier else (), moved=())
@@ -74,7 +76,7 @@ def story(past: Past, path: str, number: int, data: bytes) -> Iterator[PastChang
 
 def _under(lines: Sequence[str], line: Line) -> tuple[str, ...]:
     """What tells a line from its twins in the same file."""
-    node = outline(lines, chapters=True).get(line.line - 1)
+    node = outline(lines).get(line.line - 1)
     return node.identity[-2:-1] if node else ()
 
 

@@ -15,6 +15,7 @@ from memlens_core.history.merging import PastChange, merged
 from memlens_core.history.revision import Revision, own_edits, seen_changes
 from memlens_core.index import Index
 from memlens_core.model import MemlensError, Message
+from memlens_core.sources import git
 from memlens_core.sources.decoding import decode
 from memlens_core.sources.workspace import glob_matcher
 from memlens_core.storage.store import Store
@@ -51,7 +52,7 @@ class Past:
             raise MemlensError("history.no_change", id=name)
         paths = {file.path for file in found[0].files}
         change = next(c for c in self.changes(paths.__contains__) if c.revision is found[0])
-        return change if change.removed else merged(found)[0]
+        return change if change.removed or change.regrouped else merged(found)[0]
 
     @cached_property
     def secrets(self) -> frozenset[str]:
@@ -90,6 +91,10 @@ class Timeline:
                 past.revisions.extend(self._from_store(is_memory))
         except MemlensError as error:
             past.gaps.append(Message("history.no_store", cause=error.message))
+        read = {folder.path for folder in folders}
+        for root in self._index.workspace.roots():
+            if root.path not in read and (cause := git.refusal(root.path)):
+                past.gaps.append(Message("history.git_refused", path=root.path, cause=cause))
         self._logs = {f: self._logs.get(f) or self._log(f, is_memory) for f in folders}
         found: dict[str, Revision] = {}
         for folder, log in self._logs.items():

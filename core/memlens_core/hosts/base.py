@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from memlens_core.hosts.asking import Asker
     from memlens_core.hosts.conversations import Conversation
 
+UNLOADED = ("host.quarantined", "host.at_risk", "host.uncommitted")
+"""The findings that say that the agent does not, or soon will not, load a file as it reads."""
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -123,6 +126,26 @@ class Host:
 
     def entry_lists(self) -> list[str]:
         """The files in which a line of `§` parts the entries."""
+        return []
+
+    def lock_of(self, path: str) -> Path | None:
+        """The file that the agent locks while it rewrites this one."""
+        return None
+
+    def objection(self, path: str, before: str, after: str) -> Message | None:
+        """What the agent would lose by this change to a file's text."""
+        return None
+
+    def regenerates(self, path: str) -> bool:
+        """Whether the agent makes the file afresh from elsewhere, so that an edit is lost."""
+        return False
+
+    def unreached(self, index: Index, path: str) -> Message | None:
+        """Why the agent will not see the file as it is indexed."""
+        return None
+
+    def uncommitted(self, index: Index) -> list[str]:
+        """The files that differ from git's, if the agent loads from there."""
         return []
 
     def is_stray(self, path: str) -> bool:

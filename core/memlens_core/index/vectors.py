@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 import string
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Literal
 
@@ -35,13 +35,15 @@ def _gibberish() -> list[str]:
 class Vectors:
     """Unusable until `prepare` or `start` succeeds; `reason` says why search is fuzzy only."""
 
-    def __init__(self, index: Index, mode: Mode) -> None:
+    def __init__(self, index: Index, mode: Mode, mask: Callable[[str], str]) -> None:
         self.mode = mode
         self.source = embedding.source(index.workspace.settings)
         coming = mode == "on" or (mode == "auto" and self.source.present())
         state = "off" if mode == "off" else "loading" if coming else "not_fetched"
         self.reason: Message | None = Message(f"semantic.{state}")
         self._index = index
+        self._for_model = mask if index.workspace.settings.embeddings else str
+        """A server is sent no secret."""
         self._embedder: Embedder | None = None
         self._held: Matrix | None = None
         self._meanings = lru_cache(maxsize=16)(self._meaning)
@@ -224,7 +226,7 @@ class Vectors:
 
     def _embed(self, texts: Sequence[str]) -> list[Floats]:
         try:
-            windows = self._open().embed(texts)
+            windows = self._open().embed(list(map(self._for_model, texts)))
             if windows and not self._agrees(windows[0].shape[1]):
                 raise MemlensError("semantic.changed", path=self._index.db.path)
         except MemlensError as error:

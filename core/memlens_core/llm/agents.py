@@ -82,22 +82,26 @@ def _ask_openclaw(
     if (int(version[1]), int(version[2])) < _OLDEST_OPENCLAW:
         oldest = ".".join(map(str, _OLDEST_OPENCLAW))
         raise MemlensError("endpoint.old_agent", agent="OpenClaw", found=version[0], oldest=oldest)
-    script = json.dumps(str(Path(__file__).with_name("openclaw_prompt.cjs")), ensure_ascii=False)
-    variables = {
-        "NODE_OPTIONS": f"{os.environ.get('NODE_OPTIONS', '')} --require {script}",
-        "MEMLENS_PROMPT_ON_STDIN": "1",
-        # Either would have it start itself again, with the prompt as a real argument.
-        "OPENCLAW_NO_RESPAWN": "1",
-        "NODE_DISABLE_COMPILE_CACHE": "1",
-    }
     arguments = [*command, *_OPENCLAW, *_model_option(chosen)]
-    done = programs.run(arguments, variables, prompt, chosen.timeout, cancel)
+    done = programs.run(arguments, on_stdin("--prompt"), prompt, chosen.timeout, cancel)
     match next(programs.json_in(done.stdout), None):
         case {"ok": True, "outputs": [{"text": str(text)}]} if not done.returncode:
             return text
         case {"error": {"message": str(cause)}}:
             raise programs.failure(done, cause)
     raise programs.failure(done)
+
+
+def on_stdin(option: str) -> dict[str, str]:
+    """The variables with which OpenClaw takes that option's value from stdin."""
+    script = json.dumps(str(Path(__file__).with_name("openclaw_stdin.cjs")), ensure_ascii=False)
+    return {
+        "NODE_OPTIONS": f"{os.environ.get('NODE_OPTIONS', '')} --require {script}",
+        "MEMLENS_STDIN_OPTION": option,
+        # Either would have it start itself again, with the value as a real argument.
+        "OPENCLAW_NO_RESPAWN": "1",
+        "NODE_DISABLE_COMPILE_CACHE": "1",
+    }
 
 
 def _model_option(chosen: Agent) -> list[str]:

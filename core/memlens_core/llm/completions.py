@@ -15,23 +15,36 @@ from memlens_core.settings import Endpoint
 from memlens_core.text import count_tokens
 
 _SMALLEST_CONTEXT = 256
+# Without `max_tokens`, some servers stop at 2,000.
+_OPTIONS = {"stream_options": {"include_usage": True}, "stream": True, "max_tokens": 16_384}
 
 
 def ask(
     endpoint: Endpoint, system: str, user: str, cancel: threading.Event | None
 ) -> Generator[str, None, None]:
-    """Always streamed: a gateway drops a connection that stays silent for minutes."""
+    """Streamed if the server will: a gateway drops a connection that stays silent for minutes."""
     messages = [{"role": "system", "content": system}] if system else []
     messages.append({"role": "user", "content": user})
-    body = {"messages": messages, "stream": True}
-    try:
-        with_usage = body | {"stream_options": {"include_usage": True}}
-        yield from _reply(endpoint, with_usage, cancel)
-    except RequestFailed as error:
-        problem = error.message
-        if problem.code != "endpoint.status" or "stream_options" not in problem.params["cause"]:
-            raise
-        yield from _reply(endpoint, body, cancel)  # a strict server without that option
+    options = dict(_OPTIONS)
+    while True:
+        try:
+            return (yield from _reply(endpoint, {"messages": messages, **options}, cancel))
+        except RequestFailed as error:
+            problem = error.message
+            if problem.code != "endpoint.status" or problem.params["status"] not in (400, 422):
+                raise
+            if not _without_refused(options, problem.params["cause"].lower()):
+                raise
+
+
+def _without_refused(options: dict[str, Any], cause: str) -> bool:
+    """Take out the option that a strict server names. Gives whether there was one."""
+    name = next((name for name in options if name in cause), None)
+    if name is None and "max_tokens" in options and re.search("(completion|output).tokens", cause):
+        name = "max_tokens"
+    if name == "stream":
+        options.pop("stream_options", None)
+    return options.pop(name or "", None) is not None
 
 
 def _reply(
@@ -56,7 +69,7 @@ def _reply(
                 yield _text(message.get("content"))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             raise RequestFailed("endpoint.malformed", url=url) from error
-        if finish in (None, "error", "abort"):
+        if finish in (None, "error", "abort", "insufficient_system_resource"):
             raise RequestFailed("endpoint.cut_off", url=url)
     prompt = "".join(sent["content"] for sent in body["messages"])
     if _dropped(prompt, taken):  # first: a model that lost its instructions also rambles or refuses

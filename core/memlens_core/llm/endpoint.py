@@ -1,5 +1,6 @@
 """Requests to an OpenAI-compatible server that the user configured."""
 
+import ipaddress
 import json
 import math
 import os
@@ -38,18 +39,27 @@ def post(
     timeout = httpx.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS))
     with _Watch(endpoint, cancel or threading.Event()) as watch:
         try:
-            with httpx.Client(timeout=timeout, headers=headers) as client:
+            with httpx.Client(timeout=timeout, headers=headers, transport=_direct(url)) as client:
                 trace = {"trace": watch.trace}
                 request = client.build_request("POST", url, json=body, extensions=trace)
                 with closing(_send(client, request, watch)) as response:
                     if not response.is_success:
                         raise _refusal(endpoint, response)
                     yield response
-        except (MemlensError, httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+        except (MemlensError, httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
             watch.check()  # hanging up shows as any of these
             if isinstance(error, MemlensError):
                 raise
             raise _failure(endpoint, error) from error
+
+
+def _direct(url: str) -> httpx.HTTPTransport | None:
+    """httpx would send even a request for this machine to a proxy, unless given a transport."""
+    host = httpx.URL(url).host
+    with suppress(ValueError):
+        address = ipaddress.ip_address(host)
+        host = "localhost" if address.is_loopback or address.is_unspecified else host
+    return httpx.HTTPTransport() if f".{host}".endswith(".localhost") else None
 
 
 def complaint(endpoint: Endpoint, error: Any) -> str:
@@ -62,7 +72,9 @@ def complaint(endpoint: Endpoint, error: Any) -> str:
 
 def _inner(error: Any) -> Any:
     if isinstance(error, dict):
-        return error.get("error") or error.get("message") or error.get("detail")
+        metadata = error.get("metadata")  # where OpenRouter has its provider's own words
+        raw = metadata.get("raw") if isinstance(metadata, dict) else None
+        return raw or error.get("error") or error.get("message") or error.get("detail")
     return error[0] if isinstance(error, list) and len(error) == 1 else None
 
 

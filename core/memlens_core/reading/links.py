@@ -90,6 +90,22 @@ def _links(passage: Passage) -> Iterator[Link]:
         yield Link(form, target, passage.span, "supposed" if guessed else stands)
 
 
+def relinked(line: str, source: str, target: str) -> str:
+    """A line of the file `source`, with its relative links as they must read in `target`."""
+    here, there = posixpath.dirname(source), posixpath.dirname(target)
+
+    def moved(match: re.Match[str]) -> str:
+        group = next((name for name in ("spaced", "link", "defined") if match[name]), None)
+        if not group or _NOT_LOCAL.match(written := match[group].strip()) or written[:1] in "#":
+            return match[0]
+        path, rest = re.match(r"([^#?]*)(.*)", written).groups()  # type: ignore[union-attr]
+        new = posixpath.relpath(posixpath.join(here, path), there) + "/" * path.endswith("/")
+        start = match.start(group) - match.start()
+        return match[0][:start] + match[0][start:].replace(written, new + rest, 1)
+
+    return line if here == there else _POINTER.sub(moved, line)
+
+
 def standing(passage: Passage) -> Standing:
     """Whether it means that what it names is there now, may come to be, or once was."""
     if passage.role != "belief" or passage.superseded or "~~" in passage.text:

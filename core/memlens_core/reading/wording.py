@@ -60,7 +60,7 @@ def held(content: str, other: str) -> str:
 
 def covered(content: str, other: str) -> float:
     """The share that the other holds; 0 if there is no content."""
-    return 1 - size(missing(content, other)) / size(content) if content else 0
+    return 1 - size(missing(content, other)) / size(content) if size(content) else 0
 
 
 def grams(content: str) -> set[str]:

@@ -70,6 +70,9 @@ class FileChange:
         """Whether a file, perhaps changed since, descends from `after` and not from `before`."""
         if current in (self.before, self.after):
             return current == self.after
+        sides = self.before, self.after
+        if grown := [side for side in sides if side and (current or b"").startswith(side)]:
+            return max(grown, key=len) == self.after
         now, old, new = map(texts_of, (current, self.before, self.after))
         return _distance(now, new) < _distance(now, old)
 

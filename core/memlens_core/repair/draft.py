@@ -13,8 +13,9 @@ from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import followed
 from memlens_core.repair.splice import Edit
 from memlens_core.sources.front_matter import front_matter_length
+from memlens_core.sources.markdown import BULLET
 
-_MARKER = re.compile(r"\s*(?:[-*+] (?:\[[ xX]\] )?)?")
+_BOX = re.compile(r"\[[ xX]\] ")
 _STATUS = re.compile(r"\s*<!--\s*observed:[^<>]*-->")
 
 
@@ -37,8 +38,13 @@ class Draft:
         lines = anchor.file_lines()
         if anchor.end_line > len(lines):
             anchor = anchor.to(len(lines))
-        marker = _MARKER.match(lines[anchor.line - 1] if anchor.line else "")
-        return cls(anchor, "insert_after", re.sub("[xX]", " ", marker[0]) if marker else "")
+        line = lines[anchor.line - 1] if anchor.line else ""
+        bullet = BULLET.match(line)
+        if not bullet or bullet[0].strip()[0].isdigit():  # a number is not repeated
+            return cls(anchor, "insert_after", line.removesuffix(line.lstrip()))
+        return cls(
+            anchor, "insert_after", bullet[0] + "[ ] " * bool(_BOX.match(line, bullet.end()))
+        )
 
     @classmethod
     def at_end(cls, index: Index, path: str) -> Draft:

@@ -14,6 +14,7 @@ SEPARATOR = "§"
 
 def as_entries(edits: Sequence[Edit], lists: Container[str]) -> list[Edit]:
     """What is added to one of the `lists` becomes an entry, unless lines also leave it."""
+    edits = [_trimmed(edit) if edit.span.path in lists else edit for edit in edits]
     rearranged = {edit.span.path for edit in edits if edit.action == "delete"}
     return [
         _as_entry(edit)
@@ -23,6 +24,11 @@ def as_entries(edits: Sequence[Edit], lists: Container[str]) -> list[Edit]:
         else edit
         for edit in edits
     ]
+
+
+def _trimmed(edit: Edit) -> Edit:
+    """With a space at the end of an entry, Hermes would write to the file no more."""
+    return edit if edit.copied else replace(edit, text=edit.text.rstrip())
 
 
 def _as_entry(edit: Edit) -> Edit:

@@ -7,6 +7,7 @@ from memlens_core.index import Index
 from memlens_core.index.index import parse
 from memlens_core.model import Finding, MemlensError, fault
 from memlens_core.repair.anchor import Anchor
+from memlens_core.repair.belonging import after_children, displaced
 from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.entries import with_separators
 from memlens_core.repair.splice import Edit, splice
@@ -20,19 +21,21 @@ def propose(edits: Sequence[Edit], current: Callable[[str], bytes | None], *, ut
     versions: dict[str, dict[bytes | None, list[Edit]]] = defaultdict(lambda: defaultdict(list))
     for edit in edits:
         versions[edit.span.path][Anchor.of(edit.span).seen].append(edit)
-    files = []
+    files, strays = [], []
     for path, seen in versions.items():
         before = current(path)
         after = _in_utf8(before) if utf8 else before
-        for data, own in seen.items():
+        for data, asked in seen.items():
             base = _in_utf8(data) if utf8 else data
-            spliced = splice(base or b"", with_separators(base, own))
+            own = with_separators(base, [after_children(base, edit) for edit in asked])
+            spliced = splice(base or b"", own)
             after = FileChange(path, base, spliced).onto(after).after
+            strays += displaced(base, spliced, own)
         if after != before:
             files.append(FileChange(path, before, after))
     if not files:
         raise MemlensError("edit.no_change")
-    return Change(tuple(files), tuple(found for file in files for found in _new_faults(file)))
+    return Change(tuple(files), (*strays, *(f for file in files for f in new_faults(file))))
 
 
 def _in_utf8(data: bytes | None) -> bytes | None:
@@ -49,7 +52,7 @@ def indexed_bytes(index: Index, path: str) -> bytes:
     return data
 
 
-def _new_faults(file: FileChange) -> list[Finding]:
+def new_faults(file: FileChange) -> list[Finding]:
     old, new = (parse(file.path, data or b"") for data in (file.before, file.after))
     fresh = Counter(found.id for found in new.faults) - Counter(found.id for found in old.faults)
     raised = [found for found in new.faults if found.id in fresh]

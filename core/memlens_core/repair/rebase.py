@@ -18,14 +18,14 @@ def rebase(path: str, base: bytes, ours: bytes, theirs: bytes) -> bytes:
     if recoded or any(_collides(text, block, others) for block in own):
         raise MemlensError("edit.changed", path=path)
 
-    sections = _Sections(*(Outline(path, data) for data in (base, ours, theirs)))
+    sections = _Sections(*(Outline(data) for data in (base, ours, theirs)))
     for late in False, True:
         placed = [(block, _start(block, others, late)) for block in own]
         raw = list(now.raw)
         for (a, b, c, d), start in reversed(placed):
             raw[start : start + b - a] = new.raw[c:d]
         merged = now.joined(_terminated(raw, now))
-        if sections.hold(Outline(path, merged), placed, others):
+        if sections.hold(Outline(merged), placed, others):
             return merged
     raise MemlensError("edit.changed", path=path)
 

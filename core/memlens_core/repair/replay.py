@@ -13,6 +13,7 @@ from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.copies import Copy, Line
 
 _CONFLICTS = ("contradiction", "superseded")
+Outcome = Literal["unreached", "survives", "fixed", "words_gone"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +54,15 @@ class Replay:
     """The lines that the fix wrote, and those that the user has ruled out."""
     cleared: tuple[Finding, ...] = ()
     undone: bool = False
+    unreached: Message | None = None
+    """Why the agent will not see the change."""
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.unreached:
+            return "unreached"
+        standing = any(not copy.is_history(self.because) for copy in self.copies)
+        return "survives" if standing else "words_gone"
 
     @property
     def ticked(self) -> list[Copy]:
@@ -76,6 +86,8 @@ class Replay:
     @property
     def verdict(self) -> Verdict:
         """`Fixed` is a promise: no belief says the old thing, and nor does the prompt."""
+        if self.unreached:
+            return Verdict(Message("replay.verdict_unreached", cause=self.unreached), "warn")
         if self.undone:
             return _verdict("undone", "good")
         history = [copy for copy in self.copies if copy.is_history(self.because)]

@@ -1,36 +1,61 @@
-"""Put back what a past change removed, as an ordinary change to the files as they are now."""
+"""Put back what a past change removed or moved, as an ordinary change to the files as they are."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from memlens_core.history.lines import Line, key, texts
-from memlens_core.history.restoring import insertions
+from memlens_core.history.lines import Line, texts
+from memlens_core.history.restoring import insertions, strays
 from memlens_core.history.revision import Revision
 from memlens_core.index import Index
-from memlens_core.model import MemlensError
+from memlens_core.model import Finding, MemlensError
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import Change, FileChange
-from memlens_core.repair.proposal import indexed_bytes, propose
+from memlens_core.repair.proposal import indexed_bytes, new_faults, propose
 from memlens_core.repair.splice import Edit
-from memlens_core.sources.decoding import STRAY, current_bytes
+from memlens_core.sources.decoding import current_bytes
+from memlens_core.sources.markdown import key
+from memlens_core.sources.outline import outline
 
 
 def restoration(index: Index, revision: Revision, lines: Sequence[Line], *, utf8: bool) -> Change:
-    def on_disk(path: str) -> bytes | None:
-        return current_bytes(index.workspace.resolve(path))
-
-    edits: list[Edit] = []
-    whole: list[FileChange] = []
+    """`lines` are numbered as the files were before the revision."""
+    files: list[FileChange] = []
+    warnings: list[Finding] = []
     for path in dict.fromkeys(line.path for line in lines):
         before = revision.file(path).before
-        old, removed = texts(before) or [], [line.line for line in lines if line.path == path]
-        now = None if on_disk(path) is None else indexed_bytes(index, path)
-        if not now and len(removed) == sum(bool(key(text)) for text in old):
-            whole.append(FileChange(path, now, before))  # byte for byte
+        old, wanted = texts(before) or [], {line.line for line in lines if line.path == path}
+        exists = current_bytes(index.workspace.resolve(path)) is not None
+        start = now = indexed_bytes(index, path) if exists else None
+        if not now and len(wanted) == sum(bool(key(text)) for text in old):
+            files.append(FileChange(path, now, before))  # byte for byte
             continue
-        for after, new in insertions(old, removed, texts(now) or []).items():
-            text = STRAY.sub("\ufffd", "".join(f"{line}\n" for line in new))
-            edits.append(Edit(Anchor(path, after, after, now), "insert_after", text))
-    if not edits and not whole:
+        # A heading takes back the lines that stood under it, wherever they have ended up.
+        nodes = outline(old)
+        under = {own.index + 1 for n in wanted if n - 1 in nodes for own in nodes[n - 1].family()}
+        removed = {line.line for line in revision.news.removed if line.path == path}
+        astray = strays(old, under - removed, texts(now) or [])
+        deletions = [Edit(Anchor(path, n, n, now), "delete") for n in astray.values()]
+        now = _made(deletions, now, utf8, warnings)
+        additions = [
+            Edit(Anchor(path, n, n, now), "insert_after", "\n".join([*new, ""]), copied=True)
+            for n, new in insertions(old, {*wanted, *astray}, texts(now) or []).items()
+        ]
+        if (now := _made(additions, now, utf8, warnings)) != start:
+            files.append(file := FileChange(path, start, now))
+            warnings += map(_refusing, new_faults(file))
+    if not files:
         raise MemlensError("history.back_already", id=revision.id)
-    change = propose(edits, on_disk, utf8=utf8) if edits else Change(())
-    return Change((*change.files, *whole), change.warnings)
+    return Change(tuple(files), tuple(warnings))
+
+
+def _made(edits: list[Edit], data: bytes | None, utf8: bool, noted: list[Finding]) -> bytes | None:
+    if not edits:
+        return data
+    change = propose(edits, lambda _: data, utf8=utf8)
+    noted += (found for found in change.warnings if found.message.code.startswith("edit."))
+    return change.files[0].after
+
+
+def _refusing(fault: Finding) -> Finding:
+    """An old field may clash with the front matter as it is now."""
+    return replace(fault, severity="error") if fault.message.code == "read.bad_yaml" else fault

@@ -11,7 +11,7 @@ from memlens_core.text.folding import simplify
 
 _MOST_PIECES = 400
 _REACH = 4
-_JOINT = re.compile(r"[-_./:@]+")
+_JOINT = re.compile(r"\W+")
 
 
 class _Swap(NamedTuple):
@@ -24,13 +24,14 @@ class _Swap(NamedTuple):
 
 
 def reworded(source: str, old: str, new: str) -> str | None:
-    """`source` changed as `old` was to `new`, or None if that is not obvious."""
+    """`source` changed as `old` was to `new`, or None unless all that was replaced stands whole."""
     if source.count(old) == 1:
         return source.replace(old, new)
     fixed = source
     for swap in _swaps(plain(old), plain(new)):
-        if (at := _place(aligned(fixed), swap)) is not None:
-            fixed = fixed[:at] + _in_script_of(source, swap.now, old) + fixed[at + len(swap.was) :]
+        if (at := _place(aligned(fixed), swap)) is None:
+            return None
+        fixed = fixed[:at] + _in_script_of(source, swap.now, old) + fixed[at + len(swap.was) :]
     return fixed if fixed != source else None
 
 
@@ -41,7 +42,7 @@ def _swaps(before: str, after: str) -> Iterator[_Swap]:
     folded = list(map(aligned, ours))
     runs: list[tuple[int, int, int, int]] = []
     for a, b, c, d in blocks(folded, list(map(aligned, theirs))):
-        # `acme/alpha-1` is one value, though its punctuation stays.
+        # Words that went together are one stretch, though the signs between them stay.
         if runs and _JOINT.fullmatch("".join(folded[runs[-1][1] : a])):
             a, _, c, _ = runs.pop()
         runs.append((a, b, c, d))

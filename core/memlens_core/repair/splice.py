@@ -21,6 +21,8 @@ class Edit:
     text: str = ""
     expect: str | None = None
     """What the lines must contain for the edit to go ahead."""
+    copied: bool = False
+    """The text was taken from a file and not typed, so its stray bytes are written back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +40,13 @@ class Lines:
     def joined(self, raw: Iterable[bytes]) -> bytes:
         return self.encoding.join(raw)
 
+    def exact(self, start: int = 0, stop: int | None = None) -> list[str]:
+        """Decoded, without line ends."""
+        return [self.encoding.decode(line).rstrip("\r\n") for line in self.raw[start:stop]]
+
     def texts(self, start: int = 0, stop: int | None = None) -> list[str]:
-        """Decoded, without line ends, and with U+FFFD for each stray byte."""
-        lines = (self.encoding.decode(line).rstrip("\r\n") for line in self.raw[start:stop])
-        return [STRAY.sub("\ufffd", line) for line in lines]
+        """The same, with U+FFFD for each stray byte."""
+        return [STRAY.sub("\ufffd", line) for line in self.exact(start, stop)]
 
     def ending(self, index: int) -> str:
         line = self.encoding.decode(self.raw[index]) if 0 <= index < len(self.raw) else ""
@@ -65,15 +70,21 @@ def splice(data: bytes, edits: Sequence[Edit]) -> bytes:
     return data
 
 
-def _apply(lines: Lines, edit: Edit) -> bytes:
-    span, count, inserting = edit.span, len(lines.raw), edit.action == "insert_after"
-    if not (0 if inserting else 1) <= span.line <= span.end_line <= count:
+def require_lines(lines: Lines, edit: Edit) -> None:
+    """Refuse an edit whose lines do not exist, or do not hold what it expects."""
+    span, count = edit.span, len(lines.raw)
+    if not (0 if edit.action == "insert_after" else 1) <= span.line <= span.end_line <= count:
         raise MemlensError("edit.no_such_line", at=span, count=count)
-    start, stop = max(span.line - 1, 0), span.end_line
-    found = "\n".join(lines.texts(start, stop))
+    found = "\n".join(lines.texts(max(span.line - 1, 0), span.end_line))
     if edit.expect is not None and edit.expect not in found:
         start_of = found if len(found) <= 200 else f"{found[:200]}…"  # so that masking sees the cut
         raise MemlensError("edit.unexpected", at=span, expected=edit.expect, found=start_of)
+
+
+def _apply(lines: Lines, edit: Edit) -> bytes:
+    require_lines(lines, edit)
+    span, inserting = edit.span, edit.action == "insert_after"
+    start, stop = max(span.line - 1, 0), span.end_line
     if edit.action == "delete":
         return lines.joined((*lines.raw[:start], *lines.raw[stop:]))
 
@@ -116,10 +127,10 @@ def _rewrite(raw: bytes, text: str, lines: Lines, edit: Edit) -> bytes:
 
 
 def _encode(text: str, lines: Lines, edit: Edit) -> bytes:
-    if STRAY.search(text):
+    if STRAY.search(text) and not edit.copied:
         raise MemlensError("edit.not_text")
     try:
-        return text.encode(lines.encoding.name)
+        return lines.encoding.encode(text)
     except UnicodeEncodeError as error:
         raise MemlensError(
             "edit.unencodable",

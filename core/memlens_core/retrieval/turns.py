@@ -62,6 +62,8 @@ class Archive:
     """A conversation is read when it is first needed, and kept in memory only."""
 
     conversations: Callable[[], Iterable[Conversation]]
+    on_read: Callable[[Iterable[str]], None]
+    """It is given all that was said in each conversation that is read."""
     _read: dict[str, tuple[object, list[_Entry]]] = field(default_factory=dict)
     _reading: threading.Lock = field(default_factory=threading.Lock)
 
@@ -86,7 +88,7 @@ class Archive:
         name = name.strip().lower()
         for conversation in self._newest_first():
             if name.startswith(_prefix(conversation.id)):
-                for entry in _linked(conversation.id, conversation.read(True)):
+                for entry in self._open(conversation, whole=True):
                     if entry.turn.id == name:
                         return entry.turn, entry.exchange
         raise MemlensError("turns.no_such_turn", id=name)
@@ -108,6 +110,11 @@ class Archive:
         earlier = (e for e in best.exchange.thread() if e.question and e is not best.exchange)
         return [best.turn, *(_Entry(best.conversation, exchange).turn for exchange in earlier)]
 
+    def _open(self, conversation: Conversation, *, whole: bool) -> list[_Entry]:
+        exchanges = conversation.read(whole)
+        self.on_read(text for own in exchanges for text in (own.question, own.answer))
+        return list(_linked(conversation.id, exchanges))
+
     def _newest_first(self) -> list[Conversation]:
         return sorted(self.conversations(), key=lambda conversation: -conversation.changed)
 
@@ -116,7 +123,7 @@ class Archive:
         with self._reading:
             if name not in self._read or self._read[name][0] != version:
                 try:
-                    self._read[name] = version, list(_linked(name, conversation.read(False)))
+                    self._read[name] = version, self._open(conversation, whole=False)
                 except MemlensError as error:
                     problems.append(error.message)
                     return []

@@ -8,7 +8,6 @@ from memlens_core.model import (
     Finding,
     Format,
     MemlensError,
-    Passage,
     Span,
     fault,
     file_fault,
@@ -17,9 +16,9 @@ from memlens_core.sources import ctxfst, front_matter, sections
 from memlens_core.sources.chunk_tags import find_bodies
 from memlens_core.sources.decoding import STRAY, Encoding, detect
 from memlens_core.sources.fields import field_passages
-from memlens_core.sources.markdown import read_passages
+from memlens_core.sources.markdown import read_markdown
 from memlens_core.sources.roles import with_roles
-from memlens_core.sources.verbatim import unwrapped
+from memlens_core.sources.verbatim import readable
 from memlens_core.sources.workspace import ENTITY_GRAPH
 from memlens_core.text import split_lines
 from memlens_core.text.dates import first_date
@@ -48,8 +47,7 @@ def read_document(path: str, data: bytes) -> Document:
         if len(line) > limits.LINE_CHARACTERS:
             at = Span.at(path, index + 1)
             faults.append(fault(at, "error", "read.long_line", limit=limits.LINE_CHARACTERS))
-            lines[index] = ""
-    return _parse(path, text, unwrapped(lines), faults)
+    return _parse(path, text, readable(lines), faults)
 
 
 def _encoding_faults(path: str, pieces: list[str], encoding: Encoding) -> list[Finding]:
@@ -86,9 +84,7 @@ def _parse(path: str, text: str, lines: list[str], faults: list[Finding]) -> Doc
 
     declared = {item.get("id").text for item in front.get("chunks").items}
     bodies = find_bodies(path, lines, start, declared)
-    passages: list[Passage] = read_passages(
-        path, bodies.lines, start, date, bodies.code, bodies.chunk_ids
-    )
+    passages, _ = read_markdown(path, bodies.lines, start, date, bodies.code, bodies.chunk_ids)
     found = ctxfst.Declarations(path)
     listed = ctxfst.is_ctxfst(front) or bool(bodies.found)
     if listed:

@@ -1,4 +1,4 @@
-"""Markdown as passages that inherit their context.
+"""The one reader of Markdown: passages that inherit their context, and the blocks that they form.
 
 A CommonMark parser would join the one-fact-a-line prose that agents write into one paragraph,
 and let one unbalanced fence swallow the rest of a file, so this reads line by line.
@@ -7,6 +7,8 @@ and let one unbalanced fence swallow the rest of a file, so this reads line by l
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 from memlens_core import limits
 from memlens_core.model import Passage, PassageKind, Span
@@ -17,7 +19,7 @@ from memlens_core.text.dates import first_date
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s+|(?=[\u3400-\u9fff])(?<=##))(.*)")
 _HEADING_END = re.compile(r"(?:^|(?<=\s))#++\s*$")
 _UNDERLINE = re.compile(r" {0,3}(?:(=+)|--+)\s*")
-_BULLET = re.compile(r"(\s*)(?:[-*+]\s+|[•・‧]\s*|\d{1,3}(?:[.)]\s+|、))")
+BULLET = re.compile(r"(\s*)(?:[-*+]\s+|[•・‧]\s*|\d{1,3}(?:[.)]\s+|、))")
 _QUOTE = re.compile(r"(\s*)(?:> ?)+")
 _RULE = re.compile(r"\s*([-*_=])(?: *\1){2,}\s*")
 _TABLE_RULE = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*")
@@ -36,10 +38,61 @@ _MARKED = re.compile(r"<!--|\[score=|Source: \S{1,300}#L\d")
 _STRUCK = re.compile(r"~~[^~]+~~\W*(?:[(（].*[)）])?")
 _WORD = re.compile(r"[^\W_]")
 _SENTENCE_END = tuple('.!?。！？:：;；)）」”"*|')
+_LAYOUT = re.compile(r"\s+|\*\*")
 _WRAP_WIDTH = 66
 _TITLE_WIDTH = 80
 _CODE_LINES = 12
 _CODE_INDENT = 4
+
+BlockKind = Literal[
+    "heading",
+    "label",
+    "item",
+    "text",
+    "table",
+    "fence",
+    "front matter",
+    "frame",
+    "wrapped",
+    "other",
+]
+"""A `frame` is an underline, a table's rule or a closing fence. `other` is a rule or a comment."""
+
+
+class Block(NamedTuple):
+    """Lines that are one thing, by index."""
+
+    first: int
+    last: int
+    kind: BlockKind
+    parent: int
+    """The first line of the block that it stands under, or -1."""
+    level: int = 0
+
+
+class Shape(NamedTuple):
+    key: str
+    """The line less its layout. Empty if it holds nothing else."""
+    opens: bool
+    """Whether it cannot be the rest of a wrapped line."""
+    closes: bool
+    """Whether no line can be the rest of it."""
+
+
+@lru_cache(maxsize=50_000)  # most lines of a version are in the next one too
+def shape(line: str) -> Shape:
+    """What can be told from the line alone."""
+    text = line.lstrip(" \t>")
+    heading, bullet = _HEADING.match(text), BULLET.match(text)
+    bare = heading[2] if heading else text[bullet.end() :] if bullet else text.lstrip("|`~")
+    bare = _LAYOUT.sub("", bare)
+    bare = bare if bare.strip("-=*_|:`~") else ""
+    alone = bool(heading) or text.startswith("|") or is_fence(text)
+    return Shape(bare, alone or bool(bullet), alone or not bare)
+
+
+def key(line: str) -> str:
+    return shape(line).key
 
 
 def cells(row: str) -> tuple[str, ...]:
@@ -58,11 +111,16 @@ class _Reader:
     date: str | None
     chunk_ids: Mapping[int, str]
     passages: list[Passage] = field(default_factory=list)
-    headings: list[tuple[int, str, str | None]] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    headings: list[tuple[int, str, str | None, int]] = field(default_factory=list)
+    """Each with its level, title, date and index."""
     titles: tuple[str, ...] = ()
     label: tuple[str, ...] = ()
-    parents: list[tuple[int, str]] = field(default_factory=list)
+    label_at: int = -1
+    parents: list[tuple[int, str, int]] = field(default_factory=list)
+    """Each with its indent, title and index."""
     columns: tuple[str, ...] = ()
+    columns_at: int = -1
     markers: str = ""
     """Comments on lines of their own, which speak of the next passage."""
 
@@ -71,6 +129,7 @@ class _Reader:
         while index < len(self.lines):
             if index in code:
                 self._leave_list(index)
+                self._place(index, code[index], "fence")
                 self._code(index + 1, code[index])
                 index = code[index] + 1
             elif self.lines[index]:
@@ -94,23 +153,25 @@ class _Reader:
             self.markers += text
             return index + 1
         if heading := _HEADING.match(line):
-            self._heading(index, len(heading[1]), _HEADING_END.sub("", heading[2]).strip())
+            self._heading(index, index, len(heading[1]), _HEADING_END.sub("", heading[2]).strip())
             return index + 1
         following = self._line(index + 1)
         if "|" in text and "|" in following and _TABLE_RULE.fullmatch(following):
             self.columns = ()
             self._leave_list(index)
             self._add(index, index, "meta", text)
-            self.columns = tuple(map(plain, cells(text)))
+            self._place(index, index + 1, "table")
+            self.columns, self.columns_at = tuple(map(plain, cells(text))), index
             return index + 2
-        bullet = _BULLET.match(line)
+        bullet = BULLET.match(line)
         if text.startswith("|") or (self.columns and "|" in text and not bullet):
             self._add(index, index, "row", text)
+            self._place(index, index, "text")
             return index + 1
         self.columns = ()
         underline = None if bullet else _UNDERLINE.fullmatch(following)
         if underline and (underline[1] or self._is_title(index, text)):
-            self._heading(index, 1 if underline[1] else 2, text)
+            self._heading(index, index + 1, 1 if underline[1] else 2, text)
             return index + 2
         return self._prose(index, line, bullet, code)
 
@@ -136,6 +197,8 @@ class _Reader:
         while _indent(self._line(stop)) >= _CODE_INDENT and not is_fence(self._line(stop)):
             stop += 1
         self._code(start, stop)
+        for index in range(start, stop):
+            self._place(index, index, "text")
         return stop
 
     def _leave_list(self, index: int) -> None:
@@ -161,16 +224,19 @@ class _Reader:
         text = " ".join(parts)
         if bullet:
             self._add(index, last, "bullet", text)
+            self._place(index, last, "item")
             if len(self.parents) < limits.NESTING:
-                self.parents.append((indent, _title(text)))
+                self.parents.append((indent, _title(text), index))
         elif not self.parents and (label := self._as_label(text, last)):
             self.label = ()
             self._add(index, last, "label", text)
-            self.label = (label,)
+            self._place(index, last, "label")
+            self.label, self.label_at = (label,), index
         else:
             if not self.parents and self._ends_label(index):
                 self.label = ()
             self._add(index, last, "paragraph", text)
+            self._place(index, last, "text")
         return last + 1
 
     def _as_label(self, text: str, index: int) -> str:
@@ -179,7 +245,7 @@ class _Reader:
             return _title(bare)
         if "*" in bare and _LIST_LABEL.fullmatch(bare):
             below = self._line(index + 1).strip() or self._line(index + 2).strip()
-            if _BULLET.match(below) or below.startswith("|") or is_fence(below):
+            if BULLET.match(below) or below.startswith("|") or is_fence(below):
                 return _title(bare.replace("*", ""))
         return ""
 
@@ -200,15 +266,25 @@ class _Reader:
         long = len(previous) >= _WRAP_WIDTH or (len(previous) >= 30 and line[0] == " ")
         return previous.endswith((",", "，", "、")) or (long and text[0].islower())
 
-    def _heading(self, index: int, level: int, text: str) -> None:
+    def _heading(self, index: int, last: int, level: int, text: str) -> None:
         while self.headings and self.headings[-1][0] >= level:
             self.headings.pop()
         self.titles = self.titles[: len(self.headings)]
         self.label, self.parents, self.columns = (), [], ()
         date = first_date(text) or self._date()
         self._add(index, index, "heading", text, date)
-        self.headings.append((level, _title(text), date))
+        self._place(index, last, "heading", level)
+        self.headings.append((level, _title(text), date, index))
         self.titles += (self.headings[-1][1],)
+
+    def _place(self, first: int, last: int, kind: BlockKind, level: int = 0) -> None:
+        if self.columns and kind == "text":
+            parent = self.columns_at
+        elif self.parents:
+            parent = self.parents[-1][2]
+        else:
+            parent = self.label_at if self.label else self.headings[-1][3] if self.headings else -1
+        self.blocks.append(Block(first, last, kind, parent, level))
 
     def _code(self, start: int, stop: int) -> None:
         first = start
@@ -245,7 +321,7 @@ class _Reader:
                     Span(self.path, first + 1, last + 1),
                     kind,
                     text,
-                    (*above, *[title for _, title in self.parents]) if self.parents else above,
+                    (*above, *[title for _, title, _ in self.parents]) if self.parents else above,
                     self.columns if kind == "row" else (),
                     "",
                     date,
@@ -260,15 +336,15 @@ def _title(text: str) -> str:
     return plain(bare[:200]).strip().rstrip(":：").strip()
 
 
-def read_passages(
+def read_markdown(
     path: str,
     lines: list[str],
     start: int,
     date: str | None,
     code: Mapping[int, int],
     chunk_ids: Mapping[int, str],
-) -> list[Passage]:
-    """The passages from index `start` on. `code` pairs the fences; `chunk_ids` is by index."""
+) -> tuple[list[Passage], list[Block]]:
+    """From index `start` on. `code` pairs the fences; `chunk_ids` is by index."""
     reader = _Reader(path, with_short_comments(lines, start, code), date, chunk_ids)
     reader.read(start, code)
-    return reader.passages
+    return reader.passages, reader.blocks

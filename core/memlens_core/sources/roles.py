@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from memlens_core.model import Passage
-from memlens_core.text import fold, word_list, word_map
+from memlens_core.text import fold, word_map
 from memlens_core.text.dates import first_date, is_day, stamp
 
 _SPEAKER = re.compile(r"(?:\*\*)?([^\s:：*]{2,9})(?:\*\*)?[:：]")
 _MONTH = re.compile(r"(?<!\d)20\d\d[-_./](?:0[1-9]|1[0-2])(?!\d)")
+_DAY_OR_WEEK = re.compile(
+    r"(?<![\d.])[0-3]?\d([-_. ])[0-3]?\d\1(?:20\d\d|[2-9]\d$)(?![\d.])"
+    r"|(?<!\d)20\d\d[-_ ]?w[0-5]?\d(?!\d)|^[0-3]\d[0-3]\d20\d\d$"
+)
 _WORDS = re.compile(r"[-_. ]+")
 _HEADINGS_OF_A_HEADER = 2
 
@@ -33,14 +37,18 @@ def with_roles(path: str, passages: Sequence[Passage]) -> Iterator[Passage]:
 @lru_cache(maxsize=20_000)
 def is_log(path: str) -> bool:
     """A dated note, or a file that its own name or its folder's calls a log or an archive."""
-    if first_date(path) or _MONTH.search(path):
-        return True
     *folders, name = fold(path.rpartition(".")[0]).split("/")
-    logs = word_list("logs")
-    # Only the last word, or all of them: `log-rotation.md` is about logs, and is none.
-    last = _WORDS.split(name)[-1]
-    ending = last in logs or (not last.isascii() and last.endswith(tuple(logs)))
-    return ending or any(folder.strip("._") in logs for folder in folders)
+    if first_date(_WORDS.sub(" ", name)) or first_date(path):
+        return True
+    if _MONTH.search(path) or any(map(_DAY_OR_WEEK.search, (*folders, name))):
+        return True
+    logs = {word: kind for word, kind in word_map("logs").items() if kind != "topic"}
+    if any(part.strip("._") in logs for part in (*folders, name)):
+        return True
+    # Only the last word: `log-rotation.md` is about logs, and is none.
+    last, endings = _WORDS.split(name)[-1], tuple(w for w in logs if logs[w] == "ending")
+    topic = "_" in name and word_map("logs").get(name.partition("_")[0]) == "topic"
+    return not topic and (last in endings or (not last.isascii() and last.endswith(endings)))
 
 
 def _speaker(passage: Passage) -> str:

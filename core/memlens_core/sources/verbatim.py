@@ -1,7 +1,9 @@
 """The parts of Markdown in which nothing is markup: code, and HTML comments."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+
+from memlens_core import limits
 
 _FENCE = re.compile(
     r"([\s>]*+)((?:[-*+]|\d{1,3}[.)])\s+)?(`{3,}+(?=[^`]*$)|~{3,}+(?=[^~]*$))\s*(\S?)"
@@ -17,7 +19,12 @@ def is_fence(line: str) -> bool:
     return ("```" in line or "~~~" in line) and _FENCE.match(line) is not None
 
 
-def unwrapped(lines: list[str]) -> list[str]:
+def readable(lines: Sequence[str]) -> list[str]:
+    """The same lines, with those that are not to be read blanked out."""
+    return _unwrapped(["" if len(line) > limits.LINE_CHARACTERS else line for line in lines])
+
+
+def _unwrapped(lines: list[str]) -> list[str]:
     """A model may hand back a whole note inside a `markdown` fence, and it is saved so."""
     if not lines or lines[0].strip().lstrip("`") not in ("markdown", "md"):
         return lines

@@ -23,7 +23,12 @@ def parse(
     faults: list[Finding] = []
     for _ in range(_MAX_REPAIRS):
         try:
-            return _build(yaml.parse("\n".join(lines) + "\n", _LOADER), first), faults
+            repeated: list[Node] = []
+            root = _build(yaml.parse("\n".join(lines) + "\n", _LOADER), first, repeated)
+            for key in repeated[:1]:
+                at, cause = Span.at(path, key.line), f"“{key.text}” stands twice"
+                faults.append(fault(at, "warning", "read.bad_yaml", cause=cause))
+            return root, faults
         except yaml.MarkedYAMLError as error:
             index = _culprit(error, lines)
             at = Span.at(path, index + first)
@@ -43,7 +48,7 @@ def _culprit(error: yaml.MarkedYAMLError, lines: list[str]) -> int:
     return min(mark.line if mark else 0, len(lines) - 1)
 
 
-def _build(events: Iterator[Any], first: int) -> Node:
+def _build(events: Iterator[Any], first: int, repeated: list[Node]) -> Node:
     """Without recursion, and counting what aliases would expand to."""
     root = Node([], 1, 1)
     open_nodes: list[tuple[Node, list[Node], str | None]] = [(root, root.items, None)]
@@ -63,7 +68,7 @@ def _build(events: Iterator[Any], first: int) -> Node:
             continue
         elif isinstance(event, yaml.CollectionEndEvent):
             node, children, anchor = open_nodes.pop()
-            _close(node, children)
+            _close(node, children, repeated)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
                 raise yaml.MarkedYAMLError(problem="undefined alias", problem_mark=start)
@@ -80,12 +85,14 @@ def _build(events: Iterator[Any], first: int) -> Node:
     return root.items[0] if root.items else Node({}, 1, 1)
 
 
-def _close(node: Node, children: list[Node]) -> None:
+def _close(node: Node, children: list[Node], repeated: list[Node]) -> None:
     node.size += sum(child.size for child in children)
     node.end_line = children[-1].end_line if children else node.line
     if isinstance(node.value, list):
         node.value = children
         return
+    firsts = {key.text: key for key in reversed(children[::2])}
+    repeated += (key for key in children[::2] if firsts[key.text] is not key)
     for key, value in zip(children[::2], children[1::2], strict=True):
         value.line = key.line
         if key.text == "<<":

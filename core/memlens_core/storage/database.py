@@ -15,7 +15,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from memlens_core.model import MemlensError
 from memlens_core.settings import create_private
 
-FORMAT = 2
+FORMAT = 3
 Row = TypeVar("Row", bound=NamedTuple)
 
 

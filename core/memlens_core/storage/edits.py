@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from memlens_core.storage.database import Database, Table, now, pack
 
-State = Literal["applying", "applied", "undoing", "undone"]
+State = Literal["applying", "applied", "undoing", "undone", "handed over"]
 
 
 class EditRow(NamedTuple):
@@ -32,8 +32,9 @@ class Edits:
         self._undos = Table(db, "undos", _Undo, since=2)
 
     def entries(self, **equal: object) -> list[EditRow]:
-        """Newest first: all, or those with this `id` or `state`."""
-        return self._entries.rows(**equal)[::-1]
+        """Newest first: those with this `id` or `state`, or all that have been written."""
+        rows = self._entries.rows(**equal)[::-1]
+        return rows if equal else [row for row in rows if row.state != "handed over"]
 
     def interrupted(self) -> list[EditRow]:
         rows = self._db.read("SELECT id, at, state FROM changes WHERE state LIKE '%ing'")
@@ -49,10 +50,10 @@ class Edits:
             for path, before, after in self._db.read(sql, entry_id)
         ]
 
-    def add(self, files: Iterable[tuple[str, bytes | None, bytes | None]]) -> int:
-        """A new entry, `applying`, of each path with its bytes before and after. Gives its id."""
+    def add(self, files: Iterable[tuple[str, bytes | None, bytes | None]], state: State) -> int:
+        """A new entry of each path with its bytes before and after. Gives its id."""
         with self._db.transaction() as db:
-            added = db.execute("INSERT INTO changes (at, state) VALUES (?, 'applying')", (now(),))
+            added = db.execute("INSERT INTO changes (at, state) VALUES (?, ?)", (now(), state))
             db.executemany(
                 'INSERT INTO change_files (change, path, "before", "after") VALUES (?, ?, ?, ?)',
                 [(added.lastrowid, path, pack(old), pack(new)) for path, old, new in files],

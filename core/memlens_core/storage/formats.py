@@ -40,8 +40,12 @@ _SECOND: _Tables = {
         "id",
     ),
 }
+_THIRD: _Tables = {
+    "secrets": ({"digest": str, "length": int, "salt": str}, "digest"),
+    "private_files": ({"path": str, "mode": int}, "path"),
+}
 # Append only. A format only adds tables, so an older store can be read without being upgraded.
-FORMATS = (_FIRST, _SECOND)
+FORMATS = (_FIRST, _SECOND, _THIRD)
 
 
 def upgrade(connection: sqlite3.Connection, version: int) -> None:

@@ -20,3 +20,5 @@ CREATE TABLE IF NOT EXISTS "audit_reads" ("model" TEXT, "key" TEXT, PRIMARY KEY 
 CREATE TABLE IF NOT EXISTS "audit_findings" (
     "id" INTEGER PRIMARY KEY, "at" TEXT, "model" TEXT, "kind" TEXT, "cited" TEXT, "reason" TEXT, "fix" TEXT
 );
+CREATE TABLE IF NOT EXISTS "secrets" ("digest" TEXT PRIMARY KEY, "length" INTEGER, "salt" TEXT);
+CREATE TABLE IF NOT EXISTS "private_files" ("path" TEXT PRIMARY KEY, "mode" INTEGER);

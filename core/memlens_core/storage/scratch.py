@@ -18,14 +18,14 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder).resolve()
 
 
-def sweep() -> None:
-    """Remove those of this user's whose process was killed."""
+def sweep(*, own: bool = False) -> None:
+    """Remove those of this user's whose process was killed, and with `own` this one's too."""
     with suppress(OSError), os.scandir(tempfile.gettempdir()) as entries:
         for entry in entries:
             if (named := _NAME.fullmatch(entry.name)) and _is_ours(entry):
                 import psutil
 
-                if not psutil.pid_exists(int(named[1])):
+                if (own and int(named[1]) == os.getpid()) or not psutil.pid_exists(int(named[1])):
                     shutil.rmtree(entry.path, ignore_errors=True)  # it refuses a link
 
 

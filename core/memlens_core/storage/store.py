@@ -14,7 +14,7 @@ from memlens_core.storage.database import Database, Table, now
 from memlens_core.storage.edits import Edits
 from memlens_core.storage.versions import Versions
 
-__all__ = ["AuditFinding", "AuditRead", "Dismissal", "EventRow", "SessionRow", "Store", "now"]
+__all__ = ["now"]
 
 ACCEPTED = "accepted_news"
 """The preference that says which kept versions the user has reviewed. It goes by their numbers."""
@@ -56,6 +56,19 @@ class AuditFinding(NamedTuple):
     fix: str
 
 
+class SecretHash(NamedTuple):
+    digest: str
+    length: int
+    salt: str
+
+
+class PrivateFile(NamedTuple):
+    """A file that only some could read when it was last seen, so that it comes back so."""
+
+    path: str
+    mode: int
+
+
 class _Preference(NamedTuple):
     key: str
     value: str
@@ -72,6 +85,8 @@ class Store:
         self.events = Table(db, "events", EventRow)
         self.audit_findings = Table(db, "audit_findings", AuditFinding, since=2)
         self.audit_reads = Table(db, "audit_reads", AuditRead, since=2)
+        self.secrets = Table(db, "secrets", SecretHash, since=3)
+        self.private_files = Table(db, "private_files", PrivateFile, since=3)
         self._preferences = Table(db, "preferences", _Preference)
 
     @contextmanager
@@ -100,6 +115,11 @@ class Store:
         """False for a store that cannot be opened: that must not stop anyone from reading."""
         with self.if_available():
             return bool(self.edits.interrupted())
+        return False
+
+    def awaits_agent(self) -> bool:
+        with self.if_available():
+            return bool(self.edits.entries(state="handed over"))
         return False
 
     def preference(self, key: str) -> str | None:
@@ -135,6 +155,8 @@ class Store:
             old.versions.continue_with(self.versions)
             old.audit_findings.put(*(row._replace(id=None) for row in self.audit_findings.rows()))
             old.audit_reads.put(*self.audit_reads.rows())
+            old.secrets.put(*self.secrets.rows())
+            old.private_files.put(*self.private_files.rows())
             old._preferences.put(*(row for row in self._preferences.rows() if row.key != ACCEPTED))
         create_private(self.path)
         try:

@@ -5,6 +5,7 @@ import hashlib
 import os
 import shutil
 import time
+from collections.abc import Mapping
 from pathlib import Path
 
 from memlens_core.model import MemlensError
@@ -12,6 +13,7 @@ from memlens_core.model import MemlensError
 # Windows cannot replace a file while anyone reads it, as the agent or a virus scanner may.
 _IN_USE = 5, 32
 _PAUSES = 0.02, 0.1, 0.3, 0.6
+_WRITER_SECONDS = 2
 
 
 def staging_file(file: Path) -> Path:
@@ -29,11 +31,38 @@ def require_writable(path: str, file: Path) -> None:
             raise MemlensError("edit.hard_link", path=path)
 
 
-def swap(path: str, file: Path, before: bytes | None, after: bytes | None) -> None:
-    """None stands for no file. Refused if more than an append has happened to `before`."""
+def await_writers(files: Mapping[str, Path]) -> None:
+    """A program that keeps a file open would go on writing to the old one, and lose its lines."""
+    deadline = time.monotonic() + _WRITER_SECONDS
+    while os.name != "nt" and (found := _writer(files)):  # on Windows the swap itself fails
+        if time.monotonic() > deadline:
+            raise found
+        time.sleep(0.05)
+
+
+def _writer(files: Mapping[str, Path]) -> MemlensError | None:
+    import psutil
+
+    names = {os.path.realpath(file): path for path, file in files.items()}
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error, OSError):
+            for opened in process.open_files():
+                if opened.path in names and getattr(opened, "mode", "") != "r":  # Linux alone tells
+                    about = {"program": process.name(), "pid": process.pid}
+                    return MemlensError("edit.held_open", path=names[opened.path], **about)
+    return None
+
+
+def swap(
+    path: str, file: Path, before: bytes | None, after: bytes | None, mode: int = 0o666
+) -> None:
+    """None stands for no file, and `mode` is for a new one.
+
+    Refused if more than an append has happened to `before`.
+    """
     for pause in (*_PAUSES, None):
         try:
-            _swap(path, file, before, after)
+            _swap(path, file, before, after, mode)
             break
         except OSError as error:
             if pause is None or getattr(error, "winerror", None) not in _IN_USE:
@@ -41,11 +70,11 @@ def swap(path: str, file: Path, before: bytes | None, after: bytes | None) -> No
             time.sleep(pause)
 
 
-def _swap(path: str, file: Path, before: bytes | None, after: bytes | None) -> None:
+def _swap(path: str, file: Path, before: bytes | None, after: bytes | None, mode: int) -> None:
     staged = staging_file(file)
     try:
         if after is not None:
-            _stage(staged, file, after)
+            _stage(staged, file, after, mode)
         with contextlib.ExitStack() as stack:
             watched = before is not None and os.name != "nt" and file.exists()
             old = stack.enter_context(file.open("rb")) if watched else None
@@ -79,10 +108,10 @@ def _append(file: Path, data: bytes) -> None:
             stream.write(data)
 
 
-def _stage(staged: Path, file: Path, data: bytes) -> None:
+def _stage(staged: Path, file: Path, data: bytes, mode: int) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     staged.unlink(missing_ok=True)
-    mode = 0o600 if file.exists() else 0o666
+    mode = 0o600 if file.exists() else mode
     with open(staged, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
         stream.write(data)
         stream.flush()

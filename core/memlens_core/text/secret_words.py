@@ -53,6 +53,14 @@ def stands_in(value: str) -> bool:
     return blanked or bool(_ELSEWHERE.match(value)) or lower.rstrip(".,;)*") in _stand_ins()
 
 
+def is_remark(words: str) -> bool:
+    """Words that stand where a password would, and speak of it."""
+    each, remarks = words.lower().split(), _words("remark")
+    if len(each) <= 3 and any(map(stands_in, words.split())):
+        return True
+    return any(word in (each if word.isascii() else words) for word in remarks)
+
+
 @cache
 def _stand_ins() -> frozenset[str]:
     return frozenset(word for line in entries("not_secrets") for word in line.split(", "))

@@ -12,6 +12,7 @@ from memlens_core.text.secret_words import (
     is_address,
     is_coined,
     is_random,
+    is_remark,
     label_pattern,
     label_starts,
     matches_at,
@@ -51,6 +52,18 @@ _USED_AS = re.compile(
 _CLAUSE_END = re.compile(r"[ \t]*(?:$|[\r\n|(,;]|[^\0-\x7f])")
 _TABLE = re.compile(r"^(?=.*\|)(.*+)\n[ \t|:]*+-[ \t|:-]*+\r?\n((?:(?=.*\|).*+\n?)++)", re.M)
 _CUT_SHORT = re.compile(r"(?<=…)[!-~]{3,}+|(?<![!-~])[!-~]{3,}+(?=…)")
+_ARGUMENT = r"""(?P<quote>["'])?(?P<value>(?(quote)[^"'\r\n]+|[!#-&(-_a-~]+))"""
+_COMMANDS = (
+    r"\b(?:mysql\w*|mariadb)\b[^\r\n|;]{0,200}? -p",
+    r"\b(?:curl|wget)\b[^\r\n|;]{0,200}? (?:-u ?|--user[ =])[\"']?[\w.@-]+:",
+    r"\b(?:sshpass|(?:docker|podman|az) login|mongo\w*)\b[^\r\n|;]{0,80}?(?<!ssh) -p ?",
+    r"\bredis-cli\b[^\r\n|;]{0,200}? -a ",
+    r"\bsmbclient\b[^\r\n|;]{0,200}? -U ?[\w.@-]+%",
+    r"\b(?:un)?zip\b[^\r\n|;]{0,80}? -P ",
+    r"(?<= )--pass(?:word|wd|phrase)?[ =]",
+    r"\becho (?=\S+ ?\| ?sudo -S)",
+)
+"""What stands before a password on a command line."""
 _WEAK_JOINTS = "", "|", "→", "->", "-", "–", "—"
 _CELL = re.compile(r"[^|\r\n]+")
 
@@ -64,22 +77,32 @@ class Secret(NamedTuple):
 
 def mask(text: str, known: Collection[str] = ()) -> str:
     """Each secret as dots, line for line. `known` values are hidden even with no label near."""
-    if "…" in text:
-        text = _CUT_SHORT.sub(lambda match: _mask_piece(match[0], known), text)
-    lower = text.lower()
-    for part, spellings in _spellings(frozenset(known)):
-        if part in lower:
-            text = re.sub(spellings, MASK, text, flags=re.IGNORECASE)
     pieces: list[str] = []
     position = 0
-    for secret in find_secrets(text):
-        pieces += text[position : secret.start], MASK
-        position = secret.end
+    for start, end in hidden(text, known):
+        pieces += text[position:start], MASK
+        position = end
     return "".join(pieces) + text[position:]
 
 
+def hidden(text: str, known: Collection[str] = ()) -> list[tuple[int, int]]:
+    """The start and end of each secret, in order and never overlapping."""
+    found = [Secret(*span, "") for span in copies(text, known)]
+    if "…" in text:
+        pieces = _CUT_SHORT.finditer(text)
+        found += (Secret(*piece.span(), "") for piece in pieces if _is_part(piece[0], known))
+    return [(start, end) for start, end, _ in _merged([*found, *find_secrets(text)])]
+
+
+def copies(text: str, known: Collection[str]) -> Iterator[tuple[int, int]]:
+    lower = text.lower()
+    for part, spellings in _spellings(frozenset(known)):
+        if part in lower:
+            yield from (match.span() for match in spellings.finditer(text))
+
+
 @lru_cache(maxsize=8)
-def _spellings(known: frozenset[str]) -> list[tuple[str, str]]:
+def _spellings(known: frozenset[str]) -> list[tuple[str, re.Pattern[str]]]:
     """For each value, longest first: a part to look for, and a pattern.
 
     An id made from a secret has lost its case and its signs, and still gives it away.
@@ -93,22 +116,25 @@ def _spellings(known: frozenset[str]) -> list[tuple[str, str]]:
         pattern = "|".join(forms)
         if not is_coined(value, 8):  # it may be part of an ordinary word or number
             pattern = f"(?<![a-z0-9])(?:{pattern})(?![a-z0-9])"
-        found.append((max(parts, key=len, default=""), pattern))
+        found.append((max(parts, key=len, default=""), re.compile(pattern, re.IGNORECASE)))
     return found
 
 
-def _mask_piece(piece: str, known: Collection[str]) -> str:
+def _is_part(piece: str, known: Collection[str]) -> bool:
     """An excerpt can begin or end in the middle of a secret."""
     head, tail = piece.rpartition("=")[2].lstrip("\"'`("), piece.rstrip("\"'`),.;")
-    cut = (value.startswith(head or piece) or value.endswith(tail or piece) for value in known)
-    return MASK if any(cut) else piece
+    return any(value.startswith(head or piece) or value.endswith(tail or piece) for value in known)
 
 
-@lru_cache(maxsize=256)  # a file is searched when it is indexed, checked and masked
+@lru_cache(maxsize=1024)  # a file is searched when it is indexed, checked and masked
 def find_secrets(text: str) -> list[Secret]:
     """In order, and never overlapping or spanning lines."""
+    return _merged([*_shaped(text), *_by_label(text), *_logins(text), *_in_commands(text)])
+
+
+def _merged(secrets: list[Secret]) -> list[Secret]:
     found: list[Secret] = []
-    for secret in sorted((*_shaped(text), *_by_label(text), *_logins(text))):
+    for secret in sorted(secrets):
         if found and secret.start < found[-1].end:
             last = found.pop()
             secret = Secret(last.start, max(last.end, secret.end), min(last.label, secret.label))
@@ -125,6 +151,7 @@ def secret_values(*texts: str) -> set[str]:
 def _by_label(text: str) -> Iterator[Secret]:
     if labels := label_starts(text):
         yield from _labelled(text, labels)
+        yield from _phrases(text, labels)
         yield from _labelled_after(text, labels)
         yield from _tabled(text)
         yield from map(Secret._make, listed(text, labels))
@@ -140,6 +167,32 @@ def _logins(text: str) -> Iterator[Secret]:
             and not is_address(value)
         ):
             yield Secret(match.start(2), match.start(2) + len(value), match[1])
+
+
+@cache
+def _command_lines() -> list[re.Pattern[str]]:
+    return [re.compile(before + _ARGUMENT) for before in _COMMANDS]
+
+
+def _in_commands(text: str) -> Iterator[Secret]:
+    for pattern in _command_lines() if " -" in text else ():
+        for match in pattern.finditer(text):
+            value = match["value"]
+            if len(value) > 3 and not stands_in(value) and not value.startswith("-"):
+                yield Secret(*match.span("value"), "password")
+
+
+def _phrases(text: str, labels: list[int]) -> Iterator[Secret]:
+    """A password of several words, or in Chinese, unless the words say where or how it is kept."""
+    value = (
+        r"[*_`]{0,3}[ \t]?(?:::|[:：=]|[是為为]|(?<= )is(?= ))[ \t]*(?:\*\*[ \t]*)?[「“]?"
+        r"(?P<value>[A-Za-z]\w*(?: \w+){1,7}|[!-~]*[\u3400-\u9fff][\u3400-\u9fff!#-&*+\--~]{1,20})"
+        r"(?=\.?[ \t]*(?:$|[\r\n|(（，。；」”]))"
+    )
+    for match in matches_at(label_pattern(value), text, labels):
+        words = match["value"]
+        if match["password"] and len(words) > 2 and not is_remark(words):
+            yield Secret(*match.span("value"), match["label"])
 
 
 def _shaped(text: str) -> Iterator[Secret]:
@@ -160,7 +213,7 @@ def _label_and_value() -> re.Pattern[str]:
         r"s?(?P<whose> (?:for|of|on|to) (?:[\w.@'-]{1,30} ){0,3}?[\w.@'-]{1,30}"
         r"(?=[*`]*:| is | was ))?"
         r"(?: ?[(（][^()（）\n]{1,30}[)）])?[*_`\"']{0,3}[ \t]{0,8}"
-        r"(?P<joint>[:=：|]|→|->|(?<= )[-–—](?= )"
+        r"(?P<joint>::|[:=：|]|→|->|(?<= )[-–—](?= )"
         r"|(?:is(?: now| still)?|(?:(?:was|has been|is) )?(?:changed|set|reset|updated|rotated) to"
         r"|was)(?= |:):?"
         rf"|(?:{any_of('filler')}){{0,3}}[是為为成]了?[:：]?|如下[:：]|(?<=[^\0-\x7f])|(?<= ))"
@@ -227,5 +280,6 @@ def _is_secret(value: str, label: re.Match[str], set_apart: bool) -> bool:
         return value.isdigit() and (set_apart or len(value) >= 4)
     if label["password"]:
         return len(value) >= 4 and (set_apart or digits or is_random(value))
-    coded = set_apart and digits and len(value) >= 12 and any(map(str.isalpha, value))
+    long = digits and len(value) >= 12 and any(map(str.isalpha, value))
+    coded = set_apart and (long or is_coined(value, 8))
     return value.isascii() and " " not in value and (coded or is_random(value))

@@ -1,25 +1,22 @@
-"""What can obviously go. Only text that says nothing of its own is offered for deletion."""
+"""What Tidy offers to take out. Only empty fields and exact repeats are offered for deletion."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from memlens_core.history.outline import LABEL, Node
 from memlens_core.model import Finding
 from memlens_core.repair.anchor import Anchor
-from memlens_core.tidy.parts import nodes_of, says_something, title_of
+from memlens_core.sources.markdown import BULLET
+from memlens_core.sources.outline import Node, body_outline
 
 Reason = Literal["done", "expired", "duplicate", "template", "junk"]
 
-_BULLET = r"\s*(?:(?:[-*+]|\d{1,9}[.)])\s+)"
+_BULLET = rf"(?:{BULLET.pattern})"
 _DONE = re.compile(rf"{_BULLET}(?:\[[xX✓✔]\]\s|~~[^~]+~~\W*$)")
 _OPEN = re.compile(rf"{_BULLET}\[ \]")
-_FIELD = re.compile(
-    rf"{_BULLET}?(?:\*\*[^*]{{1,40}}(?:[:：]\*\*|\*\*[:：])|[^:：*]{{1,20}}[:：])(.*)"
-)
-_ASIDE = re.compile(r"([_*])[(（]\D*[)）]\1")
-_SLOT = re.compile(r"\[[^\W\d][^\[\]\d,，、]+\]")
+_FIELD = re.compile(rf"{_BULLET}?(?:\*\*[^*]{{1,40}}(?:[:：]\*\*|\*\*[:：])|[^:：*]{{1,20}}[:：])")
+_EMPTY_FIELD = re.compile(rf"{_FIELD.pattern}\s*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +30,7 @@ class Spare:
 
 def candidates(file: Anchor, findings: Sequence[Finding]) -> list[Spare]:
     """In the order of the file, and none within another."""
-    nodes = nodes_of(file.file_lines())
+    nodes = body_outline(file.file_lines())
     offered = [*_by_form(file, nodes), *(c for f in findings for c in _found(file, nodes, f))]
     kept: list[Spare] = []
     for candidate in sorted(offered, key=lambda c: (c.span.line, -c.span.end_line)):
@@ -54,26 +51,13 @@ def _by_form(file: Anchor, nodes: dict[int, Node]) -> Iterator[Spare]:
 
 
 def _is_unfilled(node: Node) -> bool:
-    """A field with no value, or a prompt to write one, such as `_(optional)_` or `[Name]`."""
-    below = list(filter(says_something, node.children))
-    if node.rank < LABEL or not all(map(_is_prompt, below)):
+    """A field with no value. What stands in brackets may be a prompt to write one, or the value."""
+    if node.kind != "item" or node.children or not _EMPTY_FIELD.fullmatch(node.text):
         return False
-    beside = list(filter(says_something, node.parent.children)) if node.parent else [node]
-    if _is_prompt(node):  # among other lines, an aside may well be a remark on them
-        return all(map(_is_prompt, beside))
-    if not (field := _FIELD.fullmatch(node.text)):
-        return False
-    if value := field[1].strip():
-        return bool(_ASIDE.fullmatch(value) or _SLOT.fullmatch(value))
-    # With no value, it may introduce what follows.
-    following = [other for other in beside if other.index > node.index][:1]
-    closed = all(other.rank < LABEL or _FIELD.match(other.text) for other in following)
-    return node.is_item and (closed or bool(below))
-
-
-def _is_prompt(node: Node) -> bool:
-    text = title_of(node).removeprefix("- ")
-    return not node.children and bool(_ASIDE.fullmatch(text) or _SLOT.fullmatch(text))
+    # It may also introduce what follows.
+    beside = node.parent.children if node.parent else []
+    following = [other for other in beside if other.index > node.index and other.says_something]
+    return all(other.level or _FIELD.match(other.text) for other in following[:1])
 
 
 def _found(file: Anchor, nodes: dict[int, Node], finding: Finding) -> Iterator[Spare]:

@@ -11,9 +11,9 @@ from memlens_core.index import Index
 from memlens_core.model import LoadedFile, Message, PromptLine, Span
 from memlens_core.proof import Report, Result
 from memlens_core.repair.change import Change
+from memlens_core.repair.moving import Mark
 from memlens_core.repair.replay import Replay, Verdict
 from memlens_core.text import split_lines
-from memlens_core.tidy.plan import Mark
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +103,8 @@ class Tidied(Replay):
 
     @property
     def verdict(self) -> Verdict:
+        if self.unreached:
+            return super(Tidied, self).verdict
         effect = self.effect
         touched = {file.path for file in self.change.files}
         if broken := effect.broken:

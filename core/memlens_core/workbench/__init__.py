@@ -88,7 +88,11 @@ class Workbench:
 
     def mask(self, text: str) -> str:
         """With every secret of the workspace hidden, even one that has just been deleted."""
-        return self._parts.masking.mask(text)
+        return self._parts.secrets.mask(text)
+
+    def hidden(self, text: str) -> list[tuple[int, int]]:
+        """The start and end of all that `mask` hides."""
+        return self._parts.secrets.hidden(text)
 
     @property
     def root(self) -> Path:

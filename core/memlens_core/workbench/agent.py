@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterable
 
 from memlens_core.hosts import Answer, Drift, Recalled, Status
-from memlens_core.hosts.base import Occasion
+from memlens_core.hosts.base import UNLOADED, Occasion
 from memlens_core.model import LoadedFile, Message, Span
 from memlens_core.workbench.parts import Group, healing
 
@@ -38,8 +38,12 @@ class Agent(Group):
     def allow_running(self) -> None:
         self._parts.store.prefer(_CONSENT, "yes")
 
+    @healing
     def status(self) -> Status:
-        return self._parts.host.status()
+        host = self._parts.host
+        status, found = host.status(), host.findings(self._parts.index)
+        status.problems += [f.message for f in found if f.message.code in UNLOADED]
+        return status
 
     @healing
     def always_loaded(self) -> tuple[LoadedFile, ...]:

@@ -35,7 +35,6 @@ class Asking(Group):
     def ask(
         self, question: str, contents: Contents | None = None, cancel: threading.Event | None = None
     ) -> str:
-        """Its answer, masked."""
         if not question.strip():
             raise MemlensError("turns.no_question")
         parts, asker = self._parts, self._parts.host.asker()
@@ -44,7 +43,7 @@ class Asking(Group):
             file = parts.workspace.resolve(path)
             files.pop(file, None)
             files |= {} if data is None else {file: data}
-        return parts.masking.mask(asker.ask(question, files, cancel))
+        return asker.ask(question, files, cancel)
 
     def caveat(self, question: str) -> Message | None:
         """Why the agent itself might answer otherwise than it does on a copy."""

@@ -25,12 +25,20 @@ class Audit(Group):
     @healing
     def plan(self, reader: str | None = None, largest: int | None = None) -> AuditPlan:
         """All that the model of this name, or else the configured one, has yet to read."""
+        self._parts.secrets.learn(self._parts.timeline.past().secrets)
         return self._parts.auditor.plan(reader, largest)
 
     @healing
     def plan_suspects(self) -> AuditPlan:
         """Only the pairs of lines that the rules suspect, hints included."""
         return self._parts.auditor.plan_suspects(self._parts.diagnosis.findings(weak=True))
+
+    @property
+    def has_read(self) -> bool:
+        """Whether a model has read every belief as it now stands."""
+        with self._parts.store.if_available():
+            return self._parts.healed(self._parts.auditor.has_read)
+        return False
 
     def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[Step]:
         return self._parts.auditor.run(plan, cancel)

@@ -28,7 +28,7 @@ class Chat(Group):
         self, prompt_text: str, query: str, cancel: threading.Event | None = None
     ) -> Generator[str, None, None]:
         """Piece by piece. Closing the generator hangs up; `cancel` also ends a wait."""
-        secrets = self._parts.masking.secrets()
+        secrets = self._parts.secrets.known(f"{prompt_text}\n{query}")
         return chat_model(self._parts.settings).answer(prompt_text, query, cancel, secrets)
 
     def installed_agents(self) -> dict[str, str]:

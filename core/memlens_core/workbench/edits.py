@@ -6,15 +6,18 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from memlens_core.model import MemlensError, Span
+from memlens_core.hosts.openclaw.ledger import record_of
+from memlens_core.model import MemlensError, Message, Span, fault
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import Change, FileChange, followed
 from memlens_core.repair.draft import Draft
 from memlens_core.repair.entries import as_entries
+from memlens_core.repair.handover import NO_CONSENT, Consent, Request
 from memlens_core.repair.journal import Entry
 from memlens_core.repair.moving import moving
 from memlens_core.repair.proposal import indexed_bytes, propose
-from memlens_core.repair.splice import Edit
+from memlens_core.repair.splice import Edit, texts_of
+from memlens_core.sources import git
 from memlens_core.sources.decoding import current_bytes
 from memlens_core.text.secrets import MASK
 from memlens_core.workbench.parts import Group, healing
@@ -33,7 +36,7 @@ class Edits(Group):
 
     def moving(self, span: Span, path: str, expect: str | None = None) -> list[Edit]:
         """The edits that take the lines to the end of a file, which may be new."""
-        return moving(Anchor.of(span), self.appending(path).span, expect)
+        return moving(Anchor.of(span), self.appending(path).span, self._parts.workspace, expect)
 
     def replacing(self, span: Span) -> Draft:
         return Draft.over(Anchor.of(span))
@@ -69,35 +72,97 @@ class Edits(Group):
             return over[path] if over and path in over else self._on_disk(path)
 
         edits = as_entries(edits, self._parts.host.entry_lists())
-        change = self._parts.masking.note(propose(edits, current, utf8=utf8))
+        change = propose(edits, current, utf8=utf8)
         if not force and _writes_a_mask(change):
             raise MemlensError("edit.masked_text")
-        mask = self._parts.masking.mask
-        warnings = (replace(w, message=w.message.rewritten(mask)) for w in change.warnings)
-        return replace(change, warnings=tuple(warnings))
+        return self.vetted(change)
 
-    def write(self, change: Change, *, force: bool = False) -> Change:
-        """Through the journal. Gives what was written, which may have been rebased again."""
-        for fault in () if force else change.warnings:
-            if fault.severity == "error":
-                raise MemlensError("edit.would_break", at=fault.locations[0], cause=fault.message)
-        return self._written(self._parts.journal.apply(change))
+    def vetted(self, change: Change) -> Change:
+        """With a warning for what the agent would lose by it."""
+        self._parts.secrets.hide(data for f in change.files for data in (f.before, f.after))
+        found = list(change.warnings)
+        for file in change.files:
+            old, new = ("\n".join(texts_of(data)) for data in (file.before, file.after))
+            if objection := self._parts.host.objection(file.path, old, new):
+                at = next((hunk.span for hunk in file.hunks()), Span.at(file.path, 1))
+                found.append(fault(at, "error", objection.code, **objection.params))
+        return replace(change, warnings=tuple(found))
+
+    def write(
+        self, change: Change, *, force: bool = False, consent: Consent = NO_CONSENT
+    ) -> Change:
+        """Through the journal. Gives what was written, which may have been rebased again.
+
+        Raises NeedsAgent where the agent must write it, and has not been allowed to or cannot.
+        """
+        for found in () if force else change.warnings:
+            if found.severity == "error":
+                raise MemlensError("edit.would_break", at=found.locations[0], cause=found.message)
+        return self._written(self._parts.journal.apply(change, consent))
+
+    def hand_over(self, change: Change) -> Request:
+        """What to ask of the agent, so that it makes the change. See `Files.carried_out`."""
+        request = self._parts.guard.request(change)
+        self._parts.journal.hand_over(change)
+        return request
+
+    def waiting(self) -> list[Request]:
+        """Those that the agent has yet to carry out, and still could."""
+        requests = []
+        for entry in self._parts.journal.waiting():
+            with contextlib.suppress(MemlensError):
+                files = (file.onto(self._on_disk(file.path)) for file in entry.change.files)
+                requests.append(self._parts.guard.request(Change(tuple(files))))
+        return requests
+
+    @healing
+    def rescuing(self) -> Change:
+        """No change, to each file that others wrote to. Written, it has the agent adopt them."""
+        index, guard = self._parts.index, self._parts.guard
+        files = (FileChange(path, index.data(path), index.data(path)) for path in index.paths())
+        own = [f for f in files if (record := guard.record(f.path)) and not record.matches(f.after)]
+        if not own:
+            raise MemlensError("host.none_at_risk")
+        if not guard.can_rescue(own):
+            raise MemlensError("host.no_rescue", paths=[file.path for file in own])
+        return Change(tuple(own))
+
+    @healing
+    def unreached(self, change: Change, *, written: bool = True) -> Message | None:
+        """Why the agent will not see the change, or will soon stop seeing its file."""
+        parts = self._parts
+        for file in change.files:
+            record = record_of(parts.workspace.resolve(file.path))
+            data = parts.index.data(file.path) if written else file.before
+            problem = record.problem(file.path, data) if record else None
+            if problem := problem or parts.host.unreached(parts.index, file.path):
+                return problem
+        return None
+
+    @healing
+    def uncommitted(self, change: Change) -> list[str]:
+        """Those of its files that the agent loads only once they are committed."""
+        paths = self._parts.host.uncommitted(self._parts.index)
+        return [path for path in dict.fromkeys(f.path for f in change.files) if path in paths]
+
+    def commit(self, paths: Sequence[str]) -> None:
+        git.commit(self._parts.root, paths)
 
     def entries(self) -> list[Entry]:
         """The journal, newest first."""
         entries = self._parts.journal.entries()
-        for entry in entries:
-            self._parts.masking.note(entry.change)
+        files = (file for entry in entries for file in entry.change.files)
+        self._parts.secrets.hide(data for file in files for data in (file.before, file.after))
         return entries
 
     def undoing(self, entry_id: int | None = None) -> Entry:
         """The entry that `undo` would take back, with the change that this would make."""
         entry = self._parts.journal.last(entry_id)
         back = Change(tuple(file.reversed() for file in entry.change.files))
-        return replace(entry, change=self._parts.masking.note(back))
+        return replace(entry, change=self.vetted(back))
 
-    def undo(self, entry_id: int | None = None) -> Change:
-        change = self._written(self._parts.journal.undo(entry_id))
+    def undo(self, entry_id: int | None = None, consent: Consent = NO_CONSENT) -> Change:
+        change = self._written(self._parts.journal.undo(entry_id, consent))
         self._parts.healed(self._parts.sync)
         return change
 
@@ -109,13 +174,22 @@ class Edits(Group):
                 return followed(span, now)
         return Anchor(span.path, span.line, span.end_line, now)  # the editor shows what is there
 
+    def needs_copy(self, path: str) -> bool:
+        """Whether the user's own editor, by saving the file, could cost the agent it."""
+        return self._parts.guard.record(path) is not None
+
+    def from_copy(self, opened: Anchor, data: bytes) -> Change | None:
+        """What the editor did to a copy, as a change that is yet to be written."""
+        file = FileChange(opened.path, opened.seen, data)
+        return None if data == opened.seen else self.vetted(Change((file,)))
+
     def after_editor(self, opened: Anchor) -> Change | None:
         """Journal what the editor wrote, if anything, so that it can be undone."""
         if (now := self._on_disk(opened.path)) == opened.seen:
             return None
         change = Change((FileChange(opened.path, opened.seen, now),))
         self._parts.journal.remember(change)
-        return self._parts.masking.note(change)
+        return self.vetted(change)
 
     def warm_up(self) -> None:
         """Pay now for what would slow the first write."""
@@ -123,6 +197,7 @@ class Edits(Group):
 
     def purge(self) -> int:
         """Forget the journal, and scrub deleted text from the index."""
+        self._parts.secrets.learn(self._parts.timeline.past().secrets)
         count = self._parts.journal.purge()
         self._parts.healed(self._parts.sync)
         self._parts.shown.purge()
@@ -134,7 +209,8 @@ class Edits(Group):
         for hunk in change.hunks:
             lines = range(hunk.old_line, hunk.old_line + len(hunk.old))
             self._parts.shown.forget(hunk.span.path, lines)
-        return self._parts.masking.note(change)
+        self._parts.secrets.hide(data for f in change.files for data in (f.before, f.after))
+        return change
 
     def _on_disk(self, path: str) -> bytes | None:
         return current_bytes(self._parts.workspace.resolve(path))

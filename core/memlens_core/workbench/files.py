@@ -19,6 +19,11 @@ class Files(Group):
         """The index alone, without its vectors."""
         return self._parts.sync(progress, force=force)
 
+    def carried_out(self) -> list[str]:
+        """The files in which a sync has found a change that was handed over. Each is told once."""
+        done, self._parts.carried_out = self._parts.carried_out, []
+        return [file.path for change in done for file in change.files]
+
     @property
     def version(self) -> str:
         """Changes whenever the indexed text does."""
@@ -94,11 +99,11 @@ class Files(Group):
     def masked_texts(self) -> dict[str, str]:
         """Every file, for a copy that is safe to show to others."""
         documents = self._parts.index.documents()
-        return {path: self._parts.masking.mask(found.text) for path, found in documents.items()}
+        return {path: self._parts.secrets.mask(found.text) for path, found in documents.items()}
 
     def blame(self, span: Span) -> tuple[str, str] | None:
         """The author and the date that git has for a line."""
-        from memlens_core.history.git import blame
+        from memlens_core.sources.git import blame
 
         return blame(self.on_disk(span.path), span.line)
 

@@ -41,9 +41,9 @@ class History(Group):
         from memlens_core.history.story import holding, narrowed, story
 
         past, index = self._parts.timeline.past(), self._parts.index
-        self._parts.masking.know(past.secrets)
+        self._parts.secrets.learn(past.secrets)
         if path is None:
-            found = [c for c in past.changes() if words or c.added or c.removed]
+            found = [c for c in past.changes() if words or c.added or c.removed or c.regrouped]
         elif line is not None:
             found = list(story(past, path, line, self._indexed(path)))
         else:
@@ -57,19 +57,21 @@ class History(Group):
     def restoring(
         self, name: str, path: str | None = None, line: int | None = None, *, utf8: bool = False
     ) -> Change:
-        """What would put back the lines that a change removed: all, a file's, or one."""
+        """What would put back the lines that a change removed or moved: all, a file's, or one."""
         from memlens_core.repair.restoration import restoration
+        from memlens_core.workbench.edits import Edits
 
         past = self._parts.timeline.past()
-        self._parts.masking.know(past.secrets)
+        self._parts.secrets.learn(past.secrets)
         change = past.change(name)
-        lines = [n for n in change.removed if path in (None, n.path) and line in (None, n.line)]
+        gone = *change.removed, *(was for was, _ in change.regrouped)
+        lines = [n for n in gone if path in (None, n.path) and line in (None, n.line)]
         if not lines:
             place = path if line is None else f"{path}:{line}"
-            code = "history.not_removed" if change.removed else "history.none_removed"
+            code = "history.not_removed" if gone else "history.none_removed"
             raise MemlensError(code, id=change.id, place=place)
         found = restoration(self._parts.index, change.revision, lines, utf8=utf8)
-        return self._parts.masking.note(found)
+        return Edits(self._parts).vetted(found)
 
     @healing
     def story(self, span: Span) -> tuple[list[PastChange], list[Message]]:
@@ -86,7 +88,9 @@ class History(Group):
         from memlens_core.retrieval.keyword import keywords_of, query_terms
 
         weights = keywords_of(self._parts.index).weights(query_terms(query))
-        return self._gone.matching(self._parts.timeline.past(), weights)
+        past = self._parts.timeline.past()
+        self._parts.secrets.learn(past.secrets)
+        return self._gone.matching(past, weights)
 
     @healing
     def dropped(self, finding: Finding) -> list[Former]:
@@ -99,10 +103,11 @@ class History(Group):
     def putting_back(self, formers: Sequence[Former]) -> Change:
         """What would restore these lines of one change, each with the rest of its passage."""
         from memlens_core.repair.restoration import restoration
+        from memlens_core.workbench.edits import Edits
 
         lines = list(dict.fromkeys(line for former in formers for line in former.whole))
         found = restoration(self._parts.index, formers[0].change.revision, lines, utf8=False)
-        return self._parts.masking.note(found)
+        return Edits(self._parts).vetted(found)
 
     @healing
     def news(self) -> list[Tiding]:
@@ -118,7 +123,7 @@ class History(Group):
         from memlens_core.repair.splice import Edit
         from memlens_core.workbench.edits import Edits
 
-        if tiding.was and not tiding.now:
+        if tiding.was and tiding.kind in ("removed", "moved"):
             return self.putting_back([tiding.was])
         span, was = self.place(tiding), tiding.was
         edit = Edit(span, "replace", was.line.text) if was else Edit(span, "delete")

@@ -1,5 +1,6 @@
 """What is asked before a workspace is open: where memory is, and what the user has set."""
 
+import signal
 from pathlib import Path
 
 from memlens_core.hosts import agent_workspaces, survey
@@ -7,15 +8,33 @@ from memlens_core.index.database import close_within
 from memlens_core.settings import config_path, load_settings
 from memlens_core.sources.workspace import holds_memory
 from memlens_core.storage.config import remember_theme
+from memlens_core.storage.scratch import sweep
 
 __all__ = [
     "candidate_workspaces",
+    "clean_up_on_signals",
     "close_within",
     "config_path",
     "load_settings",
     "remember_theme",
     "survey",
 ]
+
+
+def clean_up_on_signals() -> None:
+    """A closed terminal must leave no agent running, and no copy of memory."""
+
+    def end(number: int, _: object) -> None:
+        from memlens_core.process import end_all
+
+        end_all()
+        sweep(own=True)
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    for name in "SIGHUP", "SIGTERM":
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, end)
 
 
 def candidate_workspaces() -> list[tuple[str, Path]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
@@ -12,6 +12,7 @@ from memlens_core.history.keeper import keep_versions
 from memlens_core.hosts import host_of
 from memlens_core.index import Graph, Index, SyncReport, Vectors
 from memlens_core.index.database import is_damage
+from memlens_core.index.secrets import Secrets
 from memlens_core.index.vectors import Mode
 from memlens_core.model import Finding, MemlensError, Progress, ignore_progress
 from memlens_core.settings import load_settings
@@ -23,8 +24,9 @@ if TYPE_CHECKING:
     from memlens_core.diagnosis import Context, Diagnosis
     from memlens_core.history.ages import Ages
     from memlens_core.history.timeline import Timeline
+    from memlens_core.repair.change import Change
+    from memlens_core.repair.handover import Guard
     from memlens_core.repair.journal import Journal
-    from memlens_core.workbench.masking import Masking
     from memlens_core.workbench.shown import Shown
     from memlens_core.world import World
 
@@ -43,13 +45,17 @@ class Parts:
         self.store = Store(root)
         self.index = Index(self.workspace)
         self.graph = Graph(self.index)
-        self.vectors = Vectors(self.index, semantic)
+        self.secrets = Secrets(self.index, self.store)
+        self.vectors = Vectors(self.index, semantic, self.secrets.mask)
+        self.carried_out: list[Change] = []
+        """What was handed over, and the agent has since been found to have written."""
 
     @cached_property
     def check_context(self) -> Context:
         from memlens_core.diagnosis import Context
 
-        return Context(self.index, self.vectors, self.store, self.host, self.ages, self.timeline)
+        own = self.index, self.vectors, self.store, self.secrets
+        return Context(*own, self.host, self.ages, self.timeline)
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
@@ -69,7 +75,7 @@ class Parts:
     def auditor(self) -> Auditor:
         from memlens_core.audit import Auditor
 
-        return Auditor(self.index, self.store, lambda: self.settings, self.ages)
+        return Auditor(self.index, self.store, self.secrets, lambda: self.settings, self.ages)
 
     @cached_property
     def world(self) -> World:
@@ -81,7 +87,17 @@ class Parts:
     def journal(self) -> Journal:
         from memlens_core.repair.journal import Journal
 
-        return Journal(self.workspace, self.store)
+        return Journal(self.store, self.host, self.guard)
+
+    @cached_property
+    def guard(self) -> Guard:
+        from memlens_core.repair.handover import Guard
+
+        def versions(path: str) -> Iterator[bytes | None]:
+            files = (f for revision in self.timeline.past().revisions for f in revision.files)
+            return (data for f in files if f.path == path for data in (f.before, f.after))
+
+        return Guard(self.workspace, self.settings.openclaw, versions)
 
     @cached_property
     def ages(self) -> Ages:
@@ -101,17 +117,13 @@ class Parts:
 
         return Timeline(self.index, self.store)
 
-    @cached_property
-    def masking(self) -> Masking:
-        from memlens_core.workbench.masking import Masking
-
-        return Masking(lambda: self.healed(self.index.secrets))
-
     def sync(self, progress: Progress = ignore_progress, *, force: bool = False) -> SyncReport:
         """Bring the index up to date, once any interrupted edit is settled."""
         if self.store.has_unsettled_changes():
             self.journal.recover()
         report = self.index.sync(progress, force=force)
+        if self.store.awaits_agent():
+            self.carried_out += self.journal.carried_out()
         self._note_versions()
         return report
 
@@ -122,6 +134,7 @@ class Parts:
 
     def _note_versions(self) -> None:
         keep_versions(self.index, self.store)
+        self.secrets.remember()
         if "ages" in vars(self):
             self.ages.refresh()
 

@@ -14,6 +14,7 @@ from memlens_core.repair import memo
 from memlens_core.repair.change import Change
 from memlens_core.repair.copies import Copy, find_copies
 from memlens_core.repair.draft import Draft
+from memlens_core.repair.handover import NO_CONSENT, Consent
 from memlens_core.repair.proposal import propose
 from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot, cleared_by, followed_by
 from memlens_core.repair.rewrites import rewrites
@@ -57,6 +58,7 @@ class Replays(Group):
         because: Because | None = None,
         copies: bool = False,
         force: bool = False,
+        consent: Consent = NO_CONSENT,
         correction: str | None = None,
     ) -> Replay:
         """Write the change, and replay. `correction` is as for `after`."""
@@ -64,7 +66,7 @@ class Replays(Group):
         start = before if isinstance(before, Replay) else self._start(change, before, because)
         if copies:
             change = self._with_ticked(change, self.preview(change, "", because=because))
-        written = Edits(self._parts).write(change, force=force)
+        written = Edits(self._parts).write(change, force=force, consent=consent)
         try:
             return self.after(written, start, correction)
         except MemlensError as error:
@@ -81,11 +83,19 @@ class Replays(Group):
         change = propose([edit], self._parts.index.data, utf8=False)
         self._with_copies_found(self._start(change, before))
 
-    def undo(self, entry_id: int, before: Snapshot) -> Replay:
-        change = Edits(self._parts).undo(entry_id)
+    def undo(self, entry_id: int, before: Snapshot, consent: Consent = NO_CONSENT) -> Replay:
+        edits = Edits(self._parts)
+        change = edits.undo(entry_id, consent)
         after = self.snapshot(before.pack.query, before.options)
         cleared = tuple(cleared_by(change, before, after))
-        return Replay(change, before, after, cleared=cleared, undone=True)
+        unreached = edits.unreached(change)
+        return Replay(change, before, after, cleared=cleared, undone=True, unreached=unreached)
+
+    def committed(self, replay: Replay) -> Replay:
+        """Commit the fix's files, for an agent that loads from git, and replay."""
+        edits = Edits(self._parts)
+        edits.commit(edits.uncommitted(replay.change))
+        return self.after(Change(()), replay)
 
     @healing
     def after(
@@ -100,7 +110,7 @@ class Replays(Group):
             then = self._before(change, start.before, query)
             start = replace(start, before=then, after=then)
         self._parts.update([file.path for file in change.files])
-        return self._continued(start, change)
+        return self._continued(start, change, written=True)
 
     @healing
     def asked(self, replay: Replay, query: str) -> Replay:
@@ -150,20 +160,22 @@ class Replays(Group):
     @healing
     def _pretended(self, change: Change, start: Replay) -> Replay:
         with self._parts.index.pretending({file.path: file.after for file in change.files}):
-            return self._continued(start, change)
+            return self._continued(start, change, written=False)
 
-    def _continued(self, replay: Replay, change: Change) -> Replay:
-        written = [new for _, new in rewrites(change) if new]
-        self._parts.vectors.cover(written)
+    def _continued(self, replay: Replay, change: Change, *, written: bool) -> Replay:
+        whole = followed_by(replay.change, change)
+        passages = [new for _, new in rewrites(change) if new]
+        self._parts.vectors.cover(passages)
         after = self.snapshot(replay.after.pack.query, replay.after.options)
         standing = {finding.id for finding in after.findings}
         cleared = (*replay.cleared, *cleared_by(change, replay.after, after))
         return self._with_copies_found(
             replace(
                 replay,
-                change=followed_by(replay.change, change),
+                change=whole,
+                unreached=Edits(self._parts).unreached(whole, written=written),
                 after=after,
-                settled=replay.settled | {(new.span.path, new.text) for new in written},
+                settled=replay.settled | {(new.span.path, new.text) for new in passages},
                 cleared=tuple(finding for finding in cleared if finding.id not in standing),
             )
         )
@@ -175,7 +187,11 @@ class Replays(Group):
             prompt, settled = replay.after.prompt, replay.settled
             return find_copies(parts.index, parts.vectors, replay.retractions, prompt, settled)
 
-        return replace(replay, copies=tuple(parts.look(find)))
+        lasting = (
+            replace(copy, suggestion=None) if parts.host.regenerates(copy.span.path) else copy
+            for copy in parts.look(find)
+        )
+        return replace(replay, copies=tuple(lasting))
 
     def _plan(self, session: str | None) -> Message | None:
         from memlens_core.world import DEFAULT_SESSION

@@ -11,8 +11,10 @@ from pathlib import Path
 from memlens_core.index import Index
 from memlens_core.model import MemlensError, Span
 from memlens_core.settings import create_private
+from memlens_core.text import split_lines
 
 _MOST = 2000
+_PAST = "past\0"
 _MARKERS = " \t-*+#>"
 
 
@@ -31,6 +33,10 @@ class Shown:
         for line in {span.line, span.end_line}:
             self._noted[f"{span.path}:{line}"] = self._reading(span.path, line) or None
 
+    def note_past(self, span: Span, text: str) -> None:
+        """A line that was shown under the number that it had in some earlier version."""
+        self._noted[str(span)] = _PAST + text
+
     def forget(self, path: str, lines: Iterable[int]) -> None:
         self._noted.update(dict.fromkeys(f"{path}:{line}" for line in lines))
 
@@ -40,7 +46,7 @@ class Shown:
         for line in range(span.line, min(span.end_line, span.line + _MOST) + 1):
             was = shown.get(f"{span.path}:{line}")
             meant = was and (expect or "").strip(_MARKERS) in was.rpartition("\0")[2]
-            if meant and was != self._reading(span.path, line):
+            if was and meant and not self._stands(span.path, line, was):
                 raise MemlensError("edit.moved", at=Span.at(span.path, line))
 
     def save(self) -> None:
@@ -63,6 +69,11 @@ class Shown:
             earlier = dict(json.loads(self._file.read_bytes())) if self._file else {}
         kept = {at: was for at, was in earlier.items() if at not in self._noted}
         return kept | {at: was for at, was in self._noted.items() if was}
+
+    def _stands(self, path: str, line: int, was: str) -> bool:
+        if was.startswith(_PAST):
+            return split_lines(self._index.text(path))[line - 1 : line] == [was[len(_PAST) :]]
+        return was == self._reading(path, line)
 
     def _reading(self, path: str, line: int) -> str:
         """With its context, since the same words may stand under another person's name."""

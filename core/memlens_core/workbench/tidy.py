@@ -8,11 +8,14 @@ from dataclasses import dataclass, replace
 from memlens_core.model import Finding, MemlensError, Span
 from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.change import Change, followed
+from memlens_core.repair.handover import NO_CONSENT, Consent
+from memlens_core.repair.moving import Mark, plans_of
 from memlens_core.repair.replay import Snapshot
+from memlens_core.sources.outline import body_outline
 from memlens_core.tidy.candidates import Spare, candidates
 from memlens_core.tidy.effect import Effect, Loading, Tidied
-from memlens_core.tidy.parts import Part, file_part, nodes_of
-from memlens_core.tidy.plan import Mark, plans_of, tidying, topics_of
+from memlens_core.tidy.parts import Part, file_part
+from memlens_core.tidy.plan import tidying, topics_of
 from memlens_core.tidy.shelves import Shelves
 from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.parts import Group, healing
@@ -46,7 +49,7 @@ class Tidy(Group):
     @healing
     def destinations(self, span: Span) -> list[str]:
         """The likeliest first: a new file, named for what the lines are about."""
-        nodes = nodes_of(Anchor.of(span).file_lines())
+        nodes = body_outline(Anchor.of(span).file_lines())
         topics = topics_of(
             [node for n, node in nodes.items() if span.line <= n + 1 <= span.end_line]
         )
@@ -76,16 +79,23 @@ class Tidy(Group):
             return Effect(Change(()), before, before)
         lines = {path: plan.file.file_lines() for path, plan in plans.items()}
         going = {s: m for s, m in going.items() if any(map(str.isalnum, lines[s.path][s.line - 1]))}
-        change = Edits(self._parts).propose(tidying(plans, self._shelves()))
+        change = Edits(self._parts).propose(tidying(plans, self._shelves(), self._parts.workspace))
         effect = Effect(change, before, before, going)
         effect = self._tested(effect) if tested else effect
         with self._parts.index.pretending({file.path: file.after for file in change.files}):
             return self._ended(effect)
 
-    def apply(self, effect: Effect, before: Snapshot, *, force: bool = False) -> Tidied:
+    def apply(
+        self,
+        effect: Effect,
+        before: Snapshot,
+        *,
+        force: bool = False,
+        consent: Consent = NO_CONSENT,
+    ) -> Tidied:
         """Write what was forecast, as one change, and see what it really did."""
         start = Tidied(Change(()), before, before, effect=self._tested(effect))
-        replay = Replays(self._parts).apply(effect.change, start, force=force)
+        replay = Replays(self._parts).apply(effect.change, start, force=force, consent=consent)
         assert isinstance(replay, Tidied)
         try:
             return replace(replay, effect=self._ended(replace(start.effect, change=replay.change)))

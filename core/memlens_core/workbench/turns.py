@@ -1,12 +1,9 @@
-"""`bench.turns`: what the agent said, what it had then, and the line behind it.
-
-A transcript holds whatever was ever pasted to the agent, so all of it leaves here masked.
-"""
+"""`bench.turns`: what the agent said, what it had then, and the line behind it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from memlens_core.hosts.conversations import Exchange
@@ -15,9 +12,8 @@ from memlens_core.repair.anchor import Anchor
 from memlens_core.repair.lingering import still_said
 from memlens_core.repair.proposal import indexed_bytes
 from memlens_core.repair.replay import Replay
-from memlens_core.retrieval.had import Had, Piece, place
+from memlens_core.retrieval.had import Had, place
 from memlens_core.retrieval.trace import (
-    Source,
     Trace,
     narrowed,
     sentences,
@@ -25,7 +21,7 @@ from memlens_core.retrieval.trace import (
     trace_turn,
 )
 from memlens_core.retrieval.turns import Archive, Listed, Turn
-from memlens_core.text.secrets import mask, secret_values
+from memlens_core.text.secrets import secret_values
 from memlens_core.workbench.parts import Group, healing
 
 _LEADING_UP = 3
@@ -46,11 +42,14 @@ class Turns(Group):
 
     @cached_property
     def _archive(self) -> Archive:
-        return Archive(self._parts.host.conversations)
+        return Archive(self._parts.host.conversations, self._learn)
 
     def recent(self, query: str = "", limit: int = 200, *, corrected: bool = False) -> Listed:
-        listed = self._archive.recent(query, limit, corrected=corrected)
-        return replace(listed, turns=list(map(self._masked, listed.turns)))
+        return self._archive.recent(query, limit, corrected=corrected)
+
+    def _learn(self, texts: Iterable[str]) -> None:
+        """A secret that the owner gave with its label may come back without it."""
+        self._parts.secrets.learn(secret_values(*texts))
 
     @healing
     def trace(self, turn_id: str, words: str = "") -> Traced:
@@ -61,12 +60,9 @@ class Turns(Group):
         parts, (turn, exchange) = self._parts, opened
         had = place(parts.index, exchange.context(), lambda: self._loaded_at(turn))
         texts = ("\n".join(line.text for line in piece.lines) for piece in had.pieces)
-        parts.masking.know(frozenset(secret_values(*texts)))  # some have been deleted since
-        turn = self._masked(turn)
+        self._learn(texts)  # some have been deleted since
         answer = narrowed(turn.answer, words)
         trace = trace_turn(parts.index, parts.vectors, answer, turn, had)
-        trace = replace(trace, sources=tuple(map(self._masked_source, trace.sources)))
-        had = replace(had, pieces=tuple(map(self._masked_piece, had.pieces)))
         return Traced(trace, sentences(turn.answer), turn, had)
 
     @healing
@@ -75,7 +71,7 @@ class Turns(Group):
             raise MemlensError("turns.no_answer")
         parts = self._parts
         loaded = parts.host.always_loaded(parts.index)
-        answer = parts.masking.mask(answer)
+        self._learn([answer])
         trace = trace_pasted(parts.index, parts.vectors, narrowed(answer, words), loaded)
         return Traced(trace, sentences(answer))
 
@@ -86,7 +82,7 @@ class Turns(Group):
             for chunk in host.transcripts(retraction.old.text):
                 if said := still_said(retraction, chunk.text):
                     advice = Message("turns.lingers", command=host.forgetting(chunk))
-                    found.setdefault(chunk.span.path, (self._parts.masking.mask(said), advice))
+                    found.setdefault(chunk.span.path, (said, advice))
         return list(found.values())
 
     @healing
@@ -96,7 +92,7 @@ class Turns(Group):
         found = self._writing(span)
         if not found and (note := parts.host.origin(parts.index, span)):
             found = self._writing(note) if parts.index.data(note.path) else []
-        return list(map(self._masked, found[: 1 + _LEADING_UP]))
+        return found[: 1 + _LEADING_UP]
 
     def _writing(self, span: Span) -> list[Turn]:
         if not isinstance(span, Anchor):
@@ -123,21 +119,3 @@ class Turns(Group):
             return self._parts.workspace.resolve(path).stat().st_mtime
         except OSError:
             return 0
-
-    def _masked(self, turn: Turn) -> Turn:
-        """A secret that the owner gave with its label may come back without it."""
-        texts = turn.question, turn.answer, turn.correction
-        known = self._parts.masking.secrets() | secret_values(*texts)
-        question, answer, correction = (mask(text, known) for text in texts)
-        return replace(turn, question=question, answer=answer, correction=correction)
-
-    def _masked_piece(self, piece: Piece) -> Piece:
-        hide = self._parts.masking.mask
-        texts = hide("\n".join(line.text for line in piece.lines)).split("\n")
-        lines = (replace(line, text=text) for line, text in zip(piece.lines, texts, strict=False))
-        return replace(piece, lines=tuple(lines), query=hide(piece.query))
-
-    def _masked_source(self, source: Source) -> Source:
-        passage = source.hit.passage
-        passage = replace(passage, text=self._parts.masking.mask(passage.text))
-        return replace(source, hit=replace(source.hit, passage=passage))

@@ -73,7 +73,7 @@ def test_with_no_terminal_it_needs_yes(cli, write, server):
     assert result.code == 2 and "--yes" in result.err and not server.requests
 
 
-@pytest.mark.parametrize("args", [("audit", "--yes"), ("check", "--judge")])
+@pytest.mark.parametrize("args", [("audit", "--yes"), ("check", "--judge", "--yes")])
 def test_it_needs_a_model(cli, write, args):
     result = cli(*args, "-w", write(CLASH))
     assert result.code == 2 and "[chat]" in result.err
@@ -104,19 +104,15 @@ def test_a_cancelled_run_keeps_what_it_has(bench_of, server):
     assert 0 < bench.audit.plan().tokens < plan.tokens
 
 
-def test_the_judge_demotes_a_pair_until_a_line_changes(cli, write, server):
+def test_the_judge_asks_first_and_its_silence_hides_no_plain_contradiction(cli, write, server):
     root, server.reply = write(CLASH), '{"findings": []}'
-    assert conflicts(cli("check", "-w", root, "--json")) and not server.requests
-    result = cli("check", "-w", root, "--judge", "--json")
-    assert conflicts(result) == [] and server.url in result.err
+    assert cli("check", "-w", root, "--judge").code == 2 and not server.requests
+    result = cli("check", "-w", root, "--judge", "--yes", "--json")
+    assert len(conflicts(result)) == 1 and server.url in result.err
     assert "小明喜歡牛肉" in server.received and "麻糬" not in server.received
-    [demoted] = conflicts(cli("check", "-w", root, "--all", "--judge", "--json"))
-    assert "fake finds no conflict" in demoted["message"] and len(server.requests) == 1
-    write({"USER.md": "- 小明不喜歡牛肉！\n"})
-    assert conflicts(cli("check", "-w", root, "--json"))
 
 
-@pytest.mark.parametrize("args", [("audit", "--yes"), ("check", "--judge")])
+@pytest.mark.parametrize("args", [("audit", "--yes"), ("check", "--judge", "--yes")])
 def test_a_confirmed_pair_keeps_its_id(cli, write, server, args):
     root, server.reply = write(CLASH), reply("喜歡牛肉", "USER.md", "不喜歡牛肉")
     [offline] = conflicts(cli("check", "-w", root, "--json"))
@@ -129,5 +125,5 @@ def test_a_confirmed_pair_keeps_its_id(cli, write, server, args):
 def test_a_failing_judge_leaves_the_offline_result(cli, write, server, text):
     root, server.reply = write(CLASH), text
     offline = conflicts(cli("check", "-w", root, "--json"))
-    result = cli("check", "-w", root, "--judge", "--json")
+    result = cli("check", "-w", root, "--judge", "--yes", "--json")
     assert conflicts(result) == offline and "offline result stands" in result.err

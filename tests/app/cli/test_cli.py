@@ -40,8 +40,11 @@ def everything(root):
         (["locate", "小明不吃牛肉"], "query semantic suspects"),
         (["why", QUESTION, "MEMORY.md:7"], "semantic in_prompt stages verdict"),
         (["check"], "semantic findings"),
-        ([*FIX, "--dry-run"], "semantic written diff warnings because copies remains replay"),
-        (["log"], "entries"),
+        (
+            [*FIX, "--dry-run"],
+            "semantic written diff warnings outcome unreached because copies remains replay",
+        ),
+        (["log"], "entries requests"),
         (
             ["search", QUESTION],
             "query semantic matched_entities expanded_entities keyword_chunks fuzzy_chunks"

@@ -46,8 +46,9 @@ def test_a_deleted_secret_stays_hidden_in_the_journal(cli):
         assert "| router | •••••• |" in cli(*command.split()).out
 
 
-def test_json_has_exact_hits_and_masked_inferred_entities(cli):
-    found = cli("search", "router", "--json").json
+def test_json_is_masked_unless_asked(cli):
+    assert not SECRET.search(cli("search", "router", "--json").out)
+    found = cli("search", "router", "--json", "--reveal").json
     assert any("Tiger88leaf" in hit["text"] for hit in found["fused_chunks"])
     for command in ("search", "Otter91cloud"), ("graph",):
         listed = cli(*command, "--json").json

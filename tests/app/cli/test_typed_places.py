@@ -83,3 +83,17 @@ def test_moved_lines_stay_under_their_heading_and_come_back(
 def test_a_refused_fix_writes_nothing(cli, root, args):
     assert cli("fix", *args).code == 2
     assert {file.name: file.read_text() for file in root.iterdir()} == {"MEMORY.md": PEOPLE}
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [("history",), ("history", "--json"), ("search", "tea", "--json"), ("graph", "tea", "--json")],
+)
+def test_a_number_from_any_listing_is_anchored(cli, root, write, listing):
+    write({"MEMORY.md": "- Allergic to penicillin.\n"})
+    cli("index")
+    write({"MEMORY.md": "- Allergic to penicillin.\n- Likes tea.\n"})
+    assert "tea" in cli(*listing).out
+    write({"MEMORY.md": "- Lives in Oslo.\n- Allergic to penicillin.\n- Likes tea.\n"})
+    assert "no longer the line" in cli("fix", "MEMORY.md:2", "--delete").err
+    assert cli("fix", "MEMORY.md:3", "--delete", "--expect", "Likes tea").code == 0

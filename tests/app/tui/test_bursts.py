@@ -50,7 +50,7 @@ async def test_each_key_goes_to_the_screen_that_the_last_one_left(write, keys, e
 
 async def test_enter_twice_leaves_the_replay_view_and_edits_the_line(write):
     async with using(write({"a.md": "- boiler\n"})) as user:
-        await user.burst("boiler", "enter", "e", "!", "enter")
+        await user.burst("boiler", "enter", "e", "left", "end", "!", "enter")
         await user.burst("enter", "enter")
         assert (user.on, len(user.app.screen_stack)) == ("Editor", 2)
 
@@ -93,6 +93,14 @@ async def test_enter_typed_ahead_does_not_overwrite_a_rivals_line(write):
         assert (user.on, files_of(root)) == ("Editor", {"a.md": "- boiler theirs\n"})
 
 
+@pytest.mark.parametrize("sentence", ["and what about coffee", "eggs too", "even so"])
+async def test_a_second_question_in_the_same_burst_saves_nothing(write, sentence):
+    root = write({"a.md": "- tea\n"})
+    async with using(root) as user:
+        await user.burst("tea", "enter", sentence, "enter")
+        assert (user.on, files_of(root)) == ("Editor", {"a.md": "- tea\n"})
+
+
 async def test_the_palette_takes_a_burst(write):
     async with using(write(BEEF)) as user:
         await user.burst("ctrl+p", "plan view", "enter")
@@ -130,7 +138,7 @@ async def test_until_the_check_ends_nothing_says_that_all_is_well(write, monkeyp
             assert "Checking…" in user.sees.split("\n")[0]
         finally:
             release.set()
-        await user.until(lambda: "no problems" in user.sees)
+        await user.until(lambda: "not audited" in user.sees)
 
 
 async def test_after_a_deletion_nothing_is_selected_for_a_second_one(write):

@@ -27,7 +27,7 @@ class Terminal:
 
     def expect(self, text):
         while text not in (shown := "\n".join(self._rows())):
-            assert select.select([self._descriptor], [], [], 60)[0], shown
+            assert select.select([self._descriptor], [], [], 30)[0], shown
             data = os.read(self._descriptor, 65536)
             self.output += data
             self._stream.feed(data)
@@ -89,7 +89,7 @@ def test_the_users_editor_opens_at_the_line_and_the_interface_follows_the_locale
     editor.write_text('#!/bin/sh\necho "- opened at $1" >> "$2"\n')
     editor.chmod(0o755)
     with terminal(root, EDITOR=str(editor), LANG="zh_TW.UTF-8") as screen:
-        screen.expect("沒有問題")
+        screen.expect("尚未健檢")
         screen.send("boiler\r")
         screen.expect("2 - boiler")
         screen.expect("e 編輯")
@@ -109,7 +109,7 @@ def test_a_script_plays_live_with_its_captions(tmp_path):
 def test_escape_and_enter_in_one_read_refuse_a_deletion(write):
     root = write({"a.md": "- boiler\n"})
     with terminal(root, "--semantic", "off") as screen:
-        screen.expect("no problems")
+        screen.expect("not audited")
         screen.send("boiler\rd")
         screen.expect("Delete this?")
         screen.send("\x1b\r")
@@ -117,3 +117,12 @@ def test_escape_and_enter_in_one_read_refuse_a_deletion(write):
         screen.send("\x1bp")
         screen.expect("nothing to plan")
     assert (root / "a.md").read_text() == "- boiler\n"
+
+
+def test_two_clicks_on_a_notice_in_one_read(write):
+    with terminal(write({"a.md": "- boiler\n"}), "--semantic", "off") as screen:
+        screen.expect("not audited")
+        screen.send("zzz\re")
+        screen.expect("No line is selected")
+        screen.send("\x1b[<0;140;45M\x1b[<0;140;45m" * 2 + "p")
+        screen.expect("nothing to plan")

@@ -229,11 +229,11 @@ async def test_triage(write):
         await user.press("s", "y", "escape")
         marker = f"<!-- observed: {datetime.date.today()} | status: superseded -->"
         assert (root / "MEMORY.md").read_text() == f"- 小明喜歡牛肉。 {marker}\n"
-        assert (user.on, "no problems" in user.sees) == ("MainScreen", True)
+        assert (user.on, "not audited" in user.sees) == ("MainScreen", True)
         await user.press("u", "y", "escape", "t", "2", "y", "escape")
         assert (root / "MEMORY.md").read_text() == ""
         await user.press("u", "y", "escape", "t", "x")
-        assert "no problems" in user.sees
+        assert "not audited" in user.sees
     assert (root / "MEMORY.md").read_text() == BEEF["MEMORY.md"]
 
 

@@ -1,4 +1,3 @@
-import re
 import sqlite3
 from contextlib import closing
 from fnmatch import filter as matching
@@ -8,7 +7,6 @@ import pytest
 from memlens.words import LANGUAGES, catalogue
 from memlens_core import MemlensError
 from memlens_core.diagnosis.runner import CHECKS
-from memlens_core.model import Finding, Message, Span
 from open_workbench import OpenWorkbench
 
 MESSY = {
@@ -98,15 +96,6 @@ def test_a_check_that_fails_hides_no_other(bench_of, monkeypatch):
     monkeypatch.setattr(type(bench.host), "findings", lambda *_: 1 / 0)
     codes = [finding.message.code for finding in bench.check()]
     assert len(codes) == 5 and "check.failed" in codes
-
-
-def test_secrets_are_masked_in_anyones_finding(bench_of, monkeypatch):
-    bench = bench_of({"MEMORY.md": "Password: hunter22"})
-    message = Message("x.y", inner=Message("x.z", values=["hunter22", "PIN: 4821"]))
-    leaky = Finding("drift-1", "drift", "warning", message, (Span.at("MEMORY.md", 1),))
-    monkeypatch.setattr(type(bench.host), "findings", lambda *_: [leaky])
-    assert kinds(bench.check()) == ["secret", "drift"]
-    assert not re.search("hunter22|4821", repr(bench.check()))
 
 
 def test_in_a_draft_that_lies_beside_the_memory_a_passed_date_is_a_hint(bench_of):

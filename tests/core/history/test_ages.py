@@ -3,10 +3,10 @@ import shutil
 import pytest
 
 from memlens_core.history.ages import Ages
-from memlens_core.history.git import last_changes, renames
 from memlens_core.history.keeper import keep_versions
 from memlens_core.index import Index
 from memlens_core.settings import Settings
+from memlens_core.sources.git import last_changes, renames
 from memlens_core.sources.workspace import Workspace
 from memlens_core.storage.store import Store
 from repository import commit, git

@@ -1,6 +1,6 @@
 import subprocess
 
-from memlens_core.history.git import blame, head
+from memlens_core.sources.git import blame, head
 
 
 def git(root, *args):

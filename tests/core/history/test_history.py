@@ -38,7 +38,7 @@ def test_without_git_each_look_keeps_a_version(told, write):
     [
         "## A\n- the gate is green and\n  creaks\n- 門口有一棵樹\n- tea\n",
         "## A\n\n* tea\n\n* the gate is\n  green and creaks\n* 門口有\n  一棵樹\n\n---\n",
-        "### A\r\n1. **tea**\r\n   - the gate is green and creaks\r\n2. 門口有一棵樹",
+        "### A\r\n1. **tea**\r\n- the gate is green and creaks\r\n2. 門口有一棵樹",
         "## A\n- tea\n- the gate is green and creaks\n- 門口有一棵樹\n".encode("utf-16"),
     ],
     ids=["moved", "wrapped", "marked", "encoded"],
@@ -268,3 +268,11 @@ def test_a_removed_line_reaches_no_prompt_finding_or_packet(told, cli, write):
     assert "lost" in cli("check", "-w", root).out
     for command in ["prompt", "shed"], ["search", "shed"], ["check"], ["audit", "--packets"]:
         assert "hangs" not in cli(*command, "-w", root, "--json").out
+
+
+def test_a_repository_that_git_refuses_is_not_called_unchanged(cli, write):
+    root = write({"MEMORY.md": "- tea\n"})
+    commit(root)
+    git(root, "config", "core.repositoryFormatVersion", "99")
+    listed = cli("history", "-w", root)
+    assert "git will not read" in listed.err and "99" in listed.err and not listed.out

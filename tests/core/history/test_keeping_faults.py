@@ -96,7 +96,7 @@ def test_a_locked_store_is_not_waited_for_and_catches_up(cli, write, monkeypatch
         assert cli("search", "figs", "-w", write({"a.md": "- figs\n"}), "--json").json[
             "fused_chunks"
         ]
-    assert 0 < sum(waits) < 0.5
+    assert 0 < sum(waits) < 2.5  # two seconds of it for the hashes of secrets
     assert removed(root) == ["- tea"]
 
 

@@ -40,7 +40,7 @@ def gone(bench, query):
         [PORT, NEW_PORT, PORT],
         [KITES + PORT, PORT, {"USER.md": KITES}],
         [KITES, {"memory/2026-03-02.md": PORT}],
-        [KITES, f"## Home\n{KITES}"],
+        [KITES, f"# Home\n{KITES}"],
     ],
 )
 def test_what_is_no_news(look, states):

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlens_core.history.lines import FileVersions, compare
-from memlens_core.history.outline import outline
 from memlens_core.history.restoring import insertions
+from memlens_core.sources.outline import outline
 
 PEOPLE = "# Notes\n\n## Bo\n\n- chess\n- no peanuts\n\n## Al\n\n- go\n- tea\n"
 TABLE = "## Ports\n\n| what | port |\n|---|---|\n| relay | 80 |\n| nas | 81 |\n\nend\n"
@@ -104,14 +104,15 @@ def versions(draw):
 @given(versions(), st.randoms(use_true_random=False))
 def test_no_line_old_or_new_ever_changes_its_section(files, random):
     old, current = files
-    wanted = [node for node in outline(old).values() if random.random() < 0.5]
+    wanted = [node for node in outline(old, chapters=False).values() if random.random() < 0.5]
     lines = list(current)
     found = insertions(old, [node.index + 1 for node in wanted], current)
     for gap, new in sorted(found.items(), reverse=True):
         lines[gap:gap] = new
-    expected = {node.identity for node in outline(current).values()}
+    expected = {node.identity for node in outline(current, chapters=False).values()}
     expected |= {above.identity for node in wanted for above in node.lineage()}
-    assert sorted(node.identity for node in outline(lines).values()) == sorted(expected)
+    now = outline(lines, chapters=False).values()
+    assert sorted(node.identity for node in now) == sorted(expected)
 
 
 @pytest.fixture

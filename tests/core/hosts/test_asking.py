@@ -22,16 +22,17 @@ MEMORY = "- Ming likes beef.\n- Ming swims.\n"
 
 def test_the_line_is_left_out_of_the_copy_alone_and_the_copy_is_removed(write, cli, monkeypatch):
     root, asked = write({"CLAUDE.md": MEMORY}), install_claude(monkeypatch)
-    done = cli("host", "ask", "Dinner?", "--without", "CLAUDE.md:1", "-w", root, "--json")
+    done = cli("host", "ask", "--yes", "Dinner?", "--without", "CLAUDE.md:1", "-w", root, "--json")
     assert done.json["answer"] == "I have: - Ming swims." and "cost of one turn" in done.err
     assert (root / "CLAUDE.md").read_text("utf-8") == MEMORY
     assert "memlens-copy-" in asked.read_text() and not Path(asked.read_text()).exists()
-    assert cli("host", "ask", "Please fail", "-w", root).code == 2
+    assert cli("host", "ask", "--yes", "Please fail", "-w", root).code == 2
     assert not Path(asked.read_text()).exists()
 
 
-def test_at_a_terminal_it_asks_first(write, cli, monkeypatch):
+def test_it_asks_first_and_a_script_must_say_yes(write, cli, monkeypatch):
     root, asked = write({"CLAUDE.md": MEMORY}), install_claude(monkeypatch)
+    assert cli("host", "ask", "Dinner?", "-w", root).code == 2 and not asked.exists()
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     monkeypatch.setattr("click.termui.visible_prompt_func", lambda _: "n")
     assert cli("host", "ask", "Dinner?", "-w", root).code == 1 and not asked.exists()
@@ -41,21 +42,21 @@ def test_at_a_terminal_it_asks_first(write, cli, monkeypatch):
 def test_an_agent_that_takes_too_long_is_stopped(write, cli, monkeypatch):
     install_claude(monkeypatch)
     monkeypatch.setattr(asking, "SECONDS", 0.2)
-    done = cli("host", "ask", "Think slowly", "-w", write({"CLAUDE.md": MEMORY}))
+    done = cli("host", "ask", "--yes", "Think slowly", "-w", write({"CLAUDE.md": MEMORY}))
     assert "Claude Code did not answer" in done.err
 
 
 def test_what_cannot_be_asked_says_why(write, cli, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    assert "Only an installed" in cli("host", "ask", "Hi", "-w", write({"a.md": "x"})).err
-    assert "was not found" in cli("host", "ask", "Hi", "-w", write({"CLAUDE.md": "x"})).err
+    assert "Only an installed" in cli("host", "ask", "--yes", "Hi", "-w", write({"a.md": "x"})).err
+    assert "was not found" in cli("host", "ask", "--yes", "Hi", "-w", write({"CLAUDE.md": "x"})).err
 
 
 def test_openclaw_is_not_asked_if_another_program_would_run_the_turn(write, cli, configure):
     defaults = {"model": "a/b", "models": {"a/*": {"agentRuntime": {"id": "claude-cli"}}}}
     agent = FakeOpenClaw(write({"MEMORY.md": MEMORY}), defaults=defaults)
     configure(agent.setting)
-    assert "claude-cli" in cli("host", "ask", "Dinner?").err
+    assert "claude-cli" in cli("host", "ask", "--yes", "Dinner?").err
 
 
 _LOOKS_FOR_LOGIN = """import json, os, pathlib, sys
@@ -92,7 +93,7 @@ def test_where_openclaw_looks_for_a_login(write, cli, configure, config, login_i
     with closing(sqlite3.connect(agent.state / "state/openclaw.sqlite")) as db:
         db.execute("CREATE TABLE anything (at_all)")
     configure(f"openclaw = {json.dumps([sys.executable, '-c', _LOOKS_FOR_LOGIN])}")
-    done = cli("host", "ask", f"Your login is in {login_in}")
+    done = cli("host", "ask", "--yes", f"Your login is in {login_in}")
     assert (Path.home() / "looked").read_text().splitlines() == looked
     assert "no login to mock" in done.err if login_in == "nowhere" else done.out == "Tofu.\n"
 

@@ -172,7 +172,7 @@ def test_from_the_wrong_answer_through_its_line_to_the_right_answer(server, cli,
         scribble = Call(agent.write.name, agent.write.arguments | {"content": "scribbled"})
         model.calls = [scribble, agent.read_real, agent.look_up]
         del server.requests[:], model.copies[:]
-        done = cli("host", "ask", QUESTION, *options, *here)
+        done = cli("host", "ask", "--yes", QUESTION, *options, *here)
         assert done.code == 0, done.err
         assert changed_since(before) == []
         offered = {t.get("function", t)["name"] for t in server.requests[0].body["tools"]}
@@ -201,7 +201,12 @@ def test_every_file_that_claude_code_loads_is_the_copys(server, cli, monkeypatch
         }
     )
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temporary"))
-    assert cli("host", "ask", f"{QUESTION} @{Path.home()}/.claude.json", "-w", agent.root).code == 0
+    assert (
+        cli(
+            "host", "ask", "--yes", f"{QUESTION} @{Path.home()}/.claude.json", "-w", agent.root
+        ).code
+        == 0
+    )
     loaded = re.findall(r"Contents of (\S+)", server.received)
     assert len(loaded) == 6 and all("memlens-copy-" in path for path in loaded), loaded
     assert "Imported by its whole path" in server.received
@@ -217,9 +222,9 @@ def test_claude_code_keeps_its_login_where_it_is(server, cli, login):
         "console": {".claude.json": {"primaryApiKey": KEY}},
     }
     plant({".claude/settings.json": {"env": {"ANTHROPIC_BASE_URL": server.url[:-3]}}})
-    assert cli("host", "ask", QUESTION, "-w", agent.root).code == 2
+    assert cli("host", "ask", "--yes", QUESTION, "-w", agent.root).code == 2
     plant(stored[login])
-    assert cli("host", "ask", QUESTION, "-w", agent.root).out.strip() == UNKNOWN
+    assert cli("host", "ask", "--yes", QUESTION, "-w", agent.root).out.strip() == UNKNOWN
     assert KEY in str(server.requests[-1].headers)
     assert not any(KEY.encode() in data for data in server.reply.copies[-1].values())
 
@@ -267,7 +272,7 @@ def keep_login_elsewhere(server, login):
 def test_openclaws_real_state_stays_untouched_wherever_its_key_is(server, cli, login):
     agent = keep_login_elsewhere(server, login)
     before = contents(Path.home())
-    done = cli("host", "ask", QUESTION, "-w", agent.root)
+    done = cli("host", "ask", "--yes", QUESTION, "-w", agent.root)
     assert done.out.strip() == UNKNOWN, done.err
     assert changed_since(before) == []
     assert KEY in str(server.requests[-1].headers)
@@ -297,7 +302,7 @@ def test_openclaw_never_renews_a_subscription_in_the_copy(server, cli, owner):
             db.execute("REPLACE INTO auth_profile_store VALUES ('primary', ?, 0)", [store])
 
     before = contents(Path.home())
-    done = cli("host", "ask", QUESTION, "-w", agent.root)
+    done = cli("host", "ask", "--yes", QUESTION, "-w", agent.root)
     after, renewals = contents(Path.home()), Path.home() / "renewals"
     changed = set(changed_since(before)) - {renewals}
     if owner == "shared":

@@ -209,3 +209,39 @@ def test_a_prompt_that_was_dropped_in_silence(server, prompt, taken, dropped):
     else:
         server.script = [reply]
         assert model_at(server).send(prompt) == "OK"
+
+
+@pytest.mark.parametrize("name", ["HTTP_PROXY", "ALL_PROXY"])
+def test_a_server_on_this_machine_is_never_reached_through_a_proxy(server, monkeypatch, name):
+    for bypass in "no_proxy", "NO_PROXY":
+        monkeypatch.delenv(bypass)
+    with FakeOpenAI() as proxy:
+        scheme = "http" if name == "HTTP_PROXY" else "socks5"
+        monkeypatch.setenv(name, proxy.url.replace("http", scheme).removesuffix("/v1"))
+        assert model_at(server).send("?") == "a long answer"
+    assert not proxy.requests
+
+
+@pytest.mark.parametrize(
+    ("said", "dropped"),
+    [
+        ("Unsupported parameter: 'max_tokens'", {"max_tokens"}),
+        ("This model allows at most 4096 completion tokens", {"max_tokens"}),
+        ("Streaming is not supported", {"stream", "stream_options"}),
+    ],
+)
+def test_an_option_that_the_server_refuses_is_left_out(server, said, dropped):
+    server.script = [Raw(json.dumps({"error": {"message": said}}), 400, "application/json")]
+    assert model_at(server).send("?") == "a long answer"
+    first, second = (request.body for request in server.requests)
+    assert first["max_tokens"] > 2000 and first.keys() - second.keys() == dropped
+
+
+def test_a_reply_that_the_server_gave_up_on_is_no_reply(server):
+    cut = stream(delta(content="half"), delta("insufficient_system_resource"))
+    assert failure(server, cut).message.code == "endpoint.cut_off"
+
+
+def test_a_routers_error_gives_its_providers_words(server):
+    error = {"error": {"message": "Provider returned error", "metadata": {"raw": "over quota"}}}
+    assert "over quota" in str(failure(server, Raw(json.dumps(error), 400, "application/json")))

@@ -9,6 +9,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -243,3 +244,39 @@ def test_hostile_files_under_a_cap_on_memory_and_processor_time(write):
             expected
             in subprocess.run(command, capture_output=True, text=True, preexec_fn=capped).stdout
         )
+
+
+@pytest.mark.skipif(os.name == "nt", reason="the swap itself fails there")
+def test_a_program_that_holds_the_file_open_is_named_and_loses_nothing(cli, write, monkeypatch):
+    monkeypatch.setattr("memlens_core.storage.writing._WRITER_SECONDS", 0.1)
+    root = write(OLD)
+    with (root / "a.md").open("a") as agent:
+        refused = cli("fix", "a.md:2", "--with", "- new", "-w", root)
+        agent.write("- next\n")
+    assert (refused.code, f"process {os.getpid()}" in refused.err) == (2, True)
+    assert contents(root)["a.md"] == OLD["a.md"] + "- next\n"
+
+
+def test_a_kill_and_then_an_append_leave_no_move_half_done(write):
+    root, outcomes = write({}), set()
+
+    def prepare():
+        bench = opened(root)
+        edits = bench.edits.moving(bench.edits.typed(Span.at("a.md", 2)), "b.md")
+        return partial(bench.journal.apply, bench.edits.propose(edits))
+
+    for step in itertools.count(1, 2):
+        write({"a.md": "## Bo\n- moves\n- stays\n"})
+        (root / "b.md").unlink(missing_ok=True)
+        OpenWorkbench(root).journal.purge()
+        killed = killed_at(step, ("writing.py",), prepare)
+        for file in root.glob("*.md"):
+            file.write_text(file.read_text() + "- appended\n")
+        entries = opened(root).journal.entries()
+        holders = [name for name, text in contents(root).items() if "moves" in text]
+        assert holders == (["b.md"] if entries else ["a.md"])
+        assert all(text.endswith("- appended\n") for text in contents(root).values())
+        outcomes.add(bool(entries))
+        if not killed:
+            break
+    assert outcomes == {True, False}

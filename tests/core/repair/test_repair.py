@@ -176,7 +176,8 @@ def test_an_edit_and_its_undo_restore_any_file_exactly(bench_of, write):
         bench.refresh()
         old = Lines.of(before).raw
         line = random.randint(1, len(old))
-        fix(bench, Edit(Span.at("a.md", line), action, f"new {text}"))
+        change = bench.propose([Edit(Span.at("a.md", line), action, f"new {text}")])
+        bench.replays.apply(change, "", force=True)
         after = file.read_bytes()
         assert after != before
         assert after.startswith(form[1] + b"".join(old[: line - 1]))

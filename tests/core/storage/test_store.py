@@ -54,6 +54,9 @@ def test_every_format_of_the_store_opens_whole(write, tmp_path, version, moved):
         assert [line.text for line in changes["v1"].removed] == ["- keeps bees"]
         assert bench.history.age(bench.index.document("USER.md").passages[0]).source == "seen"
         assert [finding.kind for finding in bench.audit.findings()] == ["expired"]
+    if version >= 3:
+        assert bench.mask("use Zq7vTr9xKp2w") == "use ••••••"
+        assert bench.store.private_files.get(path="memory/gone.md").mode == 0o600
     bench.edits.undo()
     assert (bench.root / "MEMORY.md").read_text("utf-8").startswith("- 小明喜歡牛肉\n")
 

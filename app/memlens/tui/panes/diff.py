@@ -7,6 +7,8 @@ from memlens.tui.text import contrasted, styled
 from memlens_core.values import Change
 
 _MOST_LINES = 200
+_PIECE = 700
+"""The characters that a row is sure to show whole."""
 
 
 def changed_rows(old: list[str], new: list[str]) -> list[Row]:
@@ -22,6 +24,17 @@ def changed_rows(old: list[str], new: list[str]) -> list[Row]:
 def _likest(line: str, others: list[str]) -> str:
     match = process.extractOne(line, others, scorer=fuzz.ratio, score_cutoff=45)
     return match[0] if match else ""
+
+
+def every_line(change: Change) -> list[Row]:
+    """With nothing left out, however long."""
+    tones = {"+": "good", "-": "bad"}
+    lines = change.diff.split("\n")[:-1]
+    pieces = ((line, at) for line in lines for at in range(0, len(line), _PIECE))
+    return [
+        Row(styled((line[at : at + _PIECE], tones.get(line[0], "dim"))), wrap=True, hang=1)
+        for line, at in pieces
+    ]
 
 
 def diff_rows(change: Change) -> list[Row]:

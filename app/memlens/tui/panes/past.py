@@ -10,9 +10,14 @@ from memlens.tui.panes.hits import notice, short
 from memlens.tui.row import Row
 from memlens.tui.text import contrasted, matched, styled
 from memlens.words import say, word
-from memlens_core.values import Former, Message, PastChange, PastLine, Tiding, plain
+from memlens_core.values import Former, Message, PastChange, PastLine, Tiding, headings, plain
 
-_SIGNS = {"added": ("+ ", "good"), "changed": ("~ ", "warn"), "removed": ("− ", "bad")}
+_SIGNS = {
+    "added": ("+ ", "good"),
+    "changed": ("~ ", "warn"),
+    "removed": ("− ", "bad"),
+    "moved": ("→ ", "warn"),
+}
 
 
 def when(at: str) -> str:
@@ -38,7 +43,9 @@ def story_rows(changes: Sequence[PastChange], gaps: Sequence[Message]) -> list[R
             (f"  {change.id}", "dim"),
         )
         body = changed_rows(old, new) if old or new else []
-        body += [notice(f"{was.span} → {now.span}", "") for was, now in change.moved]
+        for was, now in change.moved:
+            places = headings(change, was, now) if was.path == now.path else (was.span, now.span)
+            body.append(notice("{} → {}".format(*places), ""))
         rows += [Row(title, wrap=True, hang=2), *map(_indented, body), Row("")]
     if not changes or changes[-1].removed or changes[-1].moved:
         rows += [notice(f"○ {say('history.first_sight')}"), Row("")]
@@ -101,7 +108,7 @@ def news_rows(tidings: Sequence[Tiding]) -> list[Row]:
 
 def _tiding_row(tiding: Tiding) -> Row:
     text = styled(_bare(tiding.line))
-    if tiding.was and tiding.now:
+    if tiding.was and tiding.now and tiding.kind == "changed":
         text = contrasted(_bare(tiding.was.line), _bare(tiding.now))[1]
     tail = styled((when(tiding.at)[5:], "dim"))
     return Row(styled(_SIGNS[tiding.kind], text), tail=tail, hang=2, value=tiding)
@@ -110,8 +117,11 @@ def _tiding_row(tiding: Tiding) -> Row:
 def tiding_rows(tiding: Tiding) -> list[Row]:
     """Exactly the lines that taking it back would swap."""
     was, now = tiding.was, tiding.now
-    old = [] if not was else [was.line] if now else was.whole
-    return changed_rows([line.text for line in old], [now.text] if now else [])
+    if was and tiding.kind == "moved":
+        old, new = (" › ".join(p.context) if p else "" for p in (was.passage, tiding.passage))
+        return changed_rows([f"{old} › {_bare(was.line)}"], [f"{new} › {_bare(was.line)}"])
+    lines = [] if not was else [was.line] if now else was.whole
+    return changed_rows([line.text for line in lines], [now.text] if now else [])
 
 
 def tiding_place(tiding: Tiding) -> str:

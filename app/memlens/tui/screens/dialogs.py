@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, TypeVar
 
@@ -20,10 +21,10 @@ from memlens.tui.panes.hits import notice
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.tui.shell import View
-from memlens.tui.text import styled
+from memlens.tui.text import safe, styled
 from memlens.tui.typeahead import Keystroke
 from memlens.words import say, word
-from memlens_core.values import Explanation, printable
+from memlens_core.values import Explanation
 
 T = TypeVar("T")
 
@@ -35,7 +36,7 @@ class Modal(ModalScreen[T], View[T]):
 class Dialog(Vertical):
     def __init__(self, title: str, hint: str = "") -> None:
         super().__init__()
-        self.border_title = Text(printable(title))
+        self.border_title = Text(safe(title))
         self.border_subtitle = Text(hint or say("ui.hint_close"))
 
 
@@ -57,19 +58,28 @@ class Report(Modal[None]):
 class Confirm(Modal[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,n", "dismiss(False)"),
-        Binding("y", "dismiss(True)"),
+        Binding("y", "agree"),
         Binding("up", "read"),
         Binding("left", "app.focus_previous"),
         Binding("right", "app.focus_next"),
     ]
 
-    def __init__(self, question: str, yes: str, rows: Sequence[Row] = (), risky: bool = False):
+    def __init__(
+        self,
+        question: str,
+        yes: str,
+        rows: Sequence[Row] = (),
+        risky: bool = False,
+        read_all: bool = False,
+    ) -> None:
+        """With `read_all`, a yes only turns the page until every row has been in view."""
         super().__init__()
+        self._read_all, self._read_to = read_all, 0.0
         self._question, self._yes, self._rows, self._risky = question, yes, rows, risky
 
     def compose(self) -> ComposeResult:
         with Dialog("", say("ui.hint_confirm")):
-            yield Static(Text(printable(self._question)), classes="question")
+            yield Static(Text(safe(self._question)), classes="question")
             if self._rows:
                 yield RowList("details")
             with Horizontal(classes="buttons"):
@@ -93,7 +103,37 @@ class Confirm(Modal[bool]):
 
     @on(Button.Pressed)
     def _answer(self, event: Button.Pressed) -> None:
-        self.dismiss(event.button.id == "yes")
+        self.action_agree() if event.button.id == "yes" else self.dismiss(False)
+
+    def action_agree(self) -> None:
+        if self._read_all:
+            rows = self.query_one(RowList)
+            if self._read_to < rows.max_scroll_y:
+                self._read_to = min(self._read_to + rows.size.height, rows.max_scroll_y)
+                rows.scroll_to(y=self._read_to, animate=False, immediate=True, force=True)
+                self.note_drawn()
+                return
+        self.dismiss(True)
+
+
+class Waiting(Modal[None]):
+    """It is closed by whoever opened it, once the work has ended."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel")]
+
+    def __init__(self, text: str, cancel: threading.Event) -> None:
+        super().__init__()
+        self._text, self._cancel = text, cancel
+
+    def compose(self) -> ComposeResult:
+        with Dialog("", say("ui.hint_cancel")):
+            yield Static(Text(self._text), classes="question")
+
+    def action_cancel(self) -> None:
+        self._cancel.set()
+
+    def on_unmount(self) -> None:
+        self._cancel.set()
 
 
 class Pick(Modal[str | None]):

@@ -7,13 +7,14 @@ from dataclasses import replace
 from typing import ClassVar
 
 from rich.text import Text
-from textual import on
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Button, TextArea
 
 from memlens.tui.boxes import EditBox
+from memlens.tui.consent import HandedOver
 from memlens.tui.jobs import problem_of
 from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import Flags
@@ -22,12 +23,14 @@ from memlens.tui.panes.source import source_rows
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.dialogs import Confirm, Dialog, Modal
+from memlens.tui.typeahead import Keystroke
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import Change, Draft, Replay, printable
 
 Save = Callable[[Change], Awaitable[Replay | None]]
 _CONTEXT = 2
+_EDITING_KEYS = ("backspace", "left", "home", "ctrl+u", "ctrl+w", "ctrl+left")
 _CONVERSIONS = {"edit.unencodable": "ui.offer_utf8", "read.convert_first": "ui.offer_unmix"}
 """The refusals that a conversion to UTF-8 would lift, each with its question."""
 
@@ -43,6 +46,7 @@ class Editor(Modal[Replay | None]):
         self._bench = bench
         self._draft, self._save, self._typed = draft, save, typed
         self._opening = printable(draft.text)
+        self._meant: bool | None = None
 
     @property
     def unsaved(self) -> bool:
@@ -65,6 +69,17 @@ class Editor(Modal[Replay | None]):
             rows.can_focus = False
         self._show_context()
         self._show_diff()
+        self.note_drawn()
+
+    def accepts(self, key: Keystroke) -> bool:
+        """Keys that came before the editor could be seen may be a sentence meant for the query box.
+
+        They are saved only if they begin as an edit does, by erasing or moving.
+        """
+        name = key.key if isinstance(key, events.Key) else ""
+        if self._meant is None and name:
+            self._meant = name in _EDITING_KEYS
+        return name not in ("enter", "ctrl+s") or self._meant or self.was_seen_before(key)
 
     def _show_context(self) -> None:
         span = self._draft.span
@@ -103,6 +118,9 @@ class Editor(Modal[Replay | None]):
             change = await self._proposal(replace(self._draft, text=self.query_one(TextArea).text))
             if change and (replay := await self._save(change)):
                 self.dismiss(replay)
+        except HandedOver as kept:
+            self.tell(word(kept.message))
+            self.dismiss(None)
         except MemlensError as error:
             await self._refused(error)
         except Exception as error:  # whatever went wrong, what was typed is kept

@@ -32,6 +32,7 @@ from memlens.tui.screens.dialogs import Pick
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.screens.sorting import sort_with_model
 from memlens.tui.status import Status, StatusBar
+from memlens.tui.text import safe
 from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say
 from memlens_core import MemlensError
@@ -43,6 +44,7 @@ _ON_THE_SELECTION = (
 )
 
 _WHATEVER_IS_SELECTED = ("help", "turns", "locate", "search", "news", "command_palette", "leave")
+_AT_RISK = "host.at_risk"
 _TOO_LONG = ("host.truncated", "host.crowded_out", "host.full")
 
 
@@ -177,6 +179,8 @@ class MainScreen(Page):
         if isinstance(event.row.value, Sentence) and (tracing := self.engine.question.tracing):
             self._ask(tracing=replace(tracing, sentence=event.row.value.text))
             self.action_pane("keyword")
+        elif isinstance(event.row.value, Finding) and event.row.value.message.code == _AT_RISK:
+            self._flow(lambda: self.repairs.apply(self.bench.edits.rescuing))
         elif isinstance(event.row.value, Finding):
             too_long = event.row.value.message.code in _TOO_LONG
             (self.action_tidy if too_long else self.action_triage)()
@@ -209,6 +213,8 @@ class MainScreen(Page):
 
     def on_indexed(self, event: engine.Indexed) -> None:
         self.status.files = event.report.files
+        if paths := self.bench.files.carried_out():
+            self.tell(say("edit.carried_out", paths=paths))
         self.status.running.pop("index", None)
         self._show_status()
 
@@ -347,7 +353,7 @@ class MainScreen(Page):
 
         if picked := await self.app.push_screen_wait(TurnsScreen(self.bench, authors, line)):
             asked = picked if isinstance(picked, str) else picked.question or picked.answer
-            text, box = " ".join(asked.split())[:QUERY_CHARACTERS], self.query_one(Input)
+            text, box = " ".join(safe(asked).split())[:QUERY_CHARACTERS], self.query_one(Input)
             with box.prevent(Input.Changed):
                 box.value = text
             self._ask(text=text, locating=False, tracing=Tracing(picked))

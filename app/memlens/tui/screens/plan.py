@@ -24,7 +24,7 @@ from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Confirm, Pick
 from memlens.tui.screens.replay import ReplayScreen
-from memlens.tui.text import styled
+from memlens.tui.text import masked, styled
 from memlens.words import say, word
 from memlens_core import MemlensError
 from memlens_core.values import DEFAULT_SESSION, Span, State
@@ -80,7 +80,7 @@ class PlanScreen(Page):
         await self.app.in_thread(change)
         for name, rows in (await self.app.in_thread(self._contents)).items():
             self.get_widget_by_id(name, RowList).show(rows, keep_place=True)
-        self.query_one("#verdict", Static).update(styled(self._headline()))
+        self.query_one("#verdict", Static).update(masked(styled(self._headline())))
 
     def _headline(self) -> str:
         wish = self._critique

@@ -26,7 +26,7 @@ from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Confirm, Pick
 from memlens.tui.screens.models import has_model
 from memlens.tui.screens.sorting import sort_with_model
-from memlens.tui.text import styled
+from memlens.tui.text import masked, safe, styled
 from memlens.words import say, word
 from memlens_core import MemlensError
 from memlens_core.values import Answer, Copy, Replay, Tidied
@@ -94,12 +94,12 @@ class ReplayScreen(Page):
     def _show(self) -> None:
         replay, verdict = self._replay, self._replay.verdict
         banner = self.query_one("#verdict", Static)
-        banner.update(Text(word(verdict.message)))
+        banner.update(Text(safe(word(verdict.message))))
         banner.set_classes(f"-{verdict.tone}")
         query = replay.before.pack.query
         lines = [f"❯ {query}"] if query else []
         lines += [say(f"replay.because_{replay.because}")] if replay.copies else []
-        self.query_one("#asked", Static).update(styled("   ".join(lines)))
+        self.query_one("#asked", Static).update(masked(styled("   ".join(lines))))
         self.query_one(Answers).follow((query, replay.change))
         self._agent = []
         self._fill()

@@ -19,13 +19,13 @@ from memlens.tui.screens.dialogs import Confirm
 from memlens.tui.tidying import destination, written
 from memlens.words import say
 from memlens_core import MemlensError
-from memlens_core.values import Anchor, Effect, Finding, Mark, Survey, Tidied
+from memlens_core.values import Anchor, Effect, Finding, Mark, Replay, Survey
 
 _REACH = 150
 _ROOMY = 40
 
 
-async def tidy(page: Page) -> Tidied | None:
+async def tidy(page: Page) -> Replay | None:
     survey = await page.app.in_thread(page.bench.tidy.survey)
     if not survey.files:
         raise MemlensError("tidy.nothing_loaded")
@@ -48,7 +48,7 @@ class TidyScreen(Page):
 
     def __init__(self, backend: Backend, survey: Survey, effect: Effect) -> None:
         super().__init__(backend)
-        self.tidied: Tidied | None = None
+        self.tidied: Replay | None = None
         self._survey, self._effect = survey, effect
         self._outline = Outline(survey, effect, roomy=False)
         self._steps: list[list[Mark]] = []

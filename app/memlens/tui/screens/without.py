@@ -13,7 +13,7 @@ from memlens.tui.answers import Answers, agreed_to_ask
 from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Pick
-from memlens.tui.text import styled
+from memlens.tui.text import safe, styled
 from memlens.words import say
 from memlens_core.values import Anchor, Contents, Span
 
@@ -29,7 +29,7 @@ class WithoutScreen(Page):
         self._question, self._line, self._without = question, line, without
 
     def compose(self) -> ComposeResult:
-        yield Static(styled(f"{self._line}  ", self._line.source[:400]), id="verdict")
+        yield Static(styled(f"{self._line}  ", safe(self._line.source)[:400]), id="verdict")
         yield Static(styled(f"❯ {self._question}"), id="asked")
         yield Answers(self.bench)
         yield Static(Padding(styled((say("turns.how_to_read"), "dim")), (0, 1)))

@@ -51,14 +51,14 @@ def _config(project: Path | None) -> dict[str, Any]:
 
 def _memory(root: Path) -> Memory:
     if is_file(root / _SUMMARY) and root != home() / "memories":  # a copy
-        return Memory([Standing(root / _SUMMARY, _SUMMARY_BYTES, "ends")], [Notes("", root)])
+        return Memory([_summary(root)], [Notes("", root)], None, _regenerated(root))
     project = None if root in (home(), home() / "memories") else root
     config, memories = _config(project), home() / "memories"
     loaded = []
     if value_at(config, bool, "features", "memories") and (
         value_at(config, bool, "memories", "use_memories") is not False
     ):
-        loaded.append(Standing(memories / _SUMMARY, _SUMMARY_BYTES, "ends"))
+        loaded.append(_summary(memories))
     notes = [Notes("memory", memories)] if loaded or not project else []
     loaded += [Standing(home() / name) for name in _NAMES if start_of(home() / name).strip()][:1]
     if project:
@@ -70,7 +70,16 @@ def _memory(root: Path) -> Memory:
             files = filter(is_file, (folder / name for name in names))
             loaded.append(Standing(next(files, folder / "AGENTS.md"), limit, "start"))
         notes.append(Notes("", root, tuple(f"**/{name}" for name in _NAMES)))
-    return Memory(loaded, notes, project and (checkout(project) or project))
+    return Memory(loaded, notes, project and (checkout(project) or project), _regenerated(memories))
+
+
+def _summary(memories: Path) -> Standing:
+    return Standing(memories / _SUMMARY, _SUMMARY_BYTES, "ends", first_line="v1")
+
+
+def _regenerated(memories: Path) -> list[Path]:
+    """From its database."""
+    return [memories / "raw_memories.md", memories / "rollout_summaries"]
 
 
 PROFILE = Profile("codex", "Codex", _workspaces, _resembles, _memory, assistant=False)

@@ -1,11 +1,13 @@
 """The host that a `Profile` describes."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
 from memlens_core.hosts.base import Host, Status
+from memlens_core.hosts.declared import entries
 from memlens_core.hosts.declared.profile import Memory, Profile, Standing
 from memlens_core.hosts.loading import cut_spans, truncations
 from memlens_core.hosts.places import (
@@ -19,9 +21,11 @@ from memlens_core.hosts.places import (
 )
 from memlens_core.index import Index
 from memlens_core.model import Finding, LoadedFile, Message, PromptLine, Span, finding_id
+from memlens_core.sources import git
 from memlens_core.sources.front_matter import front_matter_length
 from memlens_core.sources.workspace import Root, holds_memory
 from memlens_core.text import split_lines
+from memlens_core.text.diff import pairs
 
 
 class Declared(Host):
@@ -45,7 +49,43 @@ class Declared(Host):
         return status
 
     def always_loaded(self, index: Index) -> tuple[LoadedFile, ...]:
-        return index.derived((self, "loaded"), lambda: tuple(self._load(index)))
+        head = self._head()
+        return index.derived((self, "loaded", head), lambda: tuple(self._load(index)))
+
+    def lock_of(self, path: str) -> Path | None:
+        standing = self._standing(path)
+        is_list = standing and standing.keeps == "entries"
+        return Path(f"{standing.path}.lock") if standing and is_list else None
+
+    def regenerates(self, path: str) -> bool:
+        names = (self._roots().name_of(real(place)) for place in self._memory.regenerated)
+        return any(name and f"{path}/".startswith(f"{name}/") for name in names)
+
+    def objection(self, path: str, before: str, after: str) -> Message | None:
+        standing = self._standing(path)
+        if self.regenerates(path):
+            return Message("host.regenerated", path=path)
+        if standing and standing.keeps == "entries":
+            return entries.objection(before, after, standing.limit)
+        if standing and (first := standing.first_line):
+            was, now = (text.partition("\n")[0] == first for text in (before, after))
+            return Message("host.first_line", line=first) if was and not now else None
+        return None
+
+    def unreached(self, index: Index, path: str) -> Message | None:
+        if self.regenerates(path):
+            return Message("host.regenerated", path=path)
+        return Message("host.uncommitted", path=path) if path in self.uncommitted(index) else None
+
+    def uncommitted(self, index: Index) -> list[str]:
+        """Of the files that always load. The agent reads the others from the disk."""
+        if (texts := self._committed(index)) is None:
+            return []
+        return [
+            path
+            for path, text in texts.items()
+            if split_lines(text) != split_lines(index.text(path))
+        ]
 
     def entry_lists(self) -> list[str]:
         lists = [standing.path for standing in self._memory.loaded if standing.keeps == "entries"]
@@ -53,21 +93,65 @@ class Declared(Host):
 
     def findings(self, index: Index) -> list[Finding]:
         files = self.always_loaded(index)
-        return truncations(files) + [
+        cut = [file for file in files if file.path not in self.entry_lists()]
+        behind = [
             Finding(
-                finding_id("invalid", file.path, "full"),
-                "invalid",
+                finding_id("drift", path, "uncommitted"),
+                "drift",
                 "warning",
-                Message("host.full", path=file.path, used=file.used, limit=file.limit),
-                (Span.at(file.path, 1),),
+                Message("host.uncommitted", path=path),
+                (Span.at(path, 1),),
             )
-            for file in files
-            if file.unit == "characters" and file.limit and file.used > file.limit
+            for path in self.uncommitted(index)
         ]
+        withheld = [
+            found
+            for path in self.entry_lists()
+            for found in entries.findings(path, index.text(path))
+        ]
+        return (
+            behind
+            + withheld
+            + truncations(cut)
+            + [
+                Finding(
+                    finding_id("invalid", file.path, "full"),
+                    "invalid",
+                    "warning",
+                    Message("host.full", path=file.path, used=file.used, limit=file.limit),
+                    (Span.at(file.path, 1),),
+                )
+                for file in files
+                if file.unit == "characters" and file.limit and file.used > file.limit
+            ]
+        )
 
     @cached_property
     def _memory(self) -> Memory:
         return self._profile.memory(self._root)
+
+    def _standing(self, path: str) -> Standing | None:
+        roots = self._roots()
+        return next((s for s in self._memory.loaded if roots.name_of(real(s.path)) == path), None)
+
+    def _head(self) -> str | None:
+        own = self._profile.loads_commits and git.repository(self._root) == self._root
+        return git.head(self._root) if own else None
+
+    def _committed(self, index: Index) -> dict[str, str] | None:
+        """The text at HEAD of each file that loads, or would once it is committed."""
+        if not (head := self._head()):
+            return None
+
+        def read() -> dict[str, str]:
+            files = git.files_at(self._root, head)
+            now = [self._roots().name_of(standing.path) or "" for standing in self._present()]
+            nested = all("/" in path for path in now)
+            then = (p for p in files if (p.startswith("system/") if nested else "/" not in p))
+            paths = sorted({*now, *then})
+            return {path: files.get(path, b"").decode("utf-8-sig", "replace") for path in paths}
+
+        return index.derived((self, "committed", head), read)
 
     def _present(self) -> list[Standing]:
         """With real paths."""
@@ -90,6 +174,11 @@ class Declared(Host):
 
     def _load(self, index: Index) -> Iterator[LoadedFile]:
         roots, spent = self._roots(), 0
+        if (texts := self._committed(index)) is not None:
+            yield from (
+                _at_head(p, text, index.text(p)) for p, text in texts.items() if text.strip()
+            )
+            return
         for standing in self._present():
             path = roots.name_of(standing.path) or ""
             if not (text := index.text(path)).strip():
@@ -111,10 +200,23 @@ def _whole(path: str, text: str, standing: Standing) -> LoadedFile:
     start = front_matter_length(lines) if standing.keeps == "body" else 0
     kept = [PromptLine(line, Span.at(path, n)) for n, line in enumerate(lines[start:], start + 1)]
     counted: Sequence[str] = lines[start:]
+    cut: tuple[Span, ...] = ()
     if standing.keeps == "entries":
-        entries = dict.fromkeys(entry.strip() for entry in "\n".join(lines).split("\n§\n"))
-        counted = ["\n§\n".join(filter(None, entries))]
-    return LoadedFile(path, tuple(kept), len("\n".join(counted)), standing.limit)
+        counted = [entries.SEPARATOR.join(dict.fromkeys(entries.split("\n".join(lines))))]
+        cut = tuple(span for span, _ in entries.withheld(path, text))
+        kept = [line for line in kept if not (line.span and any(map(line.span.overlaps, cut)))]
+    return LoadedFile(path, tuple(kept), len("\n".join(counted)), standing.limit, cut=cut)
+
+
+def _at_head(path: str, text: str, now: str) -> LoadedFile:
+    """A line leads to its place in the file as it is, if it still stands there."""
+    file = _whole(path, text, Standing(Path(path), keeps="body"))
+    places = pairs(split_lines(now), [line.text for line in file.lines])
+    lines = (
+        PromptLine(line.text, Span.at(path, places[n] + 1) if n in places else None)
+        for n, line in enumerate(file.lines)
+    )
+    return replace(file, lines=tuple(lines))
 
 
 def _cut(path: str, text: str, limit: int, head: int, resumes: int) -> LoadedFile:

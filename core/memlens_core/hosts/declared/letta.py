@@ -33,4 +33,4 @@ def _memory(root: Path) -> Memory:
     return Memory([Standing(file, keeps="body") for file in core], [Notes("", root)])
 
 
-PROFILE = Profile("letta", "Letta Code", _workspaces, _resembles, _memory)
+PROFILE = Profile("letta", "Letta Code", _workspaces, _resembles, _memory, loads_commits=True)

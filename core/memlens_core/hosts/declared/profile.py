@@ -16,6 +16,8 @@ class Standing(NamedTuple):
     keeps: Literal["all", "body", "entries", "start", "ends"] = "all"
     """`body`: less front matter. `entries`: all, though at its limit in characters it is full.
     `start`: the bytes that earlier such files have left of the limit. `ends`: half from each."""
+    first_line: str = ""
+    """What the agent needs it to start with."""
 
 
 class Notes(NamedTuple):
@@ -32,6 +34,8 @@ class Memory:
     """In the agent's order."""
     notes: Sequence[Notes] = ()
     project: Path | None = None
+    regenerated: Sequence[Path] = ()
+    """Files and folders that the agent makes afresh from elsewhere."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,3 +50,5 @@ class Profile:
     memory: Callable[[Path], Memory]
     assistant: bool = True
     """If not, it works in a project, which other agents may share."""
+    loads_commits: bool = False
+    """Whether it reads git's HEAD, and not the files."""

@@ -46,6 +46,10 @@ class Agent:
         return march if is_file(march) and not is_file(self._database) else self._database
 
     @property
+    def shared_database(self) -> Path:
+        return self.state / "state/openclaw.sqlite"
+
+    @property
     def march(self) -> bool:
         return self.database != self._database
 

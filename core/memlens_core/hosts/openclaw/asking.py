@@ -37,13 +37,18 @@ _NO_LOGIN = re.compile("No (API key|credentials) found|Auth profile .* is not co
 
 
 def asker(agent: Agent, command: Sequence[str]) -> Asker:
+    require_own_runtime(agent)
+    return Asker("OpenClaw", command, partial(_ask, agent, command))
+
+
+def require_own_runtime(agent: Agent) -> None:
+    """Raises unless the tools of a turn can be limited."""
     if agent.problem:
         raise MemlensError(agent.problem.code, **agent.problem.params)
     if agent.march:
         raise MemlensError("turns.old_openclaw")
     if runtime := next(_foreign_runtimes(agent), None):
         raise MemlensError("turns.foreign_runtime", runtime=runtime)
-    return Asker("OpenClaw", command, partial(_ask, agent, command))
 
 
 def _ask(

@@ -1,4 +1,4 @@
-"""OpenClaw's own reindex and search. Either may call its embedding provider."""
+"""Run OpenClaw's command line. Its reindex and search may call its embedding provider."""
 
 import json
 import os
@@ -21,7 +21,8 @@ from memlens_core.llm.failures import quoted
 from memlens_core.model import MemlensError, Span
 from memlens_core.settings import config_path
 
-TIMEOUTS: dict[str, float] = {"memory index": 900, "memory search": 180, "--version": 60}
+TIMEOUTS: dict[str, float] = {"memory index": 900, "agent": 660, "cron run": 660}
+_SECONDS = 180
 NO_DREAMING = {"entries": {"memory-core": {"config": {"dreaming": {"enabled": False}}}}}
 _FIRST_DREAMING = (2026, 4)
 _LOCKED = re.compile("Timed out waiting for memory workspace lock")
@@ -56,7 +57,9 @@ class Command:
         query = re.sub(r'[\0\r\n"%!&|<>^]' if shelled else "\0", " ", query)
         options = f"--agent={self._agent.id}", f"--query={query}", "--json"
         with tempfile.TemporaryDirectory(prefix="memlens-") as scratch:
-            quiet = self._without_dreaming(Path(scratch)) if self._records_recalls() else {}
+            quiet = {}
+            if self._records_recalls():  # which would help the wrong line back into MEMORY.md
+                quiet = self.overlaid(Path(scratch), {"plugins": NO_DREAMING})
             out = self._run("memory search", *options, **quiet)
         report = _report_in(out)
         try:
@@ -72,12 +75,12 @@ class Command:
         version = re.search(r"(20\d\d)\.(\d+)", self._run("--version"))
         return not version or (int(version[1]), int(version[2])) >= _FIRST_DREAMING
 
-    def _without_dreaming(self, scratch: Path) -> dict[str, str]:
-        """A recorded search would help the very line being debugged back into MEMORY.md."""
+    def overlaid(self, scratch: Path, settings: dict[str, Any]) -> dict[str, str]:
+        """The variables with which one run has these settings over the user's own."""
         config = self._agent.config_path
         included = {"$include": str(config)} if is_file(config) else {}
         overlay = scratch / "openclaw.json"
-        overlay.write_text(json.dumps(included | {"plugins": NO_DREAMING}), "utf-8")
+        overlay.write_text(json.dumps(included | settings), "utf-8")
         roots = config.parent, real(config).parent, os.environ.get("OPENCLAW_INCLUDE_ROOTS")
         return {
             "OPENCLAW_CONFIG_PATH": str(overlay),
@@ -87,18 +90,16 @@ class Command:
     def _run(self, action: str, *options: str, **variables: str) -> str:
         """A turn that has ended can hold the workspace's lock for a minute more."""
         tries = _LOCK_TRIES
-        while (done := self._run_once(action, options, variables)).returncode:
+        while (done := self.run_once(action, options, variables)).returncode:
             tries -= 1
             if not tries or not _LOCKED.search(done.stdout + done.stderr):
-                cause = _cause(done.stdout, done.stderr)
-                status = done.returncode
-                raise MemlensError("host.failed", action=action, status=status, cause=cause)
+                raise failure(action, done)
             if (self._cancel or threading.Event()).wait(_LOCK_PAUSE):
                 raise MemlensError("host.cancelled")
         return done.stdout
 
-    def _run_once(
-        self, action: str, options: Sequence[str], variables: dict[str, str]
+    def run_once(
+        self, action: str, options: Sequence[str], variables: dict[str, str], stdin: str = ""
     ) -> subprocess.CompletedProcess[str]:
         agent = self._agent
         environment = os.environ | {
@@ -111,15 +112,23 @@ class Command:
         }
         # Not the current folder: OpenClaw would read a .env there, which may be a stranger's.
         folder = home() if is_folder(home()) else agent.state
-        command, seconds = [*self._command, *action.split(), *options], TIMEOUTS[action]
+        command, seconds = (
+            [*self._command, *action.split(), *options],
+            TIMEOUTS.get(action, _SECONDS),
+        )
         try:
-            return process.run(command, environment, folder, seconds, self._cancel)
+            return process.run(command, environment, folder, seconds, self._cancel, stdin)
         except process.Cancelled:
             raise MemlensError("host.cancelled") from None
         except subprocess.TimeoutExpired as error:
             raise MemlensError("host.timed_out", action=action, seconds=seconds) from error
         except OSError as error:
             raise MemlensError("host.cannot_start", command=command[0], cause=str(error)) from error
+
+
+def failure(action: str, done: subprocess.CompletedProcess[str]) -> MemlensError:
+    cause = _cause(done.stdout, done.stderr)
+    return MemlensError("host.failed", action=action, status=done.returncode, cause=cause)
 
 
 def _hit(result: Any, name_of: Callable[[str], str]) -> Recalled:
@@ -140,6 +149,7 @@ def _report_in(out: str) -> Any:
 def _cause(out: str, err: str) -> str:
     report = _report_in(out)
     stated = value_at(report, str, "error", "message") or value_at(report, str, "error")
+    stated = stated or value_at(next(programs.json_in(out), None), str, "run", "error")
     reason = re.search(r"Reason: (.+)", err)
     return _last_words(stated or (reason[1] if reason else err.strip() or out))
 

@@ -2,6 +2,7 @@
 
 import codecs
 import math
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -33,7 +34,7 @@ class Context:
     limit: int
 
 
-def context(index: Index, root: Path, agent: Agent | None) -> Context:
+def context(index: Index, root: Path, agent: Agent | None, untrusted: Container[str]) -> Context:
     """With no agent, under today's default limits."""
 
     def limit_of(key: str, default: int) -> int:
@@ -51,6 +52,8 @@ def context(index: Index, root: Path, agent: Agent | None) -> Context:
             name = "memory.md"
         # A file that is a link to another memory file is indexed under the other's name.
         path = name if index.data(name) else Roots(root).name_of(real(root / name)) or name
+        if path in untrusted:
+            continue
         if (text := index.text(path)).strip():
             limit = min(each, room) if room >= _LEAST_ROOM else 0
             if name == "USER.md" and not march:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from memlens_core.hosts.places import is_file
 from memlens_core.index import Index
 from memlens_core.model import Finding, LoadedFile, MemlensError, Message, Span, finding_id
 from memlens_core.sources.workspace import Root
+from memlens_core.text import split_lines
 
 # Each command imports only what it uses, so the imports of the parts stand where they are needed.
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from memlens_core.hosts.openclaw.command import Command
     from memlens_core.hosts.openclaw.context import Context
     from memlens_core.hosts.openclaw.drift import Comparer
+    from memlens_core.hosts.openclaw.ledger import Record
     from memlens_core.hosts.openclaw.scope import Scope
     from memlens_core.hosts.openclaw.transcripts import Transcripts
 
@@ -90,7 +92,7 @@ class OpenClaw(Host):
         from memlens_core.hosts.openclaw.occasions import triggered
 
         spans = [occasion.span for occasion in triggered(index, self._agent)]
-        found = truncations(self.always_loaded(index), spans)
+        found = [*self._distrust(index), *truncations(self.always_loaded(index), spans)]
         if self._agent and self._agent.problem:
             found.append(self._trouble(index, "invalid", self._agent.problem))
         if self.has_index:
@@ -190,7 +192,38 @@ class OpenClaw(Host):
     def _context(self, index: Index) -> Context:
         from memlens_core.hosts.openclaw.context import context
 
-        return index.derived((self, "context"), lambda: context(index, self._root, self._agent))
+        def load() -> Context:
+            untrusted = [
+                path for path, record in self._records(index).items() if not record.trusted
+            ]
+            return context(index, self._root, self._agent, untrusted)
+
+        return index.derived((self, "context"), load)
+
+    def _records(self, index: Index) -> dict[str, Record]:
+        from memlens_core.hosts.openclaw.ledger import record_in
+
+        if not (agent := self._agent):
+            return {}
+        paths = [path for path in index.paths() if path.lower().endswith(("memory.md", "user.md"))]
+        try:
+            found = {path: record_in(agent, index.workspace.resolve(path)) for path in paths}
+        except MemlensError:  # an edit of such a file is refused, and says why
+            return {}
+        return {path: record for path, record in found.items() if record}
+
+    def _distrust(self, index: Index) -> Iterator[Finding]:
+        """OpenClaw itself tells nobody."""
+        for path, record in self._records(index).items():
+            if problem := record.problem(path, index.data(path)):
+                lines = Span(path, 1, max(len(split_lines(index.text(path))), 1))
+                yield Finding(
+                    finding_id("truncated", path, problem.code),
+                    "truncated",
+                    "warning" if record.trusted else "error",
+                    problem,
+                    (Span.at(path, 1) if record.trusted else lines,),
+                )
 
     def _trouble(self, index: Index, kind: str, message: Message) -> Finding:
         """Trouble with the agent has no line of its own, so it stands at the top of the memory."""

@@ -29,14 +29,14 @@ def empty_state(agent: Agent, folder: Path) -> Path:
 def shared_logins(agent: Agent, folder: Path) -> Path:
     """A state folder that holds a backup of the shared database."""
     (empty_state(agent, folder) / _SHARED).parent.mkdir()
-    if is_file(agent.state / _SHARED):
-        database.back_up(agent.state / _SHARED, folder / _SHARED)
+    if is_file(agent.shared_database):
+        database.back_up(agent.shared_database, folder / _SHARED)
     return folder
 
 
 def plugins(agent: Agent, providers: Collection[str]) -> Iterator[tuple[str, str]]:
     """The name of each plugin that serves one, and its folder unless OpenClaw came with it."""
-    shared = agent.state / _SHARED
+    shared = agent.shared_database
     for (index,) in database.rows(shared, _PLUGINS) if is_file(shared) else ():
         for plugin in value_at(parsed(index), list, "index", "plugins") or ():
             match plugin:
