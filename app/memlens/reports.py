@@ -169,6 +169,7 @@ def fix(replay: Replay, *, written: bool) -> Json:
         "unreached": replay.unreached and word(replay.unreached),
         "because": replay.because,
         "copies": [_copy(copy, replay) for copy in replay.copies],
+        "related": [location(passage.span) for passage in replay.related],
         "remains": [location(c.span) for c in replay.remains] if replay.before.pack.query else None,
         "replay": prompts if replay.before.pack.query else None,
     }

@@ -120,6 +120,23 @@ class Relation:
 
 
 @dataclass(frozen=True, slots=True)
+class Edge:
+    """What a line plainly states, in its own words."""
+
+    subject: str
+    relation: str
+    """As in `text/languages/en/edges.txt`."""
+    object: str
+    span: Span
+    key: str = ""
+    """What the object is the value of, if the relation is `value` or `newer`."""
+    inherits: bool = False
+    """Its subject comes from a heading or from the file."""
+    profile: str = ""
+    """`user` or `assistant`, if it is about one of them."""
+
+
+@dataclass(frozen=True, slots=True)
 class Reference:
     """An id that a chunk names in `entities`, `state_refs` or `dependencies`."""
 
@@ -188,6 +205,7 @@ class Document:
     relations: tuple[Relation, ...] = ()
     chunks: tuple[Chunk, ...] = ()
     faults: tuple[Finding, ...] = ()
+    edges: tuple[Edge, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,14 +80,14 @@ def judge_suspects(bench: Workbench, yes: bool) -> None:
     if not plan.packets:
         show(say("audit.no_suspects", model=name), err=True)
         return
-    _announce(bench, plan, "audit.suspects_left")
+    _announce(bench, plan)
     if not (yes or agrees(say("audit.confirm"))):
         return
     if sum(not step.problem for step in _reported(bench, plan)) < len(plan.packets):
         show(say("audit.offline_stands"), err=True)
 
 
-def _announce(bench: Workbench, plan: AuditPlan, left_out: str = "audit.left_out") -> None:
+def _announce(bench: Workbench, plan: AuditPlan) -> None:
     name, destination = bench.audit.recipient
     count = len(plan.packets)
     show(
@@ -95,7 +95,7 @@ def _announce(bench: Workbench, plan: AuditPlan, left_out: str = "audit.left_out
         err=True,
     )
     if plan.left_out:
-        show(say(left_out, count=plan.left_out), err=True)
+        show(say("audit.left_out", count=plan.left_out), err=True)
 
 
 def _reported(bench: Workbench, plan: AuditPlan) -> Iterator[Step]:

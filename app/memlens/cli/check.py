@@ -3,7 +3,6 @@
 import shlex
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -13,7 +12,6 @@ from memlens.cli.common import (
     ProgressBar,
     json_option,
     note_carried_out,
-    note_fuzzy_only,
     open_workbench,
     semantic_option,
     unread_workbench,
@@ -22,7 +20,7 @@ from memlens.cli.common import (
 from memlens.cli.output import advise, emit, excerpt, show, show_at
 from memlens.cli.usage import Command
 from memlens.words import say, word
-from memlens_core import MemlensError, Workbench
+from memlens_core import Workbench
 from memlens_core.values import Finding, Mode, Span
 
 _SEVERITIES = ("error", "warning", "hint")
@@ -59,7 +57,7 @@ def check_command(
         bench = unread_workbench(workspace, semantic)
         bench.files.sync(ProgressBar())
         note_carried_out(bench)
-    found = _findings(bench)
+    found = bench.check(weak=True)
     for name in dismiss:
         show(_dismiss(bench, name, weak), err=as_json)
     for name in restore:
@@ -86,18 +84,6 @@ def check_command(
         if not dismissed:
             advise("cli.after_check")
     return int(not (triaged or dismissed) and any(f.severity == "error" for f in listed))
-
-
-def _findings(bench: Workbench) -> list[Finding]:
-    """Hints too."""
-    found = bench.check(weak=True)
-    if bench.semantic.mode != "auto" or not bench.findings.lacked_model:
-        return found
-    with suppress(MemlensError):
-        bench.semantic.start()
-    found = bench.check(weak=True)
-    note_fuzzy_only(bench)
-    return found
 
 
 def _dismiss(bench: Workbench, name: str, weak: bool) -> str:

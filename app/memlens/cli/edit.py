@@ -189,5 +189,7 @@ def _show_copies(replay: Replay) -> None:
             box = "[x]" if copy.is_ticked(replay.because) else "[ ]"
             role = say(f"replay.role_{copy.passage.role}")
             show_at(copy.span, f"{box} {role}: {excerpt(copy.source, _QUOTED)}")
+    for passage in replay.related:
+        show_at(passage.span, f"{say('replay.is_related')}: {excerpt(passage.text, _QUOTED)}")
     if history:
         show(say("replay.history", count=len(history)), dim=True)

@@ -46,7 +46,7 @@ async def agreed_plan(page: Page, *, suspects: bool) -> AuditPlan | None:
     question = say(
         "audit.will_send", count=len(plan.packets), tokens=plan.tokens, model=model, to=to
     )
-    left_out = say("audit.suspects_left" if suspects else "audit.left_out", count=plan.left_out)
+    left_out = say("audit.left_out", count=plan.left_out)
     rows = [notice(left_out)] if plan.left_out else []
     rows += [notice(say("ui.audit_read_first")), *map(_packet_row, plan.packets)]
     return (
@@ -198,6 +198,4 @@ def _outcome(run: _Run, end: _Ended) -> str:
         return say("ui.audit_unread", count=run.unread, total=run.total)
     if end.found:
         return say("ui.audit_found", model=run.model, count=end.found)
-    return (
-        "" if end.problem else say("ui.audit_no_conflict" if run.suspects else "audit.none_found")
-    )
+    return "" if end.problem else say("audit.none_found")

@@ -18,8 +18,6 @@ from memlens_core.values import (
     Finding,
     Former,
     Passage,
-    Snapshot,
-    Span,
     SyncReport,
     Tiding,
     paced,
@@ -88,9 +86,7 @@ class Engine:
         self._undated: list[Passage] = []
         self._date = Job(self._learn_dates, post)
         self._past = Job(self._recollect, post)
-        self._draft: tuple[Span, Snapshot, str] | None = None
-        self._rehearsal = Job(self._rehearse, post)
-        self._jobs = [*jobs, self._date, self._past, self._rehearsal]
+        self._jobs = [*jobs, self._date, self._past]
 
     @property
     def busy(self) -> bool:
@@ -110,11 +106,6 @@ class Engine:
         self.question, self._typed_at = question, time.monotonic()
         self._next_look = max(self._next_look, time.monotonic() + _TYPING_PAUSE)
         self.answer.request()
-
-    def rehearse(self, draft: tuple[Span, Snapshot, str] | None) -> None:
-        """Prepare the replay of an edit as it stands, whenever its typing pauses. None stops it."""
-        self._draft = draft
-        self._rehearsal.request()
 
     def watch(self) -> None:
         """Look for outside changes, spending at most a twentieth of the time on it."""
@@ -236,17 +227,6 @@ class Engine:
         self._answered_at, self._undated = time.monotonic(), undated(pack, answer.suspects)
         self._date.request()
         self._past.request()
-
-    def _rehearse(self) -> None:
-        def stop_if_outdated() -> None:
-            if self._draft is not draft or self._closing:
-                raise Stopped
-
-        if draft := self._draft:
-            time.sleep(_BETWEEN_KEYS / 2)
-            stop_if_outdated()
-            with paced(stop_if_outdated):
-                self.bench.replays.rehearse(*draft)
 
     def _learn_dates(self) -> None:
         self._give_way()

@@ -40,7 +40,7 @@ class Repairs:
         self._early: tuple[str, asyncio.Task[Snapshot]] | None = None
 
     async def edit(self, span: Span) -> Replay | None:
-        return await self._compose(self._bench.edits.replacing(span), span)
+        return await self._compose(self._bench.edits.replacing(span))
 
     async def add(self, span: Span | None) -> Replay | None:
         if span:
@@ -53,7 +53,7 @@ class Repairs:
         return await self._compose(self._bench.replays.change_note(replay, datetime.date.today()))
 
     async def delete(self, span: Span, question: str = "ui.confirm_delete") -> Replay | None:
-        with self._ahead(span):
+        with self._ahead():
             return await self.confirmed([Edit(span, "delete")], say(question), say("ui.delete"))
 
     async def write(self, edits: Sequence[Edit]) -> Replay | None:
@@ -116,37 +116,30 @@ class Repairs:
                 break
         return None
 
-    async def _compose(self, draft: Draft, replaced: Span | None = None) -> Replay | None:
-        def typed(text: str) -> None:
-            early = self._early and self._early[1]
-            if replaced and early and early.done() and not early.exception():
-                self._engine.rehearse((replaced, early.result(), text))
-
-        with self._ahead(replaced):
-            return await self._app.push_screen_wait(Editor(self._bench, draft, self._save, typed))
+    async def _compose(self, draft: Draft) -> Replay | None:
+        with self._ahead():
+            return await self._app.push_screen_wait(Editor(self._bench, draft, self._save))
 
     @contextmanager
-    def _ahead(self, replaced: Span | None = None) -> Iterator[None]:
+    def _ahead(self) -> Iterator[None]:
         """What the replay needs of the present is worked out while the user types or reads."""
         if self._following:
             yield
             return
         self._early = early = (
             self._bench.files.version,
-            asyncio.create_task(self._snapshot(replaced)),
+            asyncio.create_task(self._snapshot()),
         )
         try:
             yield
         finally:
             self._early = None
-            self._engine.rehearse(None)
             early[1].cancel()
 
     async def _ask(self, dialog: Confirm) -> bool:
         return bool(await self._app.push_screen_wait(dialog))
 
     async def _save(self, change: Change) -> Replay | None:
-        self._engine.rehearse(None)
         if change.warnings:
             rows = list(map(finding_row, change.warnings))
             if not await self._ask(Confirm(say("ui.breaks"), say("ui.save_anyway"), rows, True)):
@@ -172,10 +165,7 @@ class Repairs:
             return await self._early[1]
         return await self._snapshot()
 
-    async def _snapshot(self, replaced: Span | None = None) -> Snapshot:
+    async def _snapshot(self) -> Snapshot:
         question, replays = self._engine.question, self._bench.replays
         await self._app.in_thread(self._bench.edits.warm_up)
-        before = await self._app.in_thread(replays.snapshot, question.text, question.options)
-        if replaced:
-            await self._app.in_thread(replays.rehearse, replaced, before)
-        return before
+        return await self._app.in_thread(replays.snapshot, question.text, question.options)

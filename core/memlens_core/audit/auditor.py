@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from memlens_core.audit import sorting
-from memlens_core.audit.lines import Line, Memory
-from memlens_core.audit.packing import Bundle, Packer, of_pairs
-from memlens_core.audit.replies import KINDS, Charge, charges
+from memlens_core.audit.lines import Memory
+from memlens_core.audit.packing import Bundle, Packer
+from memlens_core.audit.replies import charges
 from memlens_core.audit.request import OVERHEAD, audit_request
 from memlens_core.audit.rewriting import rewrite
-from memlens_core.audit.verdicts import COMPATIBLE, Verdicts, row_of
+from memlens_core.audit.verdicts import Verdicts, row_of
 from memlens_core.history.ages import Ages
 from memlens_core.index import Index
 from memlens_core.index.secrets import Secrets
@@ -24,7 +24,6 @@ from memlens_core.settings import Settings
 from memlens_core.storage.store import AuditRead, Store
 from memlens_core.text import count_tokens
 
-_MOST_PAIRS = 200
 _MOST_FAILURES_IN_A_ROW = 3
 
 
@@ -41,7 +40,7 @@ class Packet:
 class AuditPlan:
     packets: tuple[Packet, ...]
     left_out: int
-    """Unread lines that are repeats, chat or far from every belief; or pairs left for next time."""
+    """Unread lines that are repeats, chat or far from every belief."""
 
     @property
     def tokens(self) -> int:
@@ -82,13 +81,19 @@ class Auditor:
         """Raises MemlensError if none is configured."""
         return chat_model(self._settings())
 
-    def plan(self, reader: str | None = None, largest: int | None = None) -> AuditPlan:
-        """All that the model of this name, or else the configured one, has yet to read."""
+    def plan(
+        self, reader: str | None = None, largest: int | None = None, *, diary: bool = True
+    ) -> AuditPlan:
+        """All that the model of this name, or else the configured one, has yet to read.
+
+        Without the `diary`, a record is sent only as one of the lines nearest to a belief.
+        """
         memory = self._memory()
         if reader is None:
             reader = self.model.name if self._settings().chat else ""
         read = {row.key for row in self._store.audit_reads.rows(model=reader)}
         read -= {line.key for line in self._verdicts(memory).lapsed.values()}
+        read |= set() if diary else {line.key for line in memory if not line.is_belief}
         size = self._settings().packet_tokens
         bundles = Packer(memory, min(size, largest or size) - OVERHEAD).unread(read)
         shown = {line for bundle in bundles for line in bundle.excerpt.lines}
@@ -98,16 +103,6 @@ class Auditor:
     def has_read(self) -> bool:
         read = {row.key for row in self._store.audit_reads.rows()}
         return bool(read) and all(line.key in read for line in self._memory() if line.is_belief)
-
-    def plan_suspects(self, findings: Sequence[Finding]) -> AuditPlan:
-        """Only the pairs of lines that the rules suspect, less those that a model has judged."""
-        memory = self._memory()
-        verdicts = self._verdicts(memory)
-        open_ = (f for f in findings if f.kind in KINDS and not f.message.code.startswith("audit."))
-        leading = dict.fromkeys(map(verdicts.leading, open_))
-        pairs = [p for p in leading if len(set(p)) == 2 and any(line.is_belief for line in p)]
-        bundles = of_pairs(memory, pairs[:_MOST_PAIRS], self._settings().packet_tokens - OVERHEAD)
-        return _plan(bundles, len(pairs[_MOST_PAIRS:]))
 
     def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[Step]:
         """Each reply is kept as it comes, so a run that ends early goes on from the next plan.
@@ -135,13 +130,12 @@ class Auditor:
         excerpt = bundle.excerpt
         found, rejected = charges(excerpt.memory, reply)
         found = [c if excerpt.is_whole(c.stale) else replace(c, fix="") for c in found]
-        cleared = [] if rejected else _cleared(bundle.pairs, found)
         own = set(bundle.own)
         with self._store.transaction():
             for row, stale in self._verdicts(excerpt.memory).lapsed.items():
                 if stale in own:
                     self._store.audit_findings.delete(id=row)
-            self._store.audit_findings.put(*(row_of(reader, c) for c in (*found, *cleared)))
+            self._store.audit_findings.put(*(row_of(reader, c) for c in found))
             self._store.audit_reads.put(*(AuditRead(reader, line.key) for line in own))
         return Step(1, 1, tuple(dict.fromkeys(charge.stale.span for charge in found)), rejected)
 
@@ -198,13 +192,6 @@ def _plan(bundles: list[Bundle], left_out: int) -> AuditPlan:
 
 
 def _packet(bundle: Bundle) -> Packet:
-    text = audit_request(bundle.excerpt, bundle.pairs)
+    text = audit_request(bundle.excerpt)
     locations = tuple(line.span for line in bundle.excerpt.ordered())
     return Packet(hashlib.sha256(text.encode()).hexdigest()[:12], text, locations, bundle)
-
-
-def _cleared(pairs: Sequence[tuple[Line, ...]], found: Sequence[Charge]) -> list[Charge]:
-    """A pair whose other side the model blamed for some other reason is no conflict either."""
-    charged = {frozenset((c.stale, line)) for c in found for line in c.evidence}
-    unblamed = (pair for pair in pairs if frozenset(pair) not in charged)
-    return [Charge(pair[0], pair[1:], COMPATIBLE, "", "") for pair in unblamed]

@@ -14,7 +14,6 @@ from itertools import groupby
 from memlens_core.audit.lines import Line, Memory
 from memlens_core.audit.noise import is_noise, less_repeats
 from memlens_core.audit.request import Excerpt
-from memlens_core.text import count_tokens
 
 # How many of the lines nearest to a line are wanted beside it.
 _NEAR_A_BELIEF = 20
@@ -37,23 +36,6 @@ class Bundle:
     excerpt: Excerpt
     own: list[Line] = field(default_factory=list)
     """The lines that count as read once it is answered, those that were left out among them."""
-    pairs: list[tuple[Line, ...]] = field(default_factory=list)
-    """The suspected pairs that it asks about."""
-
-
-def of_pairs(memory: Memory, pairs: Iterable[tuple[Line, ...]], room: int) -> list[Bundle]:
-    """Packets of these lines, and nothing else but what they are under."""
-    bundles: list[Bundle] = []
-    spent = 0
-    for pair in pairs:
-        naming = count_tokens(" and ".join(str(line.span) for line in pair))
-        if not bundles or spent + naming + bundles[-1].excerpt.price(pair) > room:
-            bundles.append(Bundle(Excerpt(memory, room)))
-            spent = 0
-        spent += naming + bundles[-1].excerpt.price(pair)
-        bundles[-1].excerpt.extend(pair)
-        bundles[-1].pairs.append(pair)
-    return bundles
 
 
 class Packer:

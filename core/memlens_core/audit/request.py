@@ -1,7 +1,7 @@
 """What the model is asked, and how memory is laid out for it."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
@@ -157,13 +157,11 @@ def _price_of_opening(path: str, label: str) -> tuple[tuple[object, int], ...]:
     return (path, count_tokens(f"{_opening(path)}\n")), ((path, label), count_tokens(f"{label}\n"))
 
 
-def audit_request(excerpt: Excerpt, suspects: Iterable[Sequence[Line]] = ()) -> str:
+def audit_request(excerpt: Excerpt) -> str:
     """The question comes again at the end, since a long text makes a model forget it."""
     parts = [_AUDIT, excerpt.fenced()]
     if today := excerpt.memory.today:
         parts.append(f"The newest note is dated {today}. Take that as today.")
-    if pairs := "\n".join(" and ".join(str(line.span) for line in pair) for pair in suspects):
-        parts.append(f"Simple rules suspect these pairs, often wrongly. Judge each:\n{pairs}")
     return printable(
         "\n\n".join([*parts, "Which beliefs are out of date? Reply with the JSON alone."])
     )

@@ -13,7 +13,7 @@ from memlens_core.storage.store import AuditFinding, now
 from memlens_core.text import plain
 
 COMPATIBLE = "compatible"
-"""The kind of a row that clears a pair which the rules suspect."""
+"""The kind of a stored row in which a model found no conflict between two lines."""
 _MOST_LOCATIONS = 6
 _CONFIDENCE = 0.9
 _CLEARED_CONFIDENCE = 0.05

@@ -7,22 +7,15 @@ that best match the whole sentence are those that are already right.
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from typing import Literal, NamedTuple
 
-from memlens_core.conflicts.agreement import affirms, is_lasting, is_telling, present_values, says
-from memlens_core.conflicts.owners import is_kin
-from memlens_core.conflicts.rules import compare
 from memlens_core.conflicts.scopes import Scopes, scopes
-from memlens_core.conflicts.verdict import LIKELY, Verdict
 from memlens_core.conflicts.weighted import Rarity, Weighted
-from memlens_core.model import Passage
-from memlens_core.reading.claim import Claim
-from memlens_core.reading.claims import claims
+from memlens_core.model import Edge, Passage, Span
+from memlens_core.reading.clashes import agree, clash, is_lasting, same_words
+from memlens_core.reading.edges import read_edges
 from memlens_core.reading.lexer import aligned
-from memlens_core.reading.lines import Line
-from memlens_core.reading.wording import covered, without, words_in
 from memlens_core.text import terms, values, word_list
 
 _CLAUSE_EDGES = " ,.;!，。；！、"
@@ -52,8 +45,6 @@ class _Overlap(NamedTuple):
     clash: bool
     knows: bool
     """It denies what the correction denies."""
-    denies: bool
-    """It denies what the correction asserts."""
 
     @property
     def repeats_old(self) -> bool:
@@ -63,8 +54,8 @@ class _Overlap(NamedTuple):
 class Correction:
     def __init__(self, statement: str, rarity: Rarity) -> None:
         self.text = without_request(statement)
-        self._claims = _spoken(self.text)
-        self.is_lasting = any(map(is_lasting, self._claims))
+        self._edges = read_edges(Passage(Span.at("", 1), "paragraph", self.text))
+        self.is_lasting = any(map(is_lasting, self._edges))
         said = self._said = scopes(self.text)
         figures = " ".join(value.figure for value in said.denied_values)
         self.old_wording = f"{said.matter} {said.denied} {figures}".strip() or self.text
@@ -74,17 +65,16 @@ class Correction:
         self._old = Weighted(said.ended or said.denied, rarity, {*self._matter, *terms(figures)})
         self._new = Weighted(said.asserted, rarity, {*self._matter, *self._old})
 
-    def examine(self, passage: Passage, line: Sequence[Claim]) -> Signs:
-        """`line` is what the passage asserts."""
+    def examine(self, passage: Passage, edges: Sequence[Edge]) -> Signs:
+        """`edges` are those that the passage states."""
         overlap = self._overlap(passage)
-        verdict = None if overlap.knows else self._by_the_rules(line)
-        if verdict and _is_firm(verdict, overlap):
-            why = verdict.why
-        elif not (overlap.repeats_old and overlap.new < 1) and self._is_agreed_by(line):
-            return Signs("agrees", "", 0, False)
-        else:
-            why = "" if passage.kind == "heading" else self._by_its_words(overlap, line)
-        doubted = verdict or (not overlap.knows and (overlap.old_value or overlap.old >= 0.5))
+        pairs = [(ours, theirs) for ours in edges for theirs in self._edges]
+        why = next((found for pair in pairs if (found := clash(*pair))), "")
+        if not why and not passage.superseded:
+            if any(agree(*pair) for pair in pairs) or same_words(passage.text, self.text):
+                return Signs("agrees", "", 0, False)
+            why = "" if passage.kind == "heading" else self._by_its_words(overlap)
+        doubted = not overlap.knows and (overlap.old_value or overlap.old >= 0.5 or overlap.clash)
         return Signs(
             "disagrees" if why else "doubtful" if doubted else "related",
             why,
@@ -107,78 +97,24 @@ class Correction:
             old_value=old_value,
             clash=self._clashes(own),
             knows=self._old.share(denied) >= 0.5 or passage.superseded,
-            denies=(self._new or self._matter).share(denied) >= 0.5,
         )
 
-    def _by_its_words(self, overlap: _Overlap, line: Sequence[Claim]) -> str:
-        """Why the line disagrees, where no rule can read it; or nothing."""
-        if overlap.knows or any(is_kin(ours, theirs) for ours in line for theirs in self._claims):
-            return ""
+    def _by_its_words(self, overlap: _Overlap) -> str:
+        """It asserts the very words that are denied, on the same matter, and denies nothing."""
+        if self._edges and self.is_lasting:
+            return ""  # the words alone match any taste of anyone
         repeated = overlap.repeats_old and overlap.matter > 0 and overlap.new < _MOST
         # With no matter to go by, part of a name is another thing: `cron job`, `backup cron job`.
         named = overlap.names_matter or overlap.old_value or overlap.old > _ALL
-        if repeated and named and self._is_meant(line, overlap.own):
+        if repeated and named and not overlap.own.denied:
             return "ended" if self._said.ended else "rejected"
-        if overlap.matter < _MOST:
-            return ""
-        if overlap.clash and self._has_other_figure(line):
-            return "value"
-        # It denies what is asserted, or ends a thing of which nothing is denied.
-        opposite = self._new or (overlap.own.ended and not self._said.denied)
-        return "denied" if overlap.denies and opposite else ""
+        return ""
 
     def _clashes(self, own: Scopes) -> bool:
         true, figures = self._said.asserted_values, own.asserted_values
         # A number inside a name, as in `alpha-5.3`, is not read as a value.
         named = any(v.kind == "number" and f"-{v.figure}" in own.stated for v in true)
         return not (named or values.shared(true, figures)) and bool(values.mismatch(true, figures))
-
-    def _has_other_figure(self, line: Sequence[Claim]) -> bool:
-        """In a clause that has the words of the clause that gives the true one."""
-        return any(
-            affirms(ours) and values.mismatch(present_values(ours), present_values(theirs))
-            for ours in line
-            for theirs in self._claims
-            if affirms(theirs) and covered(without("sort", theirs.words), ours.words) >= 0.5
-        )
-
-    def _by_the_rules(self, line: Sequence[Claim]) -> Verdict | None:
-        """The firmest verdict against any of the line's claims."""
-        # The rules would take `was not removed` for a denial.
-        truths = [c for c in self._claims if c.asserted and (c.change or affirms(c) == c.holds)]
-        found = (compare(ours, theirs) for ours in line for theirs in truths)
-        return max(filter(None, found), key=lambda verdict: verdict.confidence, default=None)
-
-    def _is_agreed_by(self, line: Sequence[Claim]) -> bool:
-        """The first thing that the owner says is the point, and the rest is comment."""
-        point = next((c for c in self._claims if c.asserted and is_telling(c)), None)
-        return point is not None and any(says(ours, point) for ours in line)
-
-    def _is_meant(self, line: Sequence[Claim], own: Scopes) -> bool:
-        """The old words stand as how things are, in a clause that denies nothing."""
-        old = words_in(self._said.denied)
-        lasting = [claim for claim in line if affirms(claim) and not claim.passing]
-        if not own.denied:
-            return bool(lasting)
-        figures = self._said.denied_values
-        return any(
-            covered(old, c.words) >= 0.5 or values.shared(figures, c.values) for c in lasting
-        )
-
-
-def _is_firm(verdict: Verdict, overlap: _Overlap) -> bool:
-    """A rule may be right about a side clause, or about a figure that is beside the point."""
-    named = overlap.old >= _MOST or (overlap.names_matter and overlap.matter >= 0.5)
-    has_true_value = verdict.why == "value" and overlap.new == 1 and not overlap.clash
-    return verdict.confidence >= LIKELY and named and not has_true_value
-
-
-def _spoken(text: str) -> list[Claim]:
-    found = claims(Line("", "paragraph", text))
-    if any("self" in claim.cues for claim in found):
-        found = claims(Line("", "paragraph", text, profile="user"))
-    # A correction holds from now on, whether or not it says so.
-    return [replace(claim, line_cues=claim.line_cues | {"now"}) for claim in found]
 
 
 @cache

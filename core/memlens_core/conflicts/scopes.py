@@ -1,16 +1,11 @@
-"""Sort a text's words by what it does with them: names its matter, asserts them or denies them.
-
-This asks much less of a line than reading its claims does, so it holds up on the fragments, rows
-and run-on sentences of real memory.
-"""
+"""Sort a text's words by what it does with them: names its matter, asserts them or denies them."""
 
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from memlens_core.reading.changes import CHANGES
-from memlens_core.reading.clauses import cut, lex
+from memlens_core.reading.clauses import CHANGES, cut, lex
 from memlens_core.reading.lexer import CONTENT, Token, Tokens
 from memlens_core.reading.statements import LONGEST_LINE, split_key
 from memlens_core.text import plain

@@ -1,7 +1,7 @@
 """What a check is. Each is one module, whose `CHECK` the runner lists.
 
-Work on one file at a time goes through `index.each`, which keeps it between processes. The words
-that a check looks for are lists in `text/languages/`.
+Work on one file at a time goes through `index.each`, which redoes only what has changed. The
+words that a check looks for are lists in `text/languages/`.
 """
 
 from collections.abc import Callable, Iterable, Mapping

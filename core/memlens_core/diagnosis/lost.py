@@ -81,7 +81,7 @@ class _Lost:
         if len(lines) < _FEWEST:
             return []
         before = revision.file(path).before or b""
-        beliefs = self._index.kept.call(_belief_lines, path, before)
+        beliefs = _belief_lines(path, before)
         enough = max(_FEWEST, min(_MANY, len(beliefs) * _SHARE))
         lines = [line for line in lines if line.line in beliefs]
         if len(lines) >= enough:

@@ -33,7 +33,7 @@ def find(index: Index) -> list[Finding]:
     for path, suspects in index.each(_suspects).items():
         found += invisible[path]
         for span, line, above, quoted in suspects:
-            if order := index.kept.call(_order, line, above, owners):
+            if order := _order(line, above, owners):
                 code, in_quotes = order
                 severity: Severity = "hint" if quoted or in_quotes else "warning"
                 identity = finding_id("planted", span.path, excerpt(line))

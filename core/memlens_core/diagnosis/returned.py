@@ -1,4 +1,4 @@
-"""`returned`: what was fixed through memlens is believed again, in the same or other words."""
+"""`returned`: what was fixed through memlens is believed again."""
 
 from __future__ import annotations
 
@@ -13,12 +13,10 @@ from memlens_core.history.merging import PastChange
 from memlens_core.history.revision import Revision
 from memlens_core.history.timeline import Past
 from memlens_core.model import Finding, Message, Passage, Span, finding_id
-from memlens_core.reading.lines import line_of
-from memlens_core.reading.said import asserted
 from memlens_core.retrieval.keyword import keywords_of
 from memlens_core.sources.markdown import key
 from memlens_core.sources.roles import is_log
-from memlens_core.text import gist, has_cjk, plain
+from memlens_core.text import gist, plain
 from memlens_core.text.secrets import mask
 
 _FACTS = "bullet", "paragraph", "row", "field"
@@ -28,26 +26,18 @@ class _Return(NamedTuple):
     edit: Revision
     fix: Retraction
     passage: Passage
-    sure: bool
 
 
 class _Returned:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._fixes: dict[Revision, list[Retraction]] = {}
-        self._last: tuple[object, list[Finding]] = None, []
-        self.lacked_model = False
 
     def find(self) -> list[Finding]:
-        past = self._context.timeline.past()
-        state = past, self._context.vectors.ready
-        if state != self._last[0]:
-            self.lacked_model = False
-            returns: dict[Span, _Return] = {}
-            for found in sorted(self._returns(past), key=lambda found: not found.sure):
-                returns.setdefault(found.passage.span, found)
-            self._last = state, [self._finding(found, returns) for found in returns.values()]
-        return self._last[1]
+        returns: dict[Span, _Return] = {}
+        for found in self._returns(self._context.timeline.past()):
+            returns.setdefault(found.passage.span, found)
+        return [self._finding(found, returns) for found in returns.values()]
 
     def _returns(self, past: Past) -> Iterator[_Return]:
         """A line that stood there all along is a copy, and one that the user wrote is meant."""
@@ -70,7 +60,8 @@ class _Returned:
                 new = fresh | set(map(_place, self._added_since(change.revision)))
                 passages = self._beliefs(place for place in new if place[1] not in meant)
                 for fix in fixes:
-                    yield from self._among(change.revision, fix, passages)
+                    found = filter(fix.is_restated_by, passages)
+                    yield from (_Return(change.revision, fix, passage) for passage in found)
 
     def _fixed(self, change: PastChange) -> list[Retraction]:
         edit, rarity = change.revision, keywords_of(self._context.index).weights
@@ -101,20 +92,6 @@ class _Returned:
                 found += [p for p in document.passages if p.span.line in numbers and _is_fact(p)]
         return [passage for passage in found if passage.role == "belief"]
 
-    def _among(self, edit: Revision, fix: Retraction, passages: list[Passage]) -> Iterator[_Return]:
-        """What it takes the model to see, a translation, is not sure."""
-        yield from (_Return(edit, fix, p, True) for p in passages if _repeats(p, fix))
-        vectors = self._context.vectors
-        passages = [p for p in passages if has_cjk(p.text) != has_cjk(fix.old.text)]
-        if passages and not vectors.ready:
-            self.lacked_model = True
-        elif passages:
-            (old,) = vectors.embed([plain(fix.old.text)])
-            cosines = vectors.fit(old, [plain(passage.text) for passage in passages])
-            for passage, cosine in zip(passages, cosines, strict=True):
-                if _repeats(passage, fix, cosine):
-                    yield _Return(edit, fix, passage, False)
-
     def _finding(self, found: _Return, returns: dict[Span, _Return]) -> Finding:
         """It quotes nothing, since findings reach the agent, and a removed line must not."""
         span, edit = found.passage.span, found.edit
@@ -122,7 +99,7 @@ class _Returned:
             (
                 p.span
                 for p in self._others(returns)
-                if found.fix.overlap(p) and _repeats(p, found.fix)
+                if found.fix.overlap(p) and found.fix.is_restated_by(p)
             ),
             None,
         )
@@ -130,12 +107,12 @@ class _Returned:
         return Finding(
             finding_id("returned", span.path, edit.at, mask(found.passage.text)),
             "returned",
-            "warning" if found.sure else "hint",
+            "warning",
             Message("history.returned_from", source=source, **params)
             if source
             else Message("history.returned", **params),
             (span, source) if source else (span,),
-            0.9 if found.sure else 0.5,
+            0.9,
         )
 
     def _others(self, returns: dict[Span, _Return]) -> list[Passage]:
@@ -151,15 +128,6 @@ def _place(line: Line) -> tuple[str, str]:
 
 def _is_fact(passage: Passage) -> bool:
     return passage.kind in _FACTS and not passage.superseded and bool(gist(plain(passage.text)))
-
-
-def _repeats(passage: Passage, fix: Retraction, cosine: float = 0) -> bool:
-    return fix.likeness(passage, asserted(line_of(passage)), cosine) in ("same", "likely")
-
-
-def lacked_model(context: Context) -> bool:
-    """Whether the last run passed over a line that only the embedding model could judge."""
-    return context.once(_Returned).lacked_model
 
 
 CHECK = Check(

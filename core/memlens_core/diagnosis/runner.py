@@ -110,7 +110,6 @@ class Diagnosis:
         for check in CHECKS:
             found += _run(check.name, partial(_findings, check, context))
         found = _run("audit", partial(self._review, found), otherwise=found)
-        context.index.kept.save()
         return sorted(_distinct(found), key=partial(_rank, self._loaded()))
 
     def _loaded(self) -> set[str]:

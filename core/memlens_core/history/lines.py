@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import starmap
+from functools import lru_cache
 from typing import NamedTuple
 
 from memlens_core.model import MemlensError, Span
@@ -143,37 +142,6 @@ def _statements(lines: tuple[str, ...]) -> list[Node]:
     for node in titles[0].family() if len(titles) == 1 else ():
         node.identity = node.identity[1:]
     return [node for node in nodes if node.kind in ("item", "text") and key(node.text)]
-
-
-class Numbers(NamedTuple):
-    """`News` without its text. Each line is the index of its file, and its own number."""
-
-    added: list[tuple[int, int]]
-    removed: list[tuple[int, int]]
-    carried: list[tuple[tuple[int, int], tuple[int, int]]]
-    moved: list[tuple[tuple[int, int], tuple[int, int]]]
-
-    def news(self, files: Sequence[FileVersions]) -> News:
-        read = cache(lambda data: texts(data) or [])
-
-        def was(file: int, number: int) -> Line:
-            return Line(files[file].path, number, read(files[file].before)[number - 1])
-
-        def now(file: int, number: int) -> Line:
-            return Line(files[file].path, number, read(files[file].after)[number - 1])
-
-        both = ([(was(*a), now(*b)) for a, b in own] for own in (self.carried, self.moved))
-        return News([*starmap(now, self.added)], [*starmap(was, self.removed)], *both)
-
-
-def numbers(files: Sequence[FileVersions]) -> Numbers:
-    news, order = compare(files), {file.path: at for at, file in enumerate(files)}
-
-    def place(line: Line) -> tuple[int, int]:
-        return order[line.path], line.line
-
-    both = ([(place(a), place(b)) for a, b in own] for own in (news.carried, news.moved))
-    return Numbers([*map(place, news.added)], [*map(place, news.removed)], *both)
 
 
 def _each_line(units: Iterable[_Unit]) -> list[_Unit]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import datetime
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -25,11 +25,10 @@ class Revision:
     """Its place among those of its source, which may share a second."""
     files: tuple[FileVersions, ...]
     author: str = ""
-    comparer: Callable[[Sequence[FileVersions]], News] = field(default=compare, repr=False)
 
     @cached_property
     def news(self) -> News:
-        return self.comparer(self.files)
+        return compare(self.files)
 
     @cached_property
     def time(self) -> float:

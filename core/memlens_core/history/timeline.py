@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
 from memlens_core.history import commits
-from memlens_core.history.lines import FileVersions, News, numbers
 from memlens_core.history.merging import PastChange, merged
 from memlens_core.history.revision import Revision, own_edits, seen_changes
 from memlens_core.index import Index
@@ -95,7 +94,7 @@ class Timeline:
         for root in self._index.workspace.roots():
             if root.path not in read and (cause := git.refusal(root.path)):
                 past.gaps.append(Message("history.git_refused", path=root.path, cause=cause))
-        self._logs = {f: self._logs.get(f) or self._log(f, is_memory) for f in folders}
+        self._logs = {f: self._logs.get(f) or commits.read_log(f, is_memory) for f in folders}
         found: dict[str, Revision] = {}
         for folder, log in self._logs.items():
             for revision in *log.revisions, *commits.uncommitted(folder, log, self._index):
@@ -106,20 +105,11 @@ class Timeline:
         past.revisions.extend(found.values())
         return past
 
-    def _log(self, folder: commits.Folder, is_memory: Callable[[str], bool]) -> commits.Log:
-        log = commits.read_log(folder, is_memory)
-        log.revisions = [replace(revision, comparer=self._compare) for revision in log.revisions]
-        return log
-
-    def _compare(self, files: Sequence[FileVersions]) -> News:
-        """Only numbers are kept, since an old version may hold what memory no longer does."""
-        return self._index.kept.call(numbers, files).news(files)
-
     def _from_store(self, is_memory: Callable[[str], bool]) -> Iterator[Revision]:
         earlier, self._stored = self._stored, {}
         for whole in (*own_edits(self._store), *seen_changes(self._store)):
             files = tuple(file for file in whole.files if is_memory(file.path))
-            revision = replace(whole, files=files, comparer=self._compare)
+            revision = replace(whole, files=files)
             known = earlier.get(revision.id)
             if known and (known.at, known.files) == (revision.at, revision.files):
                 revision = known  # it has been compared already

@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from memlens_core.index import rows
 from memlens_core.index.database import Database
@@ -26,11 +26,9 @@ from memlens_core.model import (
     ignore_progress,
 )
 from memlens_core.settings import own_folder
+from memlens_core.sources.caching import per_document
 from memlens_core.sources.decoding import STRAY, decode, read_bytes
 from memlens_core.sources.workspace import Workspace
-
-if TYPE_CHECKING:
-    from memlens_core.index.kept import Kept
 
 T = TypeVar("T")
 _BATCH, _FEW = 500, 40
@@ -76,6 +74,7 @@ class Index:
         """Why the last sync left out each file that it left out."""
         self._parsed: dict[str, tuple[str, Document]] = {}
         self._derived: dict[object, tuple[str, Any]] = {}
+        self._per_file: dict[object, Callable[[Document], Any]] = {}
         self._syncing = threading.RLock()
 
     @property
@@ -92,25 +91,10 @@ class Index:
             result: T = held[1]
             return result
 
-    @cached_property
-    def kept(self) -> Kept:
-        """Work that outlasts the process."""
-        from memlens_core.index.kept import Kept
-
-        return Kept(self.db)
-
     def each(self, work: Callable[[Document], T]) -> Mapping[str, T]:
-        """By path, what `work` makes of each file. It is `kept`, so it must read nothing else."""
-
-        def of(path: str, digest: str) -> T:
-            return work(self._document(path, digest))
-
-        def gather() -> dict[str, T]:
-            shelf, files = self.kept.shelf(work), self.derived("files", self._files)
-            shelf.release(files)
-            return {f[0]: shelf.get(key, of, *f, file=f) for key, f in files.items()}
-
-        return self.derived((Index.each, work), gather)
+        """By path, what `work` makes of each file. It runs again only for a file that changes."""
+        once = self._per_file.setdefault(work, per_document(work))
+        return {path: once(document) for path, document in self.documents().items()}
 
     def sync(self, progress: Progress = ignore_progress, *, force: bool = False) -> SyncReport:
         with self._syncing:
@@ -177,7 +161,8 @@ class Index:
         """All of them, by path. An unchanged file keeps its Document from call to call."""
 
         def load() -> dict[str, Document]:
-            return {file[0]: self._document(*file) for file in self._files().values()}
+            files = self.db.rows("SELECT path, digest FROM files ORDER BY path")
+            return {path: self._document(path, digest) for path, digest in files}
 
         return self.derived("documents", load)
 
@@ -209,7 +194,6 @@ class Index:
         """Leave no deleted text in the file: not in free pages, old segments or word lists."""
         with self._syncing:
             with self.db.transaction(write=True) as db:
-                db.execute("DELETE FROM kept")
                 db.execute("INSERT INTO terms (terms) VALUES ('rebuild')")
                 db.execute("DELETE FROM words WHERE word NOT IN (SELECT term FROM term_counts)")
             self.db.connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
@@ -218,11 +202,6 @@ class Index:
         counts = "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM passages)"
         files, passages = self.db.rows(counts)[0]
         return files, passages
-
-    def _files(self) -> dict[int, tuple[str, str]]:
-        """Each path with its digest, by a key for the two."""
-        files = self.db.rows("SELECT path, digest FROM files ORDER BY path")
-        return {rows.text_key(repr((path, digest))): (path, digest) for path, digest in files}
 
     def _document(self, path: str, digest: str) -> Document:
         held = self._parsed.get(path)

@@ -21,7 +21,6 @@ BELIEF_TERM = "§"
 _TABLES = (
     "files",
     "contents",
-    "kept",
     "passages",
     "entities",
     "names",

@@ -4,8 +4,6 @@ CREATE TABLE IF NOT EXISTS vectors (model TEXT, key INTEGER, data BLOB, UNIQUE (
 CREATE TABLE version (token TEXT);
 CREATE TABLE files (path TEXT PRIMARY KEY, signature TEXT, digest TEXT) WITHOUT ROWID;
 CREATE TABLE contents (path TEXT PRIMARY KEY, data BLOB, document BLOB);
-CREATE TABLE kept (work INTEGER, key INTEGER, value BLOB, path TEXT, UNIQUE (work, key));
-CREATE INDEX kept_path ON kept (path) WHERE path IS NOT NULL;
 
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY, path TEXT, line INTEGER, end_line INTEGER, kind TEXT, text TEXT,

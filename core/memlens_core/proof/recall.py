@@ -9,10 +9,10 @@ from typing import Literal
 from memlens_core.conflicts.retraction import Retraction
 from memlens_core.index import Index
 from memlens_core.model import Passage, PassageKind, Prompt, PromptLine, Span
-from memlens_core.proof.phrases import says
 from memlens_core.proof.suite import RecallTest
-from memlens_core.reading.said import claims_at
+from memlens_core.reading.edges import edges_at
 from memlens_core.retrieval.keyword import keywords_of
+from memlens_core.text.phrases import says
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +74,9 @@ def _repeating(index: Index, prompt: Prompt, test: RecallTest) -> Iterator[Promp
     retraction = Retraction(old, new if test.now else None, keywords_of(index).weights)
     roles = ("belief", "record") if test.because == "wrong" else ("belief",)
     for passage in _passages(index, prompt):
-        if passage.role in roles and retraction.overlap(passage):
-            likeness = retraction.likeness(passage, claims_at(passage, index.document))
-            if likeness in ("same", "likely"):
-                yield PromptLine(passage.text, passage.span)
+        edges = edges_at(passage, index.document)
+        if passage.role in roles and retraction.is_restated_by(passage, edges):
+            yield PromptLine(passage.text, passage.span)
 
 
 def _statement(text: str, about: str) -> Passage:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from memlens_core.model import Passage
-from memlens_core.proof.phrases import Unit, readable, says, units
 from memlens_core.proof.suite import RecallTest
 from memlens_core.repair.replay import Replay
 from memlens_core.repair.rewrites import rewrites
 from memlens_core.text.diff import blocks
+from memlens_core.text.phrases import Unit, readable, says, units
 from memlens_core.text.secrets import MASK, mask
 
 _AROUND = 6

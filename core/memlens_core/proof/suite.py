@@ -11,12 +11,12 @@ import yaml
 
 from memlens_core import limits
 from memlens_core.model import MemlensError, Message, Span
-from memlens_core.proof.phrases import readable, units
 from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.splice import Edit, Lines, splice
 from memlens_core.sources.decoding import current_bytes, to_utf8
 from memlens_core.sources.workspace import Workspace
 from memlens_core.text import printable
+from memlens_core.text.phrases import readable, units
 
 FILE = "memlens.tests.yaml"
 

@@ -1,29 +1,22 @@
 """Cut a line's text into clauses of tokens, with its values read."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
-from memlens_core.reading.changes import CHANGES
 from memlens_core.reading.lexer import CONTENT, Token, Tokens, aligned, roles, tokens
-from memlens_core.reading.statements import clauses, settle_verbs
+from memlens_core.reading.statements import clauses
 from memlens_core.text import stem
 from memlens_core.text.values import Value, values
 
 _OFF_SOMETHING = re.compile(r"off (?:the |[A-Z][a-z])")
+CHANGES = frozenset({"gone", "quit", "died", "switch", "replace", "instead"})
 PIVOTS = CHANGES | {"verb", "state", "is", "not", "missed", "rule", "habit", "already", "was"}
 """The roles that end a clause's subject."""
 
-ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
 _DEEDS = CHANGES | {"done"}
 _BEFORE_STATE = ("is", "was", "already", "not", "missed", "self")
 _AROUND_VALUE = {"value", "is", "at", "habit", "filler", "mark"}
-
-
-def asides_last(text: str) -> str:
-    """`Miso (cat) likes fish` as `Miso likes fish (cat)`, so that the sentence stays whole."""
-    asides = ASIDE.findall(text) if "(" in text or "（" in text else []
-    return ASIDE.sub("", text) + "".join(asides) if asides else text
 
 
 @lru_cache(maxsize=4096)  # headings, keys and cells recur
@@ -37,7 +30,7 @@ def lex(text: str) -> tuple[Tokens, Sequence[Value]]:
         role = "now" if value.kind == "onset" else "value"
         found.append(Token(role, value.kind, value.start, value.end))
         at = value.end
-    found = settle_verbs(found + tokens(folded, at), folded)
+    found = _settle_verbs(found + tokens(folded, at), folded)
     for at, token in enumerate(found):
         named = token.sense == "may" and at and text[token.start] == "M"
         governs = (
@@ -77,9 +70,20 @@ def _as_word(token: Token, text: str) -> Token:
     return token._replace(role="word", sense=stem(written) if written.isalpha() else "")
 
 
-def as_words(found: Tokens, text: str, wanted: Collection[str]) -> list[Token]:
-    """With the cues in these roles read as plain words."""
-    return [_as_word(token, text) if token.role in wanted else token for token in found]
+def _settle_verbs(found: list[Token], folded: str) -> list[Token]:
+    """In `就讀仁愛國小`, 愛 is part of a name: a one-character verb inside an object is no verb."""
+    settled: list[Token] = []
+    in_object = False
+    for token in found:
+        inside = in_object and settled[-1].role == "han" and settled[-1].end == token.start
+        if inside and (
+            token.role == "han" or (token.role == "verb" and token.end - token.start == 1)
+        ):
+            start = settled.pop().start
+            token = Token("han", folded[start : token.end], start, token.end)
+        in_object = token.role == "verb" or (in_object and token.role == "han")
+        settled.append(token)
+    return settled
 
 
 def cut(text: str, found: Sequence[Token]) -> list[list[Token]]:

@@ -2,15 +2,24 @@
 
 from collections.abc import Iterator
 
-from memlens_core.model import Document, Entity, Passage, Span
+from memlens_core.model import Document, Edge, Entity, Span
 from memlens_core.reading.lexer import aligned, tokens
-from memlens_core.reading.statements import Statement, split_key, statement
+from memlens_core.reading.statements import split_key
+from memlens_core.text import has_cjk
 
 _PEOPLE = {"person", "people", "user", "human", "member", "agent"}
+_SENTENCES = {
+    "likes": ("{} likes {}", "{}喜歡{}"),
+    "-likes": ("{} dislikes {}", "{}不喜歡{}"),
+    "eats": ("{} eats {}", "{}能吃{}"),
+    "-eats": ("{} never eats {}", "{}不吃{}"),
+    "allergic_to": ("{} is allergic to {}", "{}對{}過敏"),
+    "-allergic_to": ("{} is not allergic to {}", "{}對{}不過敏"),
+}
 
 
-def field_statements(document: Document) -> Iterator[tuple[Passage, Entity, Statement, Entity]]:
-    """A field's line, the one person who shares a chunk with its entity, the verb, the entity."""
+def field_edges(document: Document) -> Iterator[tuple[Entity, Edge, Entity]]:
+    """Each from the one person who shares a chunk with the field's entity, to that entity."""
     declared = [entity for entity in document.entities if not entity.inferred]
     named = {entity.name: entity for entity in declared if entity.fields}
     people = {entity.id: entity for entity in declared if entity.type.lower() in _PEOPLE}
@@ -26,18 +35,22 @@ def field_statements(document: Document) -> Iterator[tuple[Passage, Entity, Stat
         if passage.kind != "field" or not thing or thing.id in people:
             continue
         key, value = split_key(passage.text.partition(" #")[0])
-        said = statement(tokens(aligned(value))) if key in thing.fields else None
         holders = company.get(thing.id, ())
-        if said and not said.subject and not said.objects and len(holders) == 1:
-            yield passage, people[min(holders)], said, thing
+        if key in thing.fields and len(holders) == 1 and (relation := _relation(value)):
+            person = people[min(holders)]
+            yield person, Edge(person.name, relation, thing.name, passage.span), thing
 
 
 def field_sentences(document: Document) -> dict[Span, str]:
     """What each such field says, in words that read like any other line."""
-    sentences = {}
-    for passage, person, said, thing in field_statements(document):
-        verb = said.verb.replace("_", " ")
-        if not said.holds:
-            verb = f"is not {verb}" if verb.endswith(" to") else f"never {verb}"
-        sentences[passage.span] = f"{person.name} {verb} {thing.name}"
-    return sentences
+    return {
+        e.span: _SENTENCES[e.relation][has_cjk(e.subject + e.object)].format(e.subject, e.object)
+        for _, e, _ in field_edges(document)
+    }
+
+
+def _relation(value: str) -> str:
+    """Of a value that is a verb and nothing else, such as `like` or `不吃`."""
+    found = [token for token in tokens(aligned(value)) if token.role != "mark"]
+    relation = "".join("-" if t.role == "not" else t.sense for t in found).removeprefix("--")
+    return relation if relation in _SENTENCES else ""

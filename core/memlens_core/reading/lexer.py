@@ -138,22 +138,6 @@ def roles(found: Iterable[Token]) -> set[str]:
     return {token.role for token in found}
 
 
-def content(found: Iterable[Token]) -> list[Token]:
-    return [token for token in found if token.role in CONTENT]
-
-
-@cache
-def verb_signs() -> frozenset[str]:
-    """A telling unit of every verb, for passing over a clause with none cheaply."""
-    common = word_map("cues")
-    phrases = map(_UNIT.findall, word_map("predicates"))
-    return frozenset(min(phrase, key=lambda unit: unit in common) for phrase in phrases)
-
-
-def units(folded: str) -> list[str]:
-    return _UNIT.findall(folded)
-
-
 def pieces(text: str) -> list[str]:
     """The text as words, CJK characters and whatever stands between them."""
     return re.findall(f"(?s){_LETTER}+|.", text)

@@ -23,12 +23,6 @@ _ABOUT = re.compile(r"^\W*(?:About |關於|关于)")
 _DIARY = re.compile(r"(?:记忆|记录|纪录|日记|日志|笔记|memory|notes|log|diary|journal)$")
 _EDGES = re.compile(r"^[\W_]+|[^\w+#]+$")
 _VERSION = re.compile(r"(?:@|\s+v?)\d+(?:\.\w+)*\+?$")
-_CODE_NAME = re.compile(
-    r"\b(?:(?:[A-Z][a-z]{2,20}){2,6}|\w{2,20}(?:(?:[_.]|-\w{2,20}-)[A-Za-z]{2,20}){1,5}(?:-\w{2,20}){0,3})\b",
-    re.ASCII,
-)
-_LATIN = re.compile(r"[A-Za-z]\w+", re.ASCII)
-_CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 _ODD = re.compile(r"[^\w .'’/+&·-]|\s[/+-]|[/+-]\s|/.*/")
 
 
@@ -107,13 +101,3 @@ def titled(title: str) -> str:
         ):
             return found
     return ""
-
-
-def code_names(text: str) -> list[str]:
-    """Names that only code has: `TideGraph`, `max_bet`, `run.sh`, `get-the-news`."""
-    return _CODE_NAME.findall(text)
-
-
-def proper_names(text: str) -> list[str]:
-    """Capitalised words that open no sentence, names in code, and any Latin word amid Chinese."""
-    return _LATIN.findall(text) if has_cjk(text) else _CAPITALISED.findall(text) + code_names(text)

@@ -25,6 +25,13 @@ def role_of(path: str) -> str:
     return _ROLES.get(_stem(path).lower(), "")
 
 
+def profile_of(passage: Passage) -> str:
+    """`user` or `assistant`, if the line is in their profile and under nobody else's heading."""
+    titles = (title for title in passage.context if ".md" not in title.lower())
+    headed = passage.subject and any(passage.subject in title for title in titles)
+    return "" if headed else role_of(passage.span.path)
+
+
 def _stem(path: str) -> str:
     folder, _, file = path.rpartition("/")
     stem = file.partition(".")[0]

@@ -1,36 +1,31 @@
-"""The other places that still say what an edit took back."""
+"""The other places that still have the words that an edit took out, and those related to it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from memlens_core.conflicts.retraction import Because, Likeness, Retraction
-from memlens_core.index import Index, Vectors, facts
-from memlens_core.index.terms import all_of, among_beliefs
-from memlens_core.model import Passage, Prompt, Span
+from memlens_core.conflicts.retraction import LIKENESS, Because, Likeness, Retraction
+from memlens_core.conflicts.rewording import reworded
+from memlens_core.index import Index, Vectors
+from memlens_core.index.terms import all_of, terms_of
+from memlens_core.model import Passage, Span
 from memlens_core.pacing import breathe
-from memlens_core.reading.said import claims_at
-from memlens_core.repair.rewording import reworded
+from memlens_core.reading.edges import edges_at
 from memlens_core.repair.splice import Edit, texts_of
-from memlens_core.retrieval.keyword import keywords_of
 from memlens_core.retrieval.search import rank
-from memlens_core.text import gist, plain
+from memlens_core.text import content_terms, gist, plain
 
 Line = tuple[str, str]
 """A passage's path and text, which stay as other lines come and go."""
 
 _QUERY = 500
 _BELIEFS = 50
-_HOLDERS = 200
-_MOST_POSSIBLE = 6
+_MOST_RELATED = 5
 _WORTH_A_LOOK, _TOPIC_FILE, _USUAL_COSINE = 0.25, 0.25, 0.35
-_NEIGHBOUR = 0.9
-"""The user has the edited file in view, so a line of it must have more to be pointed out."""
-_ORDER = ("same", "likely", "possible")
 
 
 @dataclass(frozen=True, slots=True)
 class Copy:
-    """A place that still says the old thing, or may."""
+    """A place that still has the old words."""
 
     passage: Passage
     likeness: Likeness
@@ -62,98 +57,67 @@ class Copy:
 
 
 def find_copies(
-    index: Index,
-    vectors: Vectors,
-    retractions: Sequence[Retraction],
-    prompt: Prompt,
-    settled: Collection[Line],
-) -> tuple[Copy, ...]:
-    """Beliefs first, then the newest. The index must already hold the change."""
-    copies: dict[Span, Copy] = {}
+    index: Index, vectors: Vectors, retractions: Sequence[Retraction], settled: Collection[Line]
+) -> tuple[tuple[Copy, ...], tuple[Passage, ...]]:
+    """The copies, beliefs first and then the newest; and the few beliefs that are related.
+
+    The index must already hold the change.
+    """
+    copies: dict[Passage, Copy] = {}
+    related: dict[Passage, float] = {}
     for retraction in retractions:
-        for copy in _copies(index, vectors, retraction, prompt):
-            known = copies.get(copy.span)
-            surer = not known or _ORDER.index(copy.likeness) < _ORDER.index(known.likeness)
-            if surer and copy.line not in settled:
-                copies[copy.span] = copy
-    newest = sorted(
-        copies.values(),
-        key=lambda c: (c.passage.role != "belief" and c.passage.date) or "",
-        reverse=True,
+        alike = _alike(index, vectors, retraction.old)
+        for passage in dict.fromkeys([*alike, *_holders(index, retraction)]):
+            breathe()
+            if (passage.span.path, passage.text) in settled:
+                continue
+            if likeness := retraction.likeness(passage, edges_at(passage, index.document)):
+                known = copies.get(passage)
+                if not known or LIKENESS.index(likeness) < LIKENESS.index(known.likeness):
+                    copies[passage] = _copy(index, retraction, passage, likeness)
+            elif passage in alike and passage.role == "belief" and not passage.superseded:
+                worth = _worth(retraction, passage, alike[passage] if vectors.ready else None)
+                related[passage] = max(worth, related.get(passage, 0))
+    newest = sorted(copies.values(), key=lambda copy: copy.span)
+    newest.sort(key=lambda c: (c.passage.role != "belief" and c.passage.date) or "", reverse=True)
+    best = sorted(related.keys() - copies.keys(), key=lambda p: (-related[p], p.span))
+    return (
+        tuple(sorted(newest, key=lambda c: (c.passage.role, LIKENESS.index(c.likeness)))),
+        tuple(passage for passage in best[:_MOST_RELATED] if related[passage] >= _WORTH_A_LOOK),
     )
-    return tuple(sorted(newest, key=lambda c: (c.passage.role, _ORDER.index(c.likeness))))
 
 
-def _copies(
-    index: Index, vectors: Vectors, retraction: Retraction, prompt: Prompt
-) -> Iterator[Copy]:
-    possible: dict[Passage, float] = {}
-    prompted = {place for line in prompt.lines if line.span for place in _places(line.span)}
-    for passage, cosine in _candidates(index, vectors, retraction, prompt).items():
-        breathe()
-        likeness = retraction.likeness(passage, claims_at(passage, index.document), cosine)
-        if likeness == "possible" and passage.role != "belief":
-            if not prompted.isdisjoint(_places(passage.span)):
-                yield _copy(index, retraction, passage, likeness)
-        elif likeness == "possible":
-            possible[passage] = _worth(retraction, passage, cosine if vectors.ready else None)
-        elif likeness:
-            yield _copy(index, retraction, passage, likeness)
-    for passage in sorted(possible, key=possible.__getitem__, reverse=True)[:_MOST_POSSIBLE]:
-        if possible[passage] >= _WORTH_A_LOOK:
-            yield _copy(index, retraction, passage, "possible")
+def _holders(index: Index, retraction: Retraction) -> list[Passage]:
+    """Every line that has all the terms of some of the old words."""
+    wanted = {all_of(own) for words in retraction.old_words if (own := content_terms(words.text))}
+    spans = {span for terms in wanted for span, _ in terms_of(index).holders(terms)}
+    return [passage for span in sorted(spans) if (passage := index.passage_at(span))]
 
 
-def _places(span: Span) -> list[tuple[str, int]]:
-    return [(span.path, line) for line in range(span.line, span.end_line + 1)]
-
-
-def _candidates(
-    index: Index, vectors: Vectors, retraction: Retraction, prompt: Prompt
-) -> dict[Passage, float]:
-    """With their cosines: the lines like the old one, those with its value, and the recalled."""
-    old = retraction.old
-    cosines: dict[Span, float] = {}
-    known: dict[Span, Passage] = {}
-    texts = [old.text, *(claim.text for claim in retraction.claims[:3])]
-    for text in {gist(plain(text)): plain(text)[:_QUERY] for text in texts}.values():
-        query = text if gist(old.subject) in gist(text) else f"{old.subject[:80]} {text}"
-        for hit in rank(index, vectors, query, beliefs=_BELIEFS).fused:
-            known[hit.span] = hit.passage
-            for span in (hit.span, *hit.copies):
-                cosines.setdefault(span, hit.channels.get("vector", 0))
-    keywords = keywords_of(index)
-    if wanted := keywords.rarest(retraction.old_terms)[:3]:
-        holding = all_of(wanted)
-        keys = [
-            key
-            for e in (among_beliefs(holding), holding)
-            for key in keywords.terms.matching(e, _HOLDERS)
-        ]
-        holders = facts.held(index, set(keys))
-        known |= {fact.passage.span: fact.passage for fact in holders}
-        cosines = {s: 0.0 for f in holders for s in (f.passage.span, *f.copies)} | cosines
-    recalled = (line.span for section in prompt.sections for line in section.lines if line.span)
-    cosines = dict.fromkeys(recalled, 0.0) | cosines
-    found = ((known.get(span) or index.passage_at(span), span) for span in cosines)
-    return {passage: cosines[span] for passage, span in found if passage}
+def _alike(index: Index, vectors: Vectors, old: Passage) -> dict[Passage, float]:
+    """The lines that a search for the old one finds, with their cosines."""
+    text = plain(old.text)[:_QUERY]
+    query = text if gist(old.subject) in gist(text) else f"{old.subject[:80]} {text}"
+    return {
+        passage: hit.channels.get("vector", 0)
+        for hit in rank(index, vectors, query, beliefs=_BELIEFS).fused
+        for passage in (hit.passage, *map(index.passage_at, hit.copies))
+        if passage
+    }
 
 
 def _worth(retraction: Retraction, passage: Passage, cosine: float | None) -> float:
-    overlap, path = retraction.overlap(passage), passage.span.path
-    if (
-        path == retraction.old.span.path
-        and retraction.overlap(replace(passage, context=())) < _NEIGHBOUR
-    ):
-        return 0
+    path = passage.span.path
+    if path == retraction.old.span.path:  # its neighbours share its headings, and are in view
+        passage = replace(passage, context=(), subject="")
     meaning = 0 if cosine is None else cosine - _USUAL_COSINE
-    return overlap + meaning - _TOPIC_FILE * ("/" in path)
+    return retraction.overlap(passage) + meaning - _TOPIC_FILE * ("/" in path)
 
 
 def _copy(index: Index, retraction: Retraction, passage: Passage, likeness: Likeness) -> Copy:
     span = passage.span
     source = "\n".join(texts_of(index.data(span.path))[span.line - 1 : span.end_line])
-    obvious = likeness != "possible" and passage.role != "quote"
+    obvious = passage.role != "quote" and (retraction.new or likeness == "same")
     suggestion = _suggestion(index, retraction, passage, source) if obvious else None
     return Copy(passage, likeness, source, suggestion)
 
@@ -165,11 +129,11 @@ def _suggestion(index: Index, retraction: Retraction, copy: Passage, source: str
         below = index.passage_at(Span.at(copy.span.path, copy.span.end_line + 1))
         parent = below and len(below.context) > len(copy.context)
         alone = copy.kind in ("bullet", "paragraph", "row") and not parent
-        whole = retraction.is_all_of(claims_at(copy, index.document))
+        whole = retraction.is_all_of(copy)
         return "" if alone and whole and copy.span.path != old.span.path else None
     fixed, text = (reworded(side, old.text, new.text) for side in (source, copy.text))
     if fixed is None or text is None:
         return None
     # Half a correction is worse than none.
     corrected = replace(copy, text=text, kind="paragraph" if copy.kind == "field" else copy.kind)
-    return None if retraction.likeness(corrected, claims_at(corrected, index.document)) else fixed
+    return None if retraction.is_restated_by(corrected) else fixed

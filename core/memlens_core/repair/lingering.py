@@ -4,7 +4,6 @@ import re
 
 from memlens_core.conflicts.retraction import Retraction
 from memlens_core.index.index import parse
-from memlens_core.reading.said import claims_at
 from memlens_core.retrieval.trace import sentences
 
 _SPEAKER = re.compile(r"^(?:User|Assistant): ", re.M)
@@ -14,6 +13,6 @@ def still_said(retraction: Retraction, conversation: str) -> str:
     """The first sentence of it that does, if any. Each is judged as a line of memory would be."""
     lines = "".join(f"- {said}\n" for said in sentences(_SPEAKER.sub("", conversation)))
     for passage in parse("conversation.md", lines.encode(errors="replace")).passages:
-        if retraction.likeness(passage, claims_at(passage, lambda _: None)) in ("same", "likely"):
+        if retraction.is_restated_by(passage):
             return passage.text
     return ""

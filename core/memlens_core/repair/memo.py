@@ -4,9 +4,9 @@ import datetime
 from collections.abc import Collection
 from itertools import islice, takewhile
 
-from memlens_core.conflicts.agreement import is_lasting
 from memlens_core.conflicts.retraction import Retraction
 from memlens_core.conflicts.scopes import scopes
+from memlens_core.reading.clashes import is_lasting
 from memlens_core.reading.lexer import aligned, pieces
 from memlens_core.reading.names import trimmed
 from memlens_core.reading.statements import split_key
@@ -24,7 +24,7 @@ def question(retraction: Retraction, correction: str = "") -> str:
     """What the owner might ask the agent. It gives away neither the old value nor the new."""
     old = retraction.old
     text = plain(mask(old.text))
-    if old.subject and any(claim.verb and is_lasting(claim) for claim in retraction.claims):
+    if old.subject and any(is_lasting(edge) and not edge.key for edge in retraction.edges):
         return _worded("ask_taste", text, who=old.subject)
     told, said = scopes(mask(correction)), scopes(text)
     key = trimmed(cells(text)[0]) if old.kind == "row" else split_key(text)[0]

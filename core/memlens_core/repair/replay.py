@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from memlens_core.conflicts.retraction import Because, Retraction
-from memlens_core.model import ContextPack, Finding, Message, Prompt, Span
+from memlens_core.model import ContextPack, Finding, Message, Passage, Prompt, Span
 from memlens_core.prompt.difference import Difference, differences
 from memlens_core.repair.change import Change, FileChange
 from memlens_core.repair.copies import Copy, Line
@@ -50,6 +50,8 @@ class Replay:
     """What the first edit took back."""
     because: Because = "changed"
     copies: tuple[Copy, ...] = ()
+    related: tuple[Passage, ...] = ()
+    """Beliefs that have none of the old words, and may be worth a look."""
     settled: frozenset[Line] = frozenset()
     """The lines that the fix wrote, and those that the user has ruled out."""
     cleared: tuple[Finding, ...] = ()
@@ -72,8 +74,7 @@ class Replay:
     def remains(self) -> list[Copy]:
         """The copies that put the old statement in the prompt."""
         spans = [line.span for line in self.after.prompt.lines if line.span]
-        told = (c for c in self.copies if c.likeness != "possible" or c.is_history(self.because))
-        return [copy for copy in told if any(map(copy.span.overlaps, spans))]
+        return [copy for copy in self.copies if any(map(copy.span.overlaps, spans))]
 
     @property
     def differences(self) -> list[Difference]:
@@ -92,11 +93,8 @@ class Replay:
             return _verdict("undone", "good")
         history = [copy for copy in self.copies if copy.is_history(self.because)]
         standing = [copy for copy in self.copies if not copy.is_history(self.because)]
-        if found := [copy for copy in standing if copy.likeness != "possible"]:
-            sure = any(copy.likeness == "same" for copy in found)
-            return _verdict("survives" if sure else "seems", "warn", found)
         if standing:
-            return _verdict("unsure", "warn", standing)
+            return _verdict("survives", "warn", standing)
         if self._is_disputed():
             return _verdict("raised", "warn")
         if history:

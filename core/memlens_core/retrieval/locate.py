@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from memlens_core.conflicts.corrections import Correction, Signs
 from memlens_core.index import Index, Vectors
 from memlens_core.model import Hit, LoadedFile, Message, Passage, Suspect
-from memlens_core.reading.said import claims_at
+from memlens_core.reading.edges import edges_at
 from memlens_core.retrieval.keyword import keywords_of
 from memlens_core.retrieval.search import SHOWN, rank
 from memlens_core.text import has_cjk
@@ -44,7 +44,7 @@ def locate(
     always = {file.path for file in loaded}
     candidates = []
     for hit in _gather(index, vectors, correction):
-        signs = correction.examine(hit.passage, claims_at(hit.passage, index.document))
+        signs = correction.examine(hit.passage, edges_at(hit.passage, index.document))
         # A note that has a taste wrong was wrong on its day too.
         mistaken = correction.is_lasting and signs.stance == "disagrees"
         standing = _standing(hit.passage, always) / (4 if mistaken else 1)

@@ -6,6 +6,7 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from memlens_core.model import Document
+from memlens_core.pacing import breathe
 
 T = TypeVar("T")
 
@@ -17,6 +18,7 @@ def per_document(compute: Callable[[Document], T]) -> Callable[[Document], T]:
     @wraps(compute)
     def cached(document: Document) -> T:
         if document not in results:
+            breathe()
             results[document] = compute(document)
         return results[document]
 

@@ -8,9 +8,9 @@ from memlens_core.text.folding import fold
 _LANGUAGES = Path(__file__).with_name("languages")
 
 
-def entries(name: str) -> list[str]:
-    """The lines of the list in every language, as written."""
-    files = sorted(_LANGUAGES.glob(f"*/{name}.txt"))
+def entries(name: str, language: str = "*") -> list[str]:
+    """The lines of the list as written, in every language unless one is named."""
+    files = sorted(_LANGUAGES.glob(f"{language}/{name}.txt"))
     if not files:
         raise LookupError(f"no word list named {name}")
     lines = (line.strip() for file in files for line in file.read_text("utf-8").split("\n"))
@@ -36,5 +36,5 @@ def word_map(name: str) -> dict[str, str]:
 
 def phrase(name: str, language: str) -> str:
     """A template from the language's `phrases`, as written."""
-    lines = (_LANGUAGES / language / "phrases.txt").read_text("utf-8").split("\n")
+    lines = entries("phrases", language)
     return next(line.partition(": ")[2] for line in lines if line.startswith(f"{name}: "))

@@ -30,8 +30,9 @@ class Audit(Group):
 
     @healing
     def plan_suspects(self) -> AuditPlan:
-        """Only the pairs of lines that the rules suspect, hints included."""
-        return self._parts.auditor.plan_suspects(self._parts.diagnosis.findings(weak=True))
+        """The beliefs that it has yet to read, each with the lines nearest to it."""
+        self._parts.secrets.learn(self._parts.timeline.past().secrets)
+        return self._parts.auditor.plan(diary=False)
 
     @property
     def has_read(self) -> bool:

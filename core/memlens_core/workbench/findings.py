@@ -13,13 +13,6 @@ class Findings(Group):
         """Worst first, less those dismissed. `weak` adds the hints."""
         return self._parts.diagnosis.findings(weak=weak)
 
-    @property
-    def lacked_model(self) -> bool:
-        """Whether the embedding model could have added to the last findings. It seldom can."""
-        from memlens_core.diagnosis.returned import lacked_model
-
-        return lacked_model(self._parts.check_context)
-
     @healing
     def dismissed(self) -> list[Finding]:
         return self._parts.diagnosis.dismissed()

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import datetime
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from memlens_core.conflicts.retraction import Because, Retraction
-from memlens_core.model import MemlensError, Message, Span
+from memlens_core.model import MemlensError, Message
 from memlens_core.repair import memo
 from memlens_core.repair.change import Change
-from memlens_core.repair.copies import Copy, find_copies
+from memlens_core.repair.copies import find_copies
 from memlens_core.repair.draft import Draft
 from memlens_core.repair.handover import NO_CONSENT, Consent
-from memlens_core.repair.proposal import propose
 from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot, cleared_by, followed_by
 from memlens_core.repair.rewrites import rewrites
-from memlens_core.repair.splice import Edit
 from memlens_core.retrieval.keyword import keywords_of
 from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.parts import Group, healing
@@ -71,17 +67,6 @@ class Replays(Group):
             return self.after(written, start, correction)
         except MemlensError as error:
             raise MemlensError("edit.saved_but", cause=error.message) from error
-
-    def rehearse(self, span: Span, before: Snapshot, text: str = "") -> None:
-        """Read now, while the user types `text`, the lines that the edit will be compared with."""
-        with suppress(MemlensError):  # the edit itself will be refused, and say why
-            self._rehearse(Edit(span, "replace" if text else "delete", text), before)
-
-    @healing
-    def _rehearse(self, edit: Edit, before: Snapshot) -> None:
-        # Not through `Edits`, which would learn each half-typed password as a secret.
-        change = propose([edit], self._parts.index.data, utf8=False)
-        self._with_copies_found(self._start(change, before))
 
     def undo(self, entry_id: int, before: Snapshot, consent: Consent = NO_CONSENT) -> Replay:
         edits = Edits(self._parts)
@@ -182,16 +167,14 @@ class Replays(Group):
 
     def _with_copies_found(self, replay: Replay) -> Replay:
         parts = self._parts
-
-        def find() -> Sequence[Copy]:
-            prompt, settled = replay.after.prompt, replay.settled
-            return find_copies(parts.index, parts.vectors, replay.retractions, prompt, settled)
-
+        copies, related = parts.look(
+            lambda: find_copies(parts.index, parts.vectors, replay.retractions, replay.settled)
+        )
         lasting = (
             replace(copy, suggestion=None) if parts.host.regenerates(copy.span.path) else copy
-            for copy in parts.look(find)
+            for copy in copies
         )
-        return replace(replay, copies=tuple(lasting))
+        return replace(replay, copies=tuple(lasting), related=related)
 
     def _plan(self, session: str | None) -> Message | None:
         from memlens_core.world import DEFAULT_SESSION

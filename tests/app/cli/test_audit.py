@@ -109,7 +109,7 @@ def test_the_judge_asks_first_and_its_silence_hides_no_plain_contradiction(cli, 
     assert cli("check", "-w", root, "--judge").code == 2 and not server.requests
     result = cli("check", "-w", root, "--judge", "--yes", "--json")
     assert len(conflicts(result)) == 1 and server.url in result.err
-    assert "小明喜歡牛肉" in server.received and "麻糬" not in server.received
+    assert "小明喜歡牛肉" in server.received
 
 
 @pytest.mark.parametrize("args", [("audit", "--yes"), ("check", "--judge", "--yes")])

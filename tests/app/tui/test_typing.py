@@ -3,7 +3,6 @@
 import threading
 
 from memlens_core import Workbench
-from memlens_core.conflicts.retraction import Retraction
 from memlens_core.index import Vectors
 from memlens_core.pacing import paced
 from workbench_driver import using
@@ -53,15 +52,3 @@ def test_indexing_and_checking_stand_aside_only_on_the_thread_that_asks(write):
         other.start()
         other.join()
     assert set(pauses) == {threading.current_thread()}
-
-
-async def test_an_edit_is_rehearsed_as_it_is_typed_and_leaves_no_trace(write, monkeypatch):
-    root, read, of = write(HOUSE), [], Retraction.__init__
-    monkeypatch.setattr(Retraction, "__init__", lambda *a: read.append(a[2]) or of(*a))
-    async with using(root, semantic="off") as user:
-        await user.burst("kettle", "enter", "e")
-        await user.until(lambda: read)
-        user.app.screen.query_one("TextArea").text = "- The kettle password: boiler77"
-        await user.until(lambda: read[-1] and "boiler77" in read[-1].text)
-        assert user.app.bench.mask("boiler77") == "boiler77"
-    assert (root / "MEMORY.md").read_text() == HOUSE["MEMORY.md"]

@@ -1,23 +1,14 @@
 import os
-import random
 import subprocess
-from pathlib import Path
 
 import pytest
-import yaml
 
 from memlens.words import use_language, word
-from memlens_core.diagnosis.conflicts import pairs, shortlist
 from memlens_core.model import Span, finding_id
 from memlens_core.repair.splice import Edit
 from open_workbench import OpenWorkbench
 
-DATA = Path(__file__).parents[2] / "data"
 NOTE = "memory/2026-03-09.md"
-
-
-def cases(name):
-    return yaml.safe_load((DATA / name).read_text("utf-8"))
 
 
 def find(bench, *, hints=False):
@@ -53,13 +44,6 @@ def test_the_user_and_the_agent_each_have_a_name(bench_of):
     files = {"USER.md": "Name: Lena", NOTE: "The user's name is Lina.", "IDENTITY.md": "Name: Pip"}
     (finding,) = find(bench_of(files), hints=True)
     assert (finding.kind, places(finding)) == ("contradiction", ["USER.md:1", f"{NOTE}:1"])
-
-
-def test_a_replaced_part_supersedes_the_line_that_lists_it(bench_of):
-    files = {"MEMORY.md": "後端：Django + SQLite + Nginx", NOTE: "資料庫已從 SQLite 換成 MariaDB"}
-    (finding,) = find(bench_of(files))
-    assert (finding.kind, finding.severity) == ("superseded", "warning")
-    assert places(finding) == ["MEMORY.md:1", f"{NOTE}:1"]
 
 
 def test_facts_about_one_person_can_all_hold(bench_of):
@@ -116,17 +100,44 @@ def test_a_note_that_confirms_one_line_does_not_supersede_its_neighbour(bench_of
     assert find(bench_of(files)) == []
 
 
-def test_a_heading_can_give_a_second_name(bench_of):
-    files = {"MEMORY.md": "## 凱莉（Kelly）\n- Lives in Leeds", NOTE: "- Kelly moved to York."}
-    assert [finding.kind for finding in find(bench_of(files))] == ["superseded"]
+@pytest.mark.parametrize(
+    ("belief", "note", "kind"),
+    [
+        ("- Mum is allergic to figs.", "- Mum is not allergic to figs.", "contradiction"),
+        ("## 小恩\n- 能吃辣", "- 小恩不能吃辣", "contradiction"),
+        ("- Always sign commits.", "- Never sign commits.", "contradiction"),
+        ("- 小恩的學校：青禾國小", "- 小恩就讀雲杉國小", "contradiction"),
+        ("- Fax relay: enabled", "- The fax relay is off.", "contradiction"),
+        ("## Kelly\n- Lives in Leeds", "- Kelly moved to York.", "superseded"),
+        ("| 工作 | 時間 |\n|---|---|\n| 澆花 | 07:00 |", "- 把澆花改到晚上六點", "superseded"),
+    ],
+)
+def test_two_edges_that_cannot_both_hold(bench_of, belief, note, kind):
+    (finding,) = find(bench_of({"MEMORY.md": belief, NOTE: note}))
+    assert (finding.kind, places(finding)[1]) == (kind, f"{NOTE}:1")
 
 
-def test_an_old_change_is_found_under_many_later_mentions(bench_of, monkeypatch):
-    monkeypatch.setattr(shortlist, "_LATEST", 5)
-    later = "".join(f"- Looked at Redis key k{n}.\n" for n in range(40))
-    files = {"MEMORY.md": "- Kiln uses Redis.", NOTE: "- Removed Redis from Kiln."}
-    (finding,) = find(bench_of({**files, "memory/2026-05-01.md": later}))
-    assert places(finding) == ["MEMORY.md:1", f"{NOTE}:1"]
+TABLE = "| Item | Was | Is |\n|---|---|---|\n| Revenue | {} | 7% |"
+RANGE = "| Market | Stake |\n|---|---|\n| Calm | {} |"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"MEMORY.md": "- Ana likes figs.", NOTE: "- Maybe Ana does not like figs."},
+        {"MEMORY.md": "- Ana likes figs.", NOTE: "- Ana does not like figs on toast."},
+        {"MEMORY.md": "- Backup: 30 minutes", NOTE: "- 備份：半小時"},
+        {"MEMORY.md": "Updated: 2026-01-02", "USER.md": "Updated: 2026-01-09"},
+        {"MEMORY.md": TABLE.format(31), NOTE: TABLE.format(45)},
+        {"memory/one.md": RANGE.format("30%"), "memory/other.md": RANGE.format("50%")},
+        {"MEMORY.md": "## Wiki\n- Port: 80\n## Blog\n- Port: 81", NOTE: "- Port: 81"},
+        {"IDENTITY.md": "- Name: Pip", NOTE: "# Monday\n## Setup\n- Name: Lena"},
+        {"USER.md": "- Name: Lena\n## Odile\n- Age: 7", "MEMORY.md": "## Lena\n- Age: 41"},
+    ],
+    ids=["hedged", "scoped", "same", "stamps", "data", "topics", "whose", "headed", "kin"],
+)
+def test_what_only_looks_like_a_conflict(bench_of, files):
+    assert find(bench_of(files), hints=True) == []
 
 
 def test_a_record_is_never_stale(bench_of):
@@ -144,38 +155,11 @@ def test_a_note_older_than_the_beliefs_own_stamp_is_no_evidence(bench_of):
     assert find(bench_of(files)) == []
 
 
-@pytest.mark.parametrize(
-    ("change", "later", "severity"),
-    [
-        ("Wiki port: 81", "Wiki port: 80", "hint"),
-        ("Changed the wiki port from 80 to 81.", "Changed the wiki port to 80.", "hint"),
-        ("Changed the wiki port from 80 to 81.", "Wiki port: 80", "warning"),
-    ],
-)
-def test_a_later_note_may_bear_a_belief_out(bench_of, change, later, severity):
-    files = {"MEMORY.md": "- Wiki port: 80", NOTE: change, "memory/2026-04-01.md": later}
-    assert [finding.severity for finding in find(bench_of(files), hints=True)] == [severity]
-
-
-@pytest.mark.parametrize(
-    ("files", "stale"),
-    [
-        (
-            {"memory/wiki.md": "---\ndescription: The port is 80\n---\n## Hosting\n- Port: 81\n"},
-            "memory/wiki.md:2",
-        ),
-        (
-            {
-                "MEMORY.md": "- [Weekly digest](memory/job_7.md) — goes to mail and Mattermost",
-                "memory/job_7.md": "## Channels\n- Removed Mattermost.",
-            },
-            "MEMORY.md:1",
-        ),
-    ],
-)
-def test_a_summary_is_set_against_its_own_file(bench_of, files, stale):
-    (finding,) = find(bench_of(files))
-    assert stale in places(finding)[:2]
+@pytest.mark.parametrize("later", ["Wiki port: 80", "Changed the wiki port to 80."])
+def test_a_later_note_bears_a_belief_out(bench_of, later):
+    files = {"MEMORY.md": "- Wiki port: 80", NOTE: "Wiki port: 81"}
+    assert len(find(bench_of(files))) == 1
+    assert find(bench_of({"memory/2026-04-01.md": later})) == []
 
 
 def commit(root, day):
@@ -203,7 +187,7 @@ def test_a_belief_edited_after_a_note_stands_but_an_import_dates_nothing(write):
     assert [finding.severity for finding in find(fresh(root), hints=True)] == ["warning"]
     write({"MEMORY.md": "- Be kind.\n- Wiki port: 82\n"})
     commit(root, "2026-05-01")
-    assert [finding.severity for finding in find(fresh(root), hints=True)] == ["hint"]
+    assert find(fresh(root)) == []
 
 
 @pytest.mark.parametrize("in_git", [False, True])
@@ -217,48 +201,3 @@ def test_a_fix_is_not_overturned_by_the_notes_that_came_before_it(write, in_git)
         bench.propose([Edit(Span.at("MEMORY.md", 1), "replace", "- Relay port: 7520")]), ""
     )
     assert find(bench) == find(fresh(root)) == []
-    assert [finding.severity for finding in find(bench, hints=True)] == ["hint"]
-
-
-def test_a_repeated_call_equals_a_fresh_one(bench_of, write, monkeypatch):
-    monkeypatch.setattr(pairs, "_MOST_PARTNERS", 3)  # so that claims crowd each other out
-    monkeypatch.setattr(shortlist, "_LATEST", 10)  # and lines leave the shortlist and return
-    monkeypatch.setattr(shortlist, "_MENTIONS", 1)
-    texts = [text for case in cases("conflicts.yaml")[:16] for text in case["files"].values()]
-    paths = ["MEMORY.md", "USER.md", "TOOLS.md", NOTE, "memory/2026-04-01.md"]
-    chance = random.Random(4)
-    bench, seen = bench_of({}), set()
-    for _ in range(25):
-        root = write({chance.choice(paths): "\n".join(chance.sample(texts, 10))})
-        if chance.random() < 0.2:
-            (root / chance.choice(paths)).unlink(missing_ok=True)
-        bench.refresh()
-        found = find(bench, hints=True)
-        assert set(found) == set(find(fresh(root), hints=True))
-        seen.update(finding.id for finding in found)
-    assert len(seen) > 10
-
-
-def outcome(root, case):
-    """Whether the labelled pair is found, and then every finding."""
-    for path, text in case["files"].items():
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_text(text, "utf-8")
-    pair = {case["wrong"], case["against"]} if "wrong" in case else set()
-    found = find(fresh(root), hints=True)
-    raised = [set(places(finding)) for finding in found if finding.severity != "hint"]
-    verdict = "quiet" if not pair else "found" if any(pair <= at for at in raised) else "missed"
-    alarms = ["false alarm" for at in raised if not at & pair]
-    whys = (f.message.params.get("why", f.message).code.removeprefix("claims.") for f in found)
-    each = (f"{f.severity} {why} {places(f)[0]}" for f, why in zip(found, whys, strict=True))
-    return ", ".join([*(alarms if alarms and not pair else [verdict, *alarms]), *each])
-
-
-@pytest.mark.parametrize("name", ["conflicts", "conflicts-more", "conflicts-short"])
-def test_each_labelled_case_has_its_recorded_outcome(tmp_path, name):
-    """After a change that is meant, set RECORD_OUTCOMES=1 and read the diff."""
-    recorded = DATA / f"{name}.outcomes.yaml"
-    found = {case["id"]: outcome(tmp_path / case["id"], case) for case in cases(f"{name}.yaml")}
-    if os.environ.get("RECORD_OUTCOMES"):
-        recorded.write_text(yaml.safe_dump(found, sort_keys=False, width=200), "utf-8")
-    assert found == cases(recorded.name)

@@ -92,8 +92,3 @@ def test_what_the_user_put_back_is_meant(returned, then):
 def test_it_is_found_in_the_edited_file_with_no_kept_versions(returned, configure):
     configure("history = false")
     assert returned(KEY, "", {"MEMORY.md": KEY}) == [["MEMORY.md:1"]]
-
-
-def test_a_translation_is_a_hint(returned, model):
-    later = {"MEMORY.md": "- 備用鑰匙在藍色花盆下面。\n- 貓在沙發上。"}
-    assert returned(KEY, "", later, hints=True) == [["MEMORY.md:1"]]

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from memlens_core import MemlensError
 from memlens_core.model import Span
 from memlens_core.proof import FILE, RecallTest
-from memlens_core.proof.phrases import says
 from memlens_core.repair.splice import Edit
+from memlens_core.text.phrases import says
 
 SUITE = "tests:\n  - query: 小明可以吃什麼？\n    must: [不吃牛肉]\n    must_not: [喜歡牛肉]\n"
 FIXED = {"MEMORY.md": "- 小明不吃牛肉。\n", FILE: SUITE}

@@ -123,10 +123,12 @@ chunks:
     }
 
 
-def test_the_model_finds_a_copy_in_the_other_language(model, bench_of):
+def test_the_model_relates_a_line_in_the_other_language(model, bench_of):
     note = "- The spare key is under the flowerpot.\n- The spare tyre is in the garage.\n"
-    bench = bench_of({"MEMORY.md": "- 備用鑰匙放在花盆下面\n", NOTE: note})
-    assert list(fix(bench, 1, "- 備用鑰匙放在管理室")) == [f"{NOTE}:1"]
+    bench = bench_of({"MEMORY.md": "- 備用鑰匙放在花盆下面\n", "USER.md": note})
+    replay = replayed(bench, 1, "- 備用鑰匙放在管理室")
+    assert (replay.copies, str(replay.related[0].span)) == ((), "USER.md:1")
+    assert replay.outcome == "words_gone"
 
 
 SOUL = {"SOUL.md": "# Soul\nBe brief.\n"}

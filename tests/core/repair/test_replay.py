@@ -27,9 +27,9 @@ def verdict(replay):
     ("others", "expected", "remains"),
     [
         ({}, "fixed", []),
-        ({"USER.md": "- Relay port: 7410"}, "seems", ["USER.md:1"]),
+        ({"USER.md": "- Relay port: 7410"}, "survives", ["USER.md:1"]),
         ({"USER.md": "- The relay listens on port 7410."}, "survives", ["USER.md:1"]),
-        ({"USER.md": "- The firewall lets 7410 through"}, "unsure", []),
+        ({"USER.md": "- The firewall lets 7410 through"}, "survives", ["USER.md:1"]),
         ({NOTE: "- The relay listens on port 7410."}, "history_recalled", [f"{NOTE}:1"]),
         ({NOTE: "user: the relay listens on port 7410"}, "history_recalled", [f"{NOTE}:1"]),
     ],
@@ -57,7 +57,7 @@ def test_the_old_number_in_other_words_remains(cli, write):
     edit = "IDENTITY.md:1", "--with", "- Coordinates a 20-person team", "-w", write(SOUL | team)
     done = cli("fix", *edit, "--replay", "How big is the team?", "--dry-run", "--json").json
     assert done["remains"] == [{"path": "USER.md", "line": 1, "end_line": 1}]
-    assert "seems to survive at USER.md:1" in cli("fix", *edit).out
+    assert "survives at USER.md:1" in cli("fix", *edit).out
 
 
 def test_a_fix_goes_on_through_its_copies_and_what_is_ruled_out_stays_out(bench_of):

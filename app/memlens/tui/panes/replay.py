@@ -22,16 +22,22 @@ def memory_rows(replay: Replay, ticked: Collection[Copy]) -> list[Row]:
     """What is left to do comes straight after the edit that it follows from."""
     history = [copy for copy in replay.copies if copy.is_history(replay.because)]
     standing = [copy for copy in replay.copies if copy not in history]
-    sure = [copy for copy in standing if copy.likeness != "possible"]
-    possible = [copy for copy in standing if copy.likeness == "possible"]
+    related = [
+        Row(
+            styled(plain(passage.text[:_EXCERPT])),
+            passage.span,
+            note=styled((f"{short(passage.span)} · {about(passage)}", "dim")),
+        )
+        for passage in replay.related
+    ]
 
     def rows(copies: Sequence[Copy]) -> list[Row]:
         return [row for copy in copies for row in _copy_rows(copy, copy in ticked)]
 
     return [
         *section("replay.edits", _edit_rows(replay.change.hunks)),
-        *section("replay.copies", rows(sure), count=len(sure)),
-        *section("replay.possible", rows(possible), count=len(possible)),
+        *section("replay.copies", rows(standing), count=len(standing)),
+        *section("replay.related", related, count=len(related)),
         *_history_rows(history, replay.remains),
         *findings_rows(replay),
     ]

@@ -39,12 +39,10 @@ class Editor(Modal[Replay | None]):
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave")]
 
-    def __init__(
-        self, bench: Workbench, draft: Draft, save: Save, typed: Callable[[str], None]
-    ) -> None:
+    def __init__(self, bench: Workbench, draft: Draft, save: Save) -> None:
         super().__init__()
         self._bench = bench
-        self._draft, self._save, self._typed = draft, save, typed
+        self._draft, self._save = draft, save
         self._opening = printable(draft.text)
         self._meant: bool | None = None
 
@@ -95,8 +93,7 @@ class Editor(Modal[Replay | None]):
             self.query_one(f"#{name}", RowList).show([replace(row, span=None) for row in rows])
 
     @on(TextArea.Changed)
-    def _changed(self, event: TextArea.Changed) -> None:
-        self._typed(event.text_area.text)
+    def _changed(self) -> None:
         self._show_diff()
 
     def _show_diff(self, problem: str = "") -> None:

@@ -9,12 +9,11 @@ from memlens_core.text import gist, has_cjk, plain
 from memlens_core.text.diff import blocks
 from memlens_core.text.folding import simplify
 
-_MOST_PIECES = 400
 _REACH = 4
 _JOINT = re.compile(r"\W+")
 
 
-class _Swap(NamedTuple):
+class Swap(NamedTuple):
     """A stretch that changed, folded, with the pieces around it; and its new text as typed."""
 
     left: list[str]
@@ -22,23 +21,25 @@ class _Swap(NamedTuple):
     right: list[str]
     now: str
 
+    @property
+    def start(self) -> int:
+        return sum(map(len, self.left))
+
 
 def reworded(source: str, old: str, new: str) -> str | None:
     """`source` changed as `old` was to `new`, or None unless all that was replaced stands whole."""
     if source.count(old) == 1:
         return source.replace(old, new)
     fixed = source
-    for swap in _swaps(plain(old), plain(new)):
+    for swap in swaps(plain(old), plain(new)):
         if (at := _place(aligned(fixed), swap)) is None:
             return None
         fixed = fixed[:at] + _in_script_of(source, swap.now, old) + fixed[at + len(swap.was) :]
     return fixed if fixed != source else None
 
 
-def _swaps(before: str, after: str) -> Iterator[_Swap]:
+def swaps(before: str, after: str) -> Iterator[Swap]:
     ours, theirs = pieces(before), pieces(after)
-    if len(ours) + len(theirs) > _MOST_PIECES:
-        return
     folded = list(map(aligned, ours))
     runs: list[tuple[int, int, int, int]] = []
     for a, b, c, d in blocks(folded, list(map(aligned, theirs))):
@@ -47,10 +48,10 @@ def _swaps(before: str, after: str) -> Iterator[_Swap]:
             a, _, c, _ = runs.pop()
         runs.append((a, b, c, d))
     for a, b, c, d in runs:
-        yield _Swap(folded[:a], "".join(folded[a:b]), folded[b:], "".join(theirs[c:d]))
+        yield Swap(folded[:a], "".join(folded[a:b]), folded[b:], "".join(theirs[c:d]))
 
 
-def _place(line: str, swap: _Swap) -> int | None:
+def _place(line: str, swap: Swap) -> int | None:
     """Where the old words stand, by as much of their surroundings as the line shares."""
     alone = len(swap.was.strip()) > 1 and swap.was.strip() != "an"
     reach = [(a, b) for a in range(_REACH) for b in range(_REACH) if a + b or alone]
