@@ -5,48 +5,36 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
 
 from memlens_core.model import MemlensError
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CHAT_SECONDS = 600
 """A model that reasons, or runs on a laptop, takes minutes over one packet of an audit."""
-_SMALLEST_PACKET = 2000
+_WORKSPACE_KEYS = {"include", "exclude", "budget", "host"}
+"""A workspace may be a stranger's, so it never names an endpoint, a model or a command."""
 
-# A workspace may be a stranger's, so it never names an endpoint, a model or a command.
-_WORKSPACE_KEYS = {"include": list, "exclude": list, "budget": int, "host": str}
-_USER_KEYS = _WORKSPACE_KEYS | {
-    "language": str,
-    "theme": str,
-    "model": str,
-    "openclaw": list,
-    "history": bool,
-    "embeddings": dict,
-    "chat": dict,
-    "keys": dict,
-}
-_ENDPOINT_KEYS = {"url": str, "model": str, "api_key_env": str, "timeout": (int, float)}
-_ANY_CHAT_KEYS = {"model": str, "timeout": (int, float), "packet_tokens": int}
-_CHAT_KEYS = {
-    "url": _ENDPOINT_KEYS | _ANY_CHAT_KEYS,
-    "agent": {"agent": str} | _ANY_CHAT_KEYS,
-    "command": {"command": list} | _ANY_CHAT_KEYS,
-}
-_TYPE_NAMES: dict[object, str] = {list: '["…"]', str: '"…"', dict: "[table]", bool: "true, false"}
+T = TypeVar("T")
+Seconds = Annotated[float, Meta(gt=0)]
+Name = Annotated[str, Meta(min_length=1)]
 
 
-@dataclass(frozen=True, slots=True)
-class Endpoint:
+class _Table(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Endpoint(_Table, frozen=True):
     """An OpenAI-compatible server. The key itself stays in the environment."""
 
-    url: str
+    url: Name
     model: str
     api_key_env: str = ""
-    timeout: float = 60
+    timeout: Seconds = 60
 
     @property
     def address(self) -> str:
@@ -54,39 +42,48 @@ class Endpoint:
         return re.sub("//[^/]*@", "//", self.url, count=1)
 
 
-@dataclass(frozen=True, slots=True)
-class Agent:
+class Agent(_Table, frozen=True):
     """An installed agent, used as a plain model. With no `model`, it picks its own."""
 
-    agent: str
+    agent: Name
     model: str = ""
-    timeout: float = CHAT_SECONDS
+    timeout: Seconds = CHAT_SECONDS
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
+class Command(_Table, frozen=True):
     """A program that reads the prompt and prints the reply. `model` only names it."""
 
-    command: tuple[str, ...]
+    command: Annotated[tuple[str, ...], Meta(min_length=1)]
     model: str = ""
-    timeout: float = CHAT_SECONDS
+    timeout: Seconds = CHAT_SECONDS
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
+class _Config(_Table, frozen=True):
+    """The file as it is written."""
+
     include: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    budget: int = 4000
+    budget: Annotated[int, Meta(gt=0)] = 4000
     host: str = "auto"
     language: str = ""
     theme: str = ""
     model: str = DEFAULT_MODEL
     openclaw: tuple[str, ...] = ("openclaw",)
     embeddings: Endpoint | None = None
-    chat: Endpoint | Agent | Command | None = None
-    keys: Mapping[str, str] = field(default_factory=dict)
-    packet_tokens: int = 30_000
+    keys: dict[str, str] = {}
     history: bool = True
+
+
+class _AnyChat(_Table, frozen=True):
+    """What `[chat]` may say without naming a model."""
+
+    packet_tokens: Annotated[int, Meta(ge=2000)] = 30_000
+    timeout: Seconds = CHAT_SECONDS
+
+
+class Settings(_Config, frozen=True):
+    chat: Endpoint | Agent | Command | None = None
+    packet_tokens: int = 30_000
 
 
 def _folder(kind: Literal["cache", "data", "config"]) -> Path:
@@ -129,71 +126,45 @@ def create_private(path: Path) -> None:
 
 def load_settings(workspace: Path | None = None) -> Settings:
     """The user's config, then what the workspace's `memlens.toml` may add."""
-    values = _read(config_path(), _USER_KEYS)
+    table = _read(config_path())
+    chat = _typed(table.pop("chat", {}), dict[str, Any], config_path())
+    values = msgspec.structs.asdict(_typed(table, _Config, config_path()))
     if workspace:
-        for key, value in _read(workspace / "memlens.toml", _WORKSPACE_KEYS).items():
-            values[key] = values.get(key, ()) + value if isinstance(value, tuple) else value
-    if "embeddings" in values:
-        table = _checked(values["embeddings"], _ENDPOINT_KEYS, config_path())
-        values["embeddings"] = _endpoint(table, "embeddings")
-    return Settings(**_chat_settings(values.pop("chat", {})), **values)
+        table = _read(file := workspace / "memlens.toml")
+        for key in table.keys() & {*values, "chat"} - _WORKSPACE_KEYS:
+            raise MemlensError("setup.user_only", path=file, key=key, config=config_path())
+        own = _typed(table, _Config, file)
+        for key in table:
+            value = getattr(own, key)
+            values[key] = values[key] + value if isinstance(value, tuple) else value
+    own_keys = {key: chat.pop(key) for key in _AnyChat.__struct_fields__ if key in chat}
+    shared = _typed(own_keys, _AnyChat, config_path())
+    model = _chat_model(chat, shared.timeout) if chat else None
+    return Settings(**values, chat=model, packet_tokens=shared.packet_tokens)
 
 
-def _endpoint(table: dict[str, Any], name: str) -> Endpoint:
-    if not (table.get("url") and "model" in table):
-        raise MemlensError("setup.endpoint_incomplete", path=config_path(), table=name)
-    return Endpoint(**table)
-
-
-def _chat_settings(table: dict[str, Any]) -> dict[str, Any]:
-    """The model, if `[chat]` names one, and the packet size, which is of use without one."""
-    ways = [way for way in _CHAT_KEYS if way in table]
-    if len(ways) > 1:
+def _chat_model(table: dict[str, Any], timeout: float) -> Endpoint | Agent | Command:
+    kinds = {"url": Endpoint, "agent": Agent, "command": Command}
+    if len(ways := table.keys() & kinds) != 1:
         raise MemlensError("endpoint.choose_one", path=config_path())
-    table = _checked(table, _CHAT_KEYS[ways[0] if ways else "url"], config_path())
-    values = {"packet_tokens": table.pop("packet_tokens")} if "packet_tokens" in table else {}
-    if values.get("packet_tokens", _SMALLEST_PACKET) < _SMALLEST_PACKET:
-        form = f"{_SMALLEST_PACKET}, {_SMALLEST_PACKET + 1}, …"
-        raise MemlensError("setup.bad_value", path=config_path(), key="packet_tokens", form=form)
-    if table.get("agent"):
-        values["chat"] = Agent(**table)
-    elif table.get("command"):
-        values["chat"] = Command(**table)
-    elif "url" in table:
-        values["chat"] = _endpoint({"timeout": CHAT_SECONDS} | table, "chat")
-    elif table.keys() - {"timeout"}:
-        raise MemlensError("endpoint.choose_one", path=config_path())
-    return values
+    kind: Any = kinds[ways.pop()]
+    model: Endpoint | Agent | Command = _typed({"timeout": timeout} | table, kind, config_path())
+    return model
 
 
-def _read(path: Path, allowed: Mapping[str, Any]) -> dict[str, Any]:
+def _read(path: Path) -> dict[str, Any]:
     if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises in an unreadable folder
         return {}
     import tomllib
 
     try:
-        table = tomllib.loads(path.read_text("utf-8-sig"))
+        return tomllib.loads(path.read_text("utf-8-sig"))
     except (OSError, ValueError, RecursionError) as error:
         raise MemlensError("setup.bad_config", path=path, cause=error) from error
-    if allowed is _WORKSPACE_KEYS:
-        for key in table.keys() & (_USER_KEYS.keys() - allowed.keys()):
-            raise MemlensError("setup.user_only", path=path, key=key, config=config_path())
-    return _checked(table, allowed, path)
 
 
-def _checked(table: dict[str, Any], allowed: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    for key, value in table.items():
-        if key not in allowed:
-            raise MemlensError("setup.unknown_key", path=path, key=key, known=", ".join(allowed))
-        if not _fits(value, allowed[key]):
-            form = _TYPE_NAMES.get(allowed[key], "1, 2, 3, …")
-            raise MemlensError("setup.bad_value", path=path, key=key, form=form)
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
-
-
-def _fits(value: object, kind: Any) -> bool:
-    if isinstance(value, bool) or not isinstance(value, kind):
-        return isinstance(value, bool) and kind is bool
-    if isinstance(value, list):
-        return all(isinstance(item, str) for item in value)
-    return not isinstance(value, int | float) or value > 0
+def _typed(table: object, kind: type[T], path: Path) -> T:
+    try:
+        return msgspec.convert(table, kind)
+    except msgspec.ValidationError as error:
+        raise MemlensError("setup.bad_config", path=path, cause=error) from error

@@ -29,10 +29,6 @@ from memlens_core.values import Message, Span, fold, has_cjk
 Hold = Callable[[Frame], Awaitable[None]]
 """Let the audience see the screen."""
 _GLANCE, _BEFORE_ZOOM = 2.0, 0.9
-_FORMER_KEYS = {
-    **{"pin": "t", "ask": "a", "verify": "v", "previous": "p", "goal": "g"},
-    **{"failed": "n", "first": "f", "cheapest": "c", "reset_critique": "r", "session": "s"},
-}
 
 
 def _reading_time(text: str) -> float:
@@ -146,15 +142,7 @@ class Director:
 
     async def _press(self, step: Step) -> None:
         for key in step.text.split():
-            await self._key(self._todays(key), 0.3)
-
-    def _todays(self, key: str) -> str:
-        """The key that now does what a script from before the keys moved meant by this one."""
-        for now, active in self._app.screen.active_bindings.items():
-            action = active.binding.action
-            if _FORMER_KEYS.get(action) == key and action not in self._app.remapped:
-                return now
-        return key
+            await self._key(key, 0.3)
 
     async def _do(self, step: Step) -> None:
         screen = self._app.screen

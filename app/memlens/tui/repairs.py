@@ -167,5 +167,4 @@ class Repairs:
 
     async def _snapshot(self) -> Snapshot:
         question, replays = self._engine.question, self._bench.replays
-        await self._app.in_thread(self._bench.edits.warm_up)
         return await self._app.in_thread(replays.snapshot, question.text, question.options)

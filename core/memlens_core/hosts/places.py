@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memlens_core.model import MemlensError
 from memlens_core.settings import Settings
-from memlens_core.sources.decoding import detect, read_bytes
+from memlens_core.sources.decoding import decode, read_bytes
 from memlens_core.sources.workspace import Root, Workspace
 
 _START_BYTES = 200_000
@@ -52,11 +52,9 @@ def start_of(file: Path) -> str:
 def text_of(file: Path) -> str:
     """Before there is an index, which reports a file that cannot be read."""
     try:
-        data = read_bytes(file)
-        encoding = detect(data)
+        return decode(read_bytes(file))
     except MemlensError:
         return ""
-    return encoding.decode(data[len(encoding.bom) :])
 
 
 def may_read(workspace: Path, file: Path) -> bool:

@@ -61,9 +61,9 @@ def _is_real(found: Sequence[Sighting]) -> bool:
         case "coined" if len(name) > 3:
             least = max(1, 4 - files - (" " in name), seen / 10)
             return marked >= least and (marked if name.istitle() else seen) > unlike
-        case "rare":
+        case "capital":
             return marked >= max(2 if files > 2 or marking > 1 else 3, seen / 8, 2 * unlike)
-        case "coined" | "joined":
+        case "coined":
             often = files > 2 or (marked > 1 and seen > 3 and (files > 1 or bool(kind)))
             return often and marked > unlike
     if marking < 2:

@@ -101,8 +101,10 @@ def _compared(one: Edge, other: Edge) -> bool | None:
     switches = [word_map("switches").get(gist(edge.object)) for edge in (one, other)]
     if all(switches):
         return switches[0] == switches[1]
-    allowed = {*CONTENT, *_IDLE, "value"}
-    if not roles([*ours, *theirs]) <= allowed or bool(our_figures) != bool(their_figures):
+    shaping = (t for t in (*ours, *theirs) if t.sense not in ("at", "on", "in"))  # over, until
+    if not roles(shaping) <= {*CONTENT, *_IDLE, "value"} - {"at"} or bool(our_figures) != bool(
+        their_figures
+    ):
         return None
     our_words, their_words = (
         _words(" ".join(edge.object[t.start : t.end] for t in found if t.role != "value"))

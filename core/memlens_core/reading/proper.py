@@ -1,11 +1,7 @@
 """Whether a word is a name by its looks alone."""
 
-import gzip
 import re
-from bisect import bisect_left
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from memlens_core.reading.ids import name_key
@@ -14,17 +10,12 @@ from memlens_core.text import fold, has_cjk, stem, word_list, word_map
 HAN = r"[^\W\x00-\u10ff]"
 """A character of an unspaced script. To list their ranges takes milliseconds in each pattern."""
 
-_PREFIX = re.compile("^(?:re|un|pre|sub|de|auto|multi|non)(?=[a-z]{4})")
 _DERIVED = re.compile("...(?:.ed|able|ility|ment|ator|tion|ing|ness|less|ism|i[sz]er?)s?$")
-_ENDINGS = ("s", "es", "d", "ed", "ly", "ing", "er")
-_ENTRY = re.compile(rb'"([^"\n]+)": ?(\d+)')
-_BLOCK = 1024
-_RARE = 20_000
 
 
-Shape = Literal["known", "formed", "coined", "rare", "joined", "plain"]
-"""From the surest down: well known; built as a person's or a place's name is; in no dictionary; in
-it, but with no inflections; words run together, as in code too; and any other word."""
+Shape = Literal["known", "formed", "coined", "capital", "plain"]
+"""From the surest down: well known; built as a person's or a place's name is; with an inner capital
+or a digit; with a capital; and an ordinary word."""
 
 
 class Spot(NamedTuple):
@@ -41,29 +32,6 @@ class Known(NamedTuple):
     type: str
     key: str
     """That of its first name, which all its names share."""
-
-
-@cache
-def _dictionary() -> tuple[bytes, list[bytes]]:
-    """pyspellchecker's sorted word counts, and the first word of each block of them.
-
-    To parse the file would take longer than all the rest of a reindex, so it is searched as it is.
-    """
-    package = find_spec("spellchecker")
-    assert package and package.origin
-    data = gzip.decompress((Path(package.origin).parent / "resources/en.json.gz").read_bytes())
-    firsts = (_ENTRY.search(data, at) for at in range(0, len(data), _BLOCK))
-    return data, [first[1] for first in firsts if first]
-
-
-@lru_cache(maxsize=50_000)
-def frequency(lower: str) -> int:
-    """The word's count in the English dictionary, in which about a thousand pass 100,000."""
-    data, firsts = _dictionary()
-    word = lower.encode(errors="replace")
-    block = bisect_left(firsts, word)
-    at = data.find(b'"%s"' % word, max(block - 1, 0) * _BLOCK, (block + 1) * _BLOCK)
-    return int(entry[2]) if at >= 0 and (entry := _ENTRY.match(data, at)) else 0
 
 
 @cache
@@ -89,27 +57,12 @@ def is_common(word: str) -> bool:
     return stem(fold(word)) in _common_stems() or fold(word).rstrip("s") in word_list("not_names")
 
 
-@lru_cache(maxsize=50_000)
-def is_coined(word: str) -> bool:
-    """No dictionary has it: `Faxline`, but neither `Telegram` nor `Hosted`."""
-    lower = word.lower()
-    forms = lower, lower.removesuffix("s"), _PREFIX.sub("", lower)
-    humped = re.search("[a-z][A-Z]", word) is not None
-    return not is_common(word) and (
-        humped or not (_DERIVED.search(lower) or any(map(frequency, forms)))
-    )
-
-
-@lru_cache(maxsize=50_000)
 def is_ordinary(word: str) -> bool:
-    """The dictionary lists people and towns too, but they do not inflect as its other words do."""
+    """Common, or with the ending of a derived word."""
     lower = word.lower()
-    if lower in word_list("given_names") or is_coined(word):
-        return False
-    bases = (lower.removesuffix(ending) for ending in _ENDINGS if lower[3:].endswith(ending))
-    forms = (*bases, *(lower + ending for ending in _ENDINGS), lower[:-1] + "ies")
-    rare = 0 < frequency(lower) < _RARE and not _DERIVED.search(lower)
-    return is_common(word) or not rare or any(map(frequency, forms))
+    return lower not in word_list("given_names") and (
+        is_common(word) or bool(_DERIVED.search(lower))
+    )
 
 
 def could_be_person(name: str) -> bool:

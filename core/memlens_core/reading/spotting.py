@@ -11,8 +11,6 @@ from memlens_core.reading.proper import (
     HAN,
     Shape,
     Spot,
-    frequency,
-    is_coined,
     is_common,
     is_ordinary,
     listed,
@@ -76,25 +74,17 @@ def spotted(written: str, titled: bool) -> Line:
             and (not lower or f"{runs[-1][-1][0].lower()} {word[0]}" in known)
         ):
             runs[-1].append(word)
-        elif not lower or (word[0] in known and not frequency(word[0])):
+        elif not lower or (word[0] in known and has_cjk(text)):
             runs.append([word])
         elif text[start - 1 : start] == "`" and len(word[0]) > 3 and not is_common(word[0]):
-            if "-" in word[0] or is_coined(word[0]):
+            if "-" in word[0]:
                 spots.append(Spot(word[0], start - 1, end + 1, "plain", True))
         else:
             unlike.append(word[0])
     for run in runs:
         spots += _Run(text, run, titled).spots()
-    if any(spot.shape == "coined" for spot in spots) and _is_foreign(unlike):
-        spots = [spot for spot in spots if spot.shape != "coined" or not spot.name.istitle()]
     spots.sort(key=lambda spot: spot.start)
     return Line(text, tuple(s if s.type else _typed(s, text) for s in spots), tuple(unlike))
-
-
-def _is_foreign(words: list[str]) -> bool:
-    """In another language every word looks coined, and German gives each noun a capital."""
-    plain = [word for word in words[:12] if word.isalpha()]
-    return sum(frequency(word) < 200 for word in plain) >= max(2, len(plain) / 2)
 
 
 def _typed(spot: Spot, text: str) -> Spot:
@@ -123,13 +113,13 @@ class _Run:
         start, end = found[0].start(), found[-1].end()
         before = _WORD_BEFORE.search(text, max(start - 24, 0), start)
         after = _WORD_AFTER.match(text, end)
-        self.in_english = bool(before or after)
-        self.amid = bool(before) and not titled
+        in_chinese = _AMID_CHINESE.search(text, max(start - 2, 0), start)
+        self.amid = bool(before or in_chinese) and not titled
         self.in_prose = bool(
             before
             or after
             or _GOES_ON_IN_CHINESE.match(text, end)
-            or _AMID_CHINESE.search(text, max(start - 2, 0), start)
+            or in_chinese
             or (len(found) == 1 and text.strip() == self.words[0])
         )
 
@@ -160,10 +150,7 @@ class _Run:
         for count in range(min(3, len(self.words) - at), 0, -1):
             name = fold(" ".join(self.words[at : at + count]))
             if known := well_known().get(name):
-                alone = len(self.words) == 1 and self.in_prose and not self.in_english
-                word = count == 1 and self.words[at].istitle() and frequency(name) > 5000
-                marked = not word or alone or (self.amid and at == 0)
-                marked = marked and not self._in_longer_name(at, count, known.type)
+                marked = not self._in_longer_name(at, count, known.type)
                 return self._spot(at, count, "known", marked, known.type)
         family = _VERSIONED.fullmatch(self.words[at])  # GPT-5, Qwen3
         known = well_known().get(family[1].lower()) if family else None
@@ -205,15 +192,12 @@ class _Run:
         if not first.istitle() or not first.isalpha():
             shape = _shape_of_compound(first)
             return self._spot(at, 1, shape, self.in_prose) if shape else None
-        amid = self.amid and at == 0
-        if len(words) == 2 and not any(map(is_ordinary, words)):
-            return self._spot(at, 2, "coined", self.in_prose)
-        if is_coined(first):
-            follows = at > 0 and not is_ordinary(self.words[at - 1])
-            return self._spot(at, 1, "coined", self.in_prose and not follows)
+        amid = self.amid if at == 0 else at == 1 and _is_deed(self.words[0])
+        if len(words) > 1 and at == 0 and not amid:
+            return None  # its first word may only open the sentence
         if not is_ordinary(first) and len(words) == 1:
-            return self._spot(at, 1, "rare", amid and len(self.words) == 1)
-        if len(words) > 3 or not all(map(is_ordinary, words[1:])) or _is_deed(first):
+            return self._spot(at, 1, "capital", amid and at + 1 == len(self.words))
+        if len(words) > 3 or _is_deed(first):
             return None
         numbered = _NUMBER_AFTER.match(self.text, self.found[at + len(words) - 1].end())  # Tier 2
         whole = len(words) == len(self.words) or len(words) > 1
@@ -226,20 +210,19 @@ def _could_be_surname(word: str) -> bool:
 
 
 def _is_deed(word: str) -> bool:
-    """`Hosted`, or `Open`: with a capital it is a button or a step, far more often than a name."""
-    return word[3:].endswith(("ed", "ing", "ly")) or frequency(word.lower()) > 100_000
+    """`Hosted`: with a capital it is a button or a step, far more often than a name."""
+    return word[3:].endswith(("ed", "ing", "ly"))
 
 
 def _shape_of_compound(word: str) -> Shape | None:
     """Of a word with a digit, a hyphen or an inner capital: `ESP32`, but not `Top10`."""
-    parts = re.findall("[A-Za-z]{3,}", word)
-    if not (any(map(is_coined, parts)) or re.fullmatch(r"[A-Z]\d[A-Z][a-z]+", word)):
+    if all(map(is_ordinary, re.findall("[A-Za-z]{3,}", word))):
         return None
     humps = _HUMP.findall(word)
     last = humps[-1].lower() if len(humps) > 1 else ""
     if word.isupper() or not listed("name_endings", "code").isdisjoint((last, last[:-1])):
         return "plain"
-    return "joined" if last and all(frequency(hump.lower()) for hump in humps) else "coined"
+    return "coined"
 
 
 @lru_cache(maxsize=50_000)
@@ -248,4 +231,4 @@ def _is_filler(word: str) -> bool:
     plural = word.endswith("s") and word[:-1].lower() in well_known()
     if plural or _NO_NAME.fullmatch(word) or is_common(word):
         return True
-    return word.isupper() and not any(is_coined(part) for part in re.findall("[A-Z]{3,}", word))
+    return word.isupper() and word.isalpha() and word.lower() not in well_known()

@@ -40,9 +40,8 @@ class FileChange:
         if not (self.before and self.after):
             return None
         old, new = detect(self.before), detect(self.after)
-        names = " + ".join(dict.fromkeys(name for *_, name in old.runs)) or old.name
-        recoded = old.wide or old.runs or (names != "utf-8" and not self.after.isascii())
-        return (names, new.name) if recoded and new.name == "utf-8" and not new.runs else None
+        recoded = old.wide or (old.name != "utf-8" and not self.after.isascii())
+        return (old.name, new.name) if recoded and new.name == "utf-8" else None
 
     def hunks(self, *, reread: bool = False) -> Iterator[Hunk]:
         """With `reread`, also each line that a conversion rewrites, to show how it was read."""

@@ -33,11 +33,11 @@ def unreadable(path: str, error: MemlensError) -> Document:
 def read_document(path: str, data: bytes) -> Document:
     try:
         encoding = detect(data)
-        pieces = encoding.pieces(data)
+        text = encoding.text(data)
     except MemlensError as error:
         return unreadable(path, error)
-    faults = _encoding_faults(path, pieces, encoding)
-    text = STRAY.sub("\ufffd", "".join(pieces))
+    faults = _encoding_faults(path, text, encoding)
+    text = STRAY.sub("\ufffd", text)
     if path.lower().rpartition("/")[2] == ENTITY_GRAPH:
         from memlens_core.sources.entity_graph import read_entity_graph
 
@@ -50,18 +50,13 @@ def read_document(path: str, data: bytes) -> Document:
     return _parse(path, text, readable(lines), faults)
 
 
-def _encoding_faults(path: str, pieces: list[str], encoding: Encoding) -> list[Finding]:
-    text = "".join(pieces)
-
+def _encoding_faults(path: str, text: str, encoding: Encoding) -> list[Finding]:
     def warn(offset: int, code: str, **params: object) -> list[Finding]:
         at = Span.at(path, len(split_lines(text[: offset + 1])))
         return [fault(at, "warning", code, **params)]
 
-    if encoding.runs:
-        (*_, first), (*_, then) = encoding.runs[:2]
-        return warn(len(pieces[0]), "read.mixed", first=first, then=then)
-    if encoding.rival and (foreign := re.search("[^\0-\x7f]", text)):
-        return warn(foreign.start(), "read.ambiguous", used=encoding.name, rival=encoding.rival)
+    if encoding.is_unsure and (foreign := re.search("[^\0-\x7f]", text)):
+        return warn(foreign.start(), "read.ambiguous", used=encoding.name)
     if stray := STRAY.search(text):
         return warn(stray.start(), "read.stray_bytes", encoding=encoding.name)
     return []

@@ -14,8 +14,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from memlens_core.model import MemlensError
 from memlens_core.settings import create_private
+from memlens_core.storage.formats import FORMAT, upgrade
 
-FORMAT = 3
 Row = TypeVar("Row", bound=NamedTuple)
 
 
@@ -54,7 +54,7 @@ class Database:
         create_private(self.path)
         with self._connect() as (db, version):
             if version < FORMAT:
-                _upgrade(db, version)
+                upgrade(db, version)
             db.execute("BEGIN IMMEDIATE")
             self._thread.writer = db
             try:
@@ -70,9 +70,6 @@ class Database:
             yield
         finally:
             self._thread.patience = patience
-
-    def is_outdated(self) -> bool:
-        return any(0 < version < FORMAT for (version,) in self.read("PRAGMA user_version"))
 
     def unpack(self, data: bytes | None) -> bytes | None:
         try:
@@ -101,18 +98,6 @@ class Database:
             raise MemlensError("setup.store_failed", path=self.path, cause=error) from error
         except sqlite3.DatabaseError as error:
             raise MemlensError("setup.store_damaged", path=self.path, cause=error) from error
-
-
-def _upgrade(db: sqlite3.Connection, version: int) -> None:
-    if not version:
-        layout = Path(__file__).with_name("layout.sql").read_text("utf-8")
-        db.executescript(f"BEGIN IMMEDIATE; {layout} PRAGMA user_version = {FORMAT}; COMMIT")
-        return
-    # A store that is locked or read-only fails here, before the slow import.
-    db.executescript(f"BEGIN IMMEDIATE; PRAGMA user_version = {version}; ROLLBACK")
-    from memlens_core.storage.formats import upgrade
-
-    upgrade(db, version)
 
 
 def pack(data: bytes | None) -> bytes | None:

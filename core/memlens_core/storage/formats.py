@@ -1,12 +1,7 @@
-"""The store's formats, which sqlite-utils lays out and migrates.
-
-It takes half a second to import, so this module loads only when a store is to be upgraded.
-"""
+"""The store's formats, which sqlite-utils lays out and migrates."""
 
 import sqlite3
 from typing import Any
-
-from sqlite_utils import Database
 
 _Tables = dict[str, tuple[dict[str, Any], Any]]
 """The columns and the primary key of each table."""
@@ -46,14 +41,17 @@ _THIRD: _Tables = {
 }
 # Append only. A format only adds tables, so an older store can be read without being upgraded.
 FORMATS = (_FIRST, _SECOND, _THIRD)
+FORMAT = len(FORMATS)
 
 
 def upgrade(connection: sqlite3.Connection, version: int) -> None:
     """Safe to run again, since a process can die half way, and in two processes at once."""
+    from sqlite_utils import Database  # it takes half a second
+
     db = Database(connection, execute_plugins=False)
     connection.execute("BEGIN IMMEDIATE")
     for tables in FORMATS[version:]:
         for name, (columns, key) in tables.items():
             db.create_table(name, columns, pk=key, if_not_exists=True)
-    connection.execute(f"PRAGMA user_version = {len(FORMATS)}")
+    connection.execute(f"PRAGMA user_version = {FORMAT}")
     connection.commit()

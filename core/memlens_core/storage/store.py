@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -104,12 +103,6 @@ class Store:
         """Leave the block at once, quietly, if the store is locked, damaged or read-only."""
         with suppress(MemlensError), self.patience(0.05):
             yield
-
-    def warm_up(self) -> None:
-        """Pay for the slow import that upgrading the store needs, ahead of a write."""
-        with self.if_available():
-            if self._db.is_outdated():
-                importlib.import_module("memlens_core.storage.formats")
 
     def has_unsettled_changes(self) -> bool:
         """False for a store that cannot be opened: that must not stop anyone from reading."""

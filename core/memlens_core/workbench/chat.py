@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Generator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from memlens_core.llm.agents import installed_agents, known_agent
 from memlens_core.llm.chat import chat_model

@@ -191,10 +191,6 @@ class Edits(Group):
         self._parts.journal.remember(change)
         return self.vetted(change)
 
-    def warm_up(self) -> None:
-        """Pay now for what would slow the first write."""
-        self._parts.store.warm_up()
-
     def purge(self) -> int:
         """Forget the journal, and scrub deleted text from the index."""
         self._parts.secrets.learn(self._parts.timeline.past().secrets)

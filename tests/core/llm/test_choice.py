@@ -43,11 +43,11 @@ def test_the_ways_to_name_a_model(configure, table, chat, tokens):
     ("table", "words"),
     [
         ('agent = "openclaw"\ncommand = ["ask"]', "exactly one"),
-        ("command = []", "exactly one"),
+        ("command = []", "command"),
         ('model = "m"', "exactly one"),
-        (f'url = "{URL}"', "url and model"),
-        ('command = "ask -q"', '["…"]'),
-        ('agent = "openclaw"\napi_key_env = "KEY"', "unknown setting"),
+        (f'url = "{URL}"', "field `model`"),
+        ('command = "ask -q"', "array"),
+        ('agent = "openclaw"\napi_key_env = "KEY"', "unknown field"),
         ("packet_tokens = 100", "2000"),
         ("timeout = true", "timeout"),
         ("timeout = nan", "timeout"),
@@ -65,7 +65,7 @@ def test_a_mistake_is_named(configure, table, words):
     ['chat.command = ["ask"]', '[chat]\nagent = "openclaw"', 'agent = "x"', "history = false"],
 )
 def test_a_workspace_has_no_say(write, text):
-    with pytest.raises(MemlensError, match=r"user_only|unknown_key"):
+    with pytest.raises(MemlensError, match=r"user_only|bad_config"):
         load_settings(write({"memlens.toml": text}))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fake_openai import FakeOpenAI
-from memlens_core.settings import DEFAULT_MODEL, models_folder
+from memlens_core.settings import DEFAULT_MODEL
 from open_workbench import OpenWorkbench
 
 DIET = "- 小明避免紅肉\n- Ming does not eat beef\n- 電費已經繳了\n- The printer is out of toner\n"
@@ -116,27 +116,6 @@ def test_auto_loads_the_model_only_once_it_is_needed(model, write, monkeypatch):
     assert len(opened) == 1
 
 
-def test_text_is_cut_into_the_pieces_that_sentencepiece_gives(model):
-    from sentencepiece import SentencePieceProcessor
-
-    from memlens_core.llm.embedding.pieces import Pieces
-    from memlens_core.llm.embedding.tokenizing import PIECES
-
-    (file,) = models_folder().glob(f"{DEFAULT_MODEL.split('/')[1]}-*/{PIECES}")
-    ours, library = Pieces(file), SentencePieceProcessor(model_file=str(file))
-    odd = [
-        "",
-        "  ",
-        "<s> <unk></s>",
-        "\U00010d00\U00010d00 \U00010d00a",
-        "ＡＢ\t①ﬁ",
-        "▁a\U0010ffff",
-    ]
-    for text in [*DIET.split("\n"), *odd, "Überweisung: ¥3,200 ✅ привет สวัสดี `a_b.py`"]:
-        assert ours.encode(text) == library.encode(text), text
-
-
-@pytest.mark.parametrize(("mode", "code"), [("auto", 0), ("on", 2)])
 def test_a_failing_endpoint_leaves_fuzzy_search_unless_it_was_demanded(
     cli, configure, write, mode, code
 ):

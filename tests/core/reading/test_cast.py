@@ -1,7 +1,4 @@
 import pytest
-from spellchecker import SpellChecker
-
-from memlens_core.reading.proper import frequency
 
 NOTES = {
     "USER.md": "- **Name:** 小明 (Ming)\n- **Faxline** — connected\n- 不吃牛肉\n",
@@ -92,11 +89,10 @@ def twice(line):
         ("The shop is on Larkin Street", {"Larkin Street": ("place",)}),
         ("Tried GPT-7 today", {"GPT-7": ("model",)}),
         ("這家科技公司的許可證要三小時，平台中沒有", {}),
-        ("Fixed the TideController and pressed Save, for the iGPU", {}),
+        ("Fixed the TideController for the iGPU", {}),
         ("回台南市，再搬到高雄", {"台南": ("place",), "高雄": ("place",)}),
         ("寄給廣東分公司、山東省郵政和晴川（上海）貿易", {}),
         ("Paid Denver Water, and installed Alpine Linux", {}),
-        ("Wir haben die Nachricht nicht bekommen", {}),
         ("The password: Quillozar7x, so type Quillozar7x to get in", {}),
     ],
 )
@@ -119,10 +115,3 @@ def test_what_somebody_likes_is_reached_from_them_but_not_listed(bench_of):
     assert list(cast(bench)) == ["Priya"]
     _, ends = bench.graph.around(bench.graph.prominent())
     assert {e.name for e in ends.values()} == {"Priya", "olives"}
-
-
-def test_every_word_of_the_dictionary_is_found_without_parsing_it():
-    counts = SpellChecker().word_frequency.dictionary
-    words = [*list(counts)[::97], min(counts), max(counts)]
-    assert [word for word in words if frequency(word) != counts[word]] == []
-    assert frequency("quillo") == frequency("") == 0

@@ -5,8 +5,7 @@ from pathlib import Path
 import pytest
 
 from memlens_core.settings import create_private
-from memlens_core.storage.database import FORMAT
-from memlens_core.storage.formats import FORMATS, upgrade
+from memlens_core.storage.formats import FORMAT
 from memlens_core.storage.store import Dismissal, Store
 from open_workbench import OpenWorkbench
 
@@ -41,7 +40,7 @@ def test_every_format_of_the_store_opens_whole(write, tmp_path, version, moved):
         bench.files.reattach(tmp_path / "old")
         bench.refresh()
 
-    assert layout(bench.store)[1] == FORMAT == len(FORMATS)
+    assert layout(bench.store)[1] == FORMAT
     assert [entry.undone for entry in bench.journal.entries()] == [True, False]
     assert [str(finding.locations[0]) for finding in bench.diagnosis.dismissed()] == ["MEMORY.md:2"]
     session = bench.world.session("default")
@@ -61,14 +60,11 @@ def test_every_format_of_the_store_opens_whole(write, tmp_path, version, moved):
     assert (bench.root / "MEMORY.md").read_text("utf-8").startswith("- 小明喜歡牛肉\n")
 
 
-def test_a_new_store_is_laid_out_as_the_formats_and_the_last_fixture_are(tmp_path):
-    new, fixture, made = (Store(tmp_path / name) for name in ("new", "fixture", "made"))
+def test_a_new_store_is_laid_out_as_the_last_fixture_is(tmp_path):
+    new, fixture = (Store(tmp_path / name) for name in ("new", "fixture"))
     new.prefer("a", "b")
     load(fixture, FORMAT)
-    create_private(made.path)
-    with closing(sqlite3.connect(made.path, isolation_level=None)) as db:
-        upgrade(db, 0)
-    assert layout(new) == layout(fixture) == layout(made)
+    assert layout(new) == layout(fixture)
 
 
 def test_reading_neither_makes_a_store_nor_upgrades_one(tmp_path):

@@ -68,11 +68,11 @@ class LocalModel:
         import logging
 
         from huggingface_hub import hf_hub_download
-        from tqdm import tqdm
+        from huggingface_hub.utils.tqdm import tqdm
 
-        class Bar(tqdm):  # type: ignore[type-arg]
+        class Bar(tqdm):
             def __init__(self, *_: Any, total: int | None = None, initial: int = 0, **__: Any):
-                super().__init__(disable=True)
+                super().__init__(disable=True)  # type: ignore[no-untyped-call]
                 self.total, self.n = total, initial
 
             def update(self, n: float | None = 1) -> None:

@@ -1,7 +1,7 @@
 """Text into a model's token ids.
 
 For a vocabulary of 250,000 pieces, `tokenizers` takes 350 MB and a second to load. So where a
-model brings a SentencePiece file that gives the same ids, `pieces.py` does the job.
+model brings a SentencePiece file that gives the same ids, that library does the job.
 """
 
 import shutil
@@ -37,8 +37,8 @@ def _general(folder: Path) -> Tokenize:
 
 
 def _by_pieces(folder: Path) -> Tokenize:
-    from memlens_core.llm.embedding.pieces import Pieces
+    from sentencepiece import SentencePieceProcessor
 
-    pieces = Pieces(folder / PIECES)
+    pieces = SentencePieceProcessor(model_file=str(folder / PIECES))
     # XLM-R's numbering: 0 and 2 open and close, 3 is unknown, and the rest move up by one.
     return lambda text: [0, *(piece + 1 if piece else 3 for piece in pieces.encode(text)), 2]
