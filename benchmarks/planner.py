@@ -15,7 +15,7 @@ from statistics import median
 from typing import TypeVar
 
 from memlens_core import Workbench
-from memlens_core.world import World
+from memlens_core.planner import World
 
 STEPS, UNRELATED, ENTITIES, RELATIONS = 12, 2_000, 10_000, 50_000
 GOAL = f"state:stage-{STEPS}"

@@ -16,7 +16,7 @@ from unittest.mock import patch
 import yaml
 
 from memlens_core import Workbench
-from memlens_core.retrieval import locate
+from memlens_core.search.locate.ranking import ranking as locate
 from memlens_core.values import Edit
 
 WEIGHTS = (

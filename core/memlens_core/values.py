@@ -13,13 +13,18 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from memlens_core.audit import AuditPlan, Packet, Question, Ruling, Step
-    from memlens_core.conflicts.retraction import Because
     from memlens_core.convert import Conversion
+    from memlens_core.edits.anchor import Anchor, Anchoring
+    from memlens_core.edits.change import Change, Hunk
+    from memlens_core.edits.draft import Draft
+    from memlens_core.edits.handover import NO_CONSENT, Consent, NeedsAgent
+    from memlens_core.edits.moving import Mark
+    from memlens_core.edits.splice import Edit
     from memlens_core.history.ages import Age
-    from memlens_core.history.former import Former, headings
     from memlens_core.history.lines import Line as PastLine
     from memlens_core.history.merging import PastChange
-    from memlens_core.history.news import Tiding
+    from memlens_core.history.removed_line import Former, headings
+    from memlens_core.history.unseen import Tiding
     from memlens_core.hosts import Answer, Drift, Recalled, Status
     from memlens_core.index import SyncReport
     from memlens_core.index.vectors import Mode
@@ -42,22 +47,25 @@ if TYPE_CHECKING:
         Suspect,
     )
     from memlens_core.pacing import paced
-    from memlens_core.prompt.bearing import Bearing, Lead
-    from memlens_core.proof import Report, Result
-    from memlens_core.repair.anchor import Anchor, Anchoring
-    from memlens_core.repair.change import Change, Hunk
-    from memlens_core.repair.copies import Copy
-    from memlens_core.repair.draft import Draft
-    from memlens_core.repair.handover import NO_CONSENT, Consent, NeedsAgent
-    from memlens_core.repair.moving import Mark
-    from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot
-    from memlens_core.repair.splice import Edit
-    from memlens_core.retrieval.fuzzy import GOOD as GOOD_LIKENESS
-    from memlens_core.retrieval.had import Piece
-    from memlens_core.retrieval.story import Story
-    from memlens_core.retrieval.trace import Source
-    from memlens_core.retrieval.turns import Listed, Turn
-    from memlens_core.retrieval.why import Explanation
+    from memlens_core.planner import (
+        DEFAULT_SESSION,
+        Candidate,
+        Event,
+        Plan,
+        Precheck,
+        Round,
+        Session,
+        State,
+        World,
+    )
+    from memlens_core.replay.copies import Copy
+    from memlens_core.replay.outcome import Replay, ReplayOptions, Snapshot
+    from memlens_core.replay.recall_tests import Report, Result
+    from memlens_core.search.fuzzy import GOOD as GOOD_LIKENESS
+    from memlens_core.search.old_words.retraction import Because
+    from memlens_core.search.prompt.loaded_lines import Bearing, Lead
+    from memlens_core.search.story import Story
+    from memlens_core.search.why import Explanation
     from memlens_core.storage.scratch import scratch_folder
     from memlens_core.text import (
         CJK,
@@ -76,20 +84,12 @@ if TYPE_CHECKING:
     from memlens_core.tidy.candidates import Spare
     from memlens_core.tidy.effect import Effect, Tidied
     from memlens_core.tidy.parts import Part
+    from memlens_core.turns.archive import Listed, Turn
+    from memlens_core.turns.context import Piece
+    from memlens_core.turns.trace import Source
     from memlens_core.workbench.asking import Contents
     from memlens_core.workbench.tidy import Survey
     from memlens_core.workbench.turns import Traced
-    from memlens_core.world import (
-        DEFAULT_SESSION,
-        Candidate,
-        Event,
-        Plan,
-        Precheck,
-        Round,
-        Session,
-        State,
-        World,
-    )
 else:
 
     @cache

@@ -8,18 +8,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from memlens_core.audit import sorting
-from memlens_core.audit.lines import Memory
+from memlens_core.audit.memory import Memory
 from memlens_core.audit.packing import Bundle, Packer
 from memlens_core.audit.replies import charges
 from memlens_core.audit.request import OVERHEAD, audit_request
 from memlens_core.audit.rewriting import rewrite
 from memlens_core.audit.verdicts import Verdicts, row_of
+from memlens_core.edits.splice import Edit
 from memlens_core.history.ages import Ages
 from memlens_core.index import Index
 from memlens_core.index.secrets import Secrets
 from memlens_core.llm.chat import ChatModel, RequestFailed, chat_model
 from memlens_core.model import Finding, MemlensError, Message, Span
-from memlens_core.repair.splice import Edit
 from memlens_core.settings import Settings
 from memlens_core.storage.store import AuditRead, Store
 from memlens_core.text import count_tokens

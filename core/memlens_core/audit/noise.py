@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from memlens_core.audit.lines import Line, Memory
+from memlens_core.audit.memory import Line, Memory
 from memlens_core.text.dates import first_date
 
 _OF_A_SERIES = 3

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from memlens_core.audit.lines import Line, Memory
+from memlens_core.audit.memory import Line, Memory
 from memlens_core.audit.noise import is_noise, less_repeats
 from memlens_core.audit.request import Excerpt
 

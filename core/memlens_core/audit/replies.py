@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from memlens_core.audit.lines import Line, Memory
+from memlens_core.audit.memory import Line, Memory
 from memlens_core.llm.failures import RequestFailed
 from memlens_core.text import fold, plain, printable
 

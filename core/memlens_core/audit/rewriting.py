@@ -2,9 +2,9 @@
 
 import re
 
-from memlens_core.audit.lines import Line, Memory
+from memlens_core.audit.memory import Line, Memory
 from memlens_core.audit.request import CLIPPED
-from memlens_core.repair.splice import Edit
+from memlens_core.edits.splice import Edit
 from memlens_core.text import printable
 from memlens_core.text.secrets import MASK
 

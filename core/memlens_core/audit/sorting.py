@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from memlens_core.audit.lines import Line, Memory
+from memlens_core.audit.memory import Line, Memory
 from memlens_core.audit.replies import cited, listed, sentence
 from memlens_core.audit.request import LAYOUT, Excerpt
 from memlens_core.audit.rewriting import rewrite
+from memlens_core.edits.splice import Edit
 from memlens_core.llm.failures import RequestFailed
 from memlens_core.model import Span
-from memlens_core.repair.splice import Edit
 from memlens_core.text import count_tokens, printable
 from memlens_core.text.secrets import MASK
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from memlens_core.audit.lines import Line, Memory
+from memlens_core.audit.memory import Line, Memory
 from memlens_core.audit.replies import KINDS, Charge
 from memlens_core.model import Finding, Message, Severity, finding_id
 from memlens_core.storage.store import AuditFinding, now

@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
 
+from memlens_core.graph.ids import INFERRED, inferred_id, name_key
+from memlens_core.graph.recurring_names import Sighting, recurring
 from memlens_core.index import rows
 from memlens_core.model import Entity, Passage, Relation, Span
-from memlens_core.reading.cast import Sighting, recurring
-from memlens_core.reading.ids import INFERRED, inferred_id, name_key
 
 if TYPE_CHECKING:
     from memlens_core.index.index import Index

@@ -45,7 +45,7 @@ class SyncReport:
 @lru_cache(maxsize=8)  # a save reads a file's two versions for several ends
 def parse(path: str, data: bytes) -> Document:
     # Imported late: a search of an unchanged workspace parses nothing.
-    from memlens_core.reading.graph import infer
+    from memlens_core.graph.inference import infer
     from memlens_core.sources.document import read_document
 
     return infer(read_document(path, data))

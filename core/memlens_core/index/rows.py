@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from memlens_core.graph.ids import name_key
 from memlens_core.model import Document, Entity, Passage, Relation, Span
 from memlens_core.pacing import breathe
-from memlens_core.reading.ids import name_key
 from memlens_core.text import fold, plain, terms
 
 PASSAGE = (
@@ -92,7 +92,7 @@ def insert(db: sqlite3.Connection, document: Document, known_words: set[str]) ->
     _add(db, "relations", list(map(_relation_row, document.relations)))
     _add(db, "chunks", chunks)
     _add(db, "chunk_entities", links)
-    from memlens_core.reading.sightings import sightings  # a search parses nothing
+    from memlens_core.graph.name_uses import sightings  # a search parses nothing
     from memlens_core.text.secrets import secret_values
 
     _add(db, "sightings", sightings(document))

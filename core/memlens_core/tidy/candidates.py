@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from memlens_core.edits.anchor import Anchor
 from memlens_core.model import Finding
-from memlens_core.repair.anchor import Anchor
 from memlens_core.sources.markdown import BULLET
 from memlens_core.sources.outline import Node, body_outline
 

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
+from memlens_core.edits.change import Change
+from memlens_core.edits.moving import Mark
 from memlens_core.hosts.base import Host
 from memlens_core.index import Index
 from memlens_core.model import LoadedFile, Message, PromptLine, Span
-from memlens_core.proof import Report, Result
-from memlens_core.repair.change import Change
-from memlens_core.repair.moving import Mark
-from memlens_core.repair.replay import Replay, Verdict
+from memlens_core.replay.outcome import Replay, Verdict
+from memlens_core.replay.recall_tests import Report, Result
 from memlens_core.text import split_lines
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from memlens_core.edits.anchor import Anchor
 from memlens_core.model import LoadedFile
-from memlens_core.repair.anchor import Anchor
 from memlens_core.sources.markdown import key
 from memlens_core.sources.outline import Node, body_outline, has_chapters
 

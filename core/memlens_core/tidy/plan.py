@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from memlens_core.repair.entries import SEPARATOR
-from memlens_core.repair.moving import FilePlan, Mark, edits_of
-from memlens_core.repair.splice import Edit
+from memlens_core.edits.entries import SEPARATOR
+from memlens_core.edits.moving import FilePlan, Mark, edits_of
+from memlens_core.edits.splice import Edit
 from memlens_core.sources.front_matter import front_matter_length
 from memlens_core.sources.outline import Node
 from memlens_core.sources.workspace import Workspace
 from memlens_core.text import plain
-from memlens_core.tidy.shelves import Shelves
+from memlens_core.tidy.destinations import Shelves
 
 
 def tidying(plans: dict[str, FilePlan], shelves: Shelves, workspace: Workspace) -> list[Edit]:

@@ -20,6 +20,7 @@ from memlens_core.storage.scratch import sweep
 from memlens_core.workbench.parts import Parts
 
 if TYPE_CHECKING:
+    from memlens_core.planner import World
     from memlens_core.workbench.agent import Agent
     from memlens_core.workbench.asking import Asking
     from memlens_core.workbench.audit import Audit
@@ -36,7 +37,6 @@ if TYPE_CHECKING:
     from memlens_core.workbench.tests import Tests
     from memlens_core.workbench.tidy import Tidy
     from memlens_core.workbench.turns import Turns
-    from memlens_core.world import World
 
 T = TypeVar("T")
 

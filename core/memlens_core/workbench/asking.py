@@ -6,9 +6,9 @@ import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from memlens_core.edits.change import Change
+from memlens_core.edits.splice import Edit
 from memlens_core.model import MemlensError, Message, Span
-from memlens_core.repair.change import Change
-from memlens_core.repair.splice import Edit
 from memlens_core.settings import Settings
 from memlens_core.sources.decoding import read_bytes
 from memlens_core.sources.workspace import Workspace

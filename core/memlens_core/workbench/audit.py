@@ -7,9 +7,9 @@ import threading
 from collections.abc import Iterator, Sequence
 
 from memlens_core.audit import AuditPlan, Packet, Question, Ruling, Step
+from memlens_core.edits.anchor import anchored
+from memlens_core.edits.splice import Edit
 from memlens_core.model import Finding, Message, Span
-from memlens_core.repair.anchor import anchored
-from memlens_core.repair.splice import Edit
 from memlens_core.settings import Agent
 from memlens_core.workbench.parts import Group, healing
 

@@ -6,17 +6,17 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from memlens_core.edits.anchor import Anchor
+from memlens_core.edits.change import Change, FileChange, followed
+from memlens_core.edits.draft import Draft
+from memlens_core.edits.entries import as_entries
+from memlens_core.edits.handover import NO_CONSENT, Consent, Request
+from memlens_core.edits.journal import Entry
+from memlens_core.edits.moving import moving
+from memlens_core.edits.proposal import indexed_bytes, propose
+from memlens_core.edits.splice import Edit, texts_of
 from memlens_core.hosts.openclaw.ledger import record_of
 from memlens_core.model import MemlensError, Message, Span, fault
-from memlens_core.repair.anchor import Anchor
-from memlens_core.repair.change import Change, FileChange, followed
-from memlens_core.repair.draft import Draft
-from memlens_core.repair.entries import as_entries
-from memlens_core.repair.handover import NO_CONSENT, Consent, Request
-from memlens_core.repair.journal import Entry
-from memlens_core.repair.moving import moving
-from memlens_core.repair.proposal import indexed_bytes, propose
-from memlens_core.repair.splice import Edit, texts_of
 from memlens_core.sources import git
 from memlens_core.sources.decoding import current_bytes
 from memlens_core.text.secrets import MASK

@@ -10,7 +10,7 @@ from memlens_core.model import Finding, MemlensError, Passage, Progress, Span, i
 from memlens_core.workbench.parts import Group, healing
 
 if TYPE_CHECKING:
-    from memlens_core.repair.anchor import Anchor, Anchoring
+    from memlens_core.edits.anchor import Anchor, Anchoring
 
 
 class Files(Group):
@@ -52,15 +52,15 @@ class Files(Group):
     @healing
     def open(self, path: str) -> Anchor:
         """The first line of the file as it is now, for showing it."""
-        from memlens_core.repair.anchor import Anchor
-        from memlens_core.repair.proposal import indexed_bytes
+        from memlens_core.edits.anchor import Anchor
+        from memlens_core.edits.proposal import indexed_bytes
 
         return Anchor(path, 1, 1, indexed_bytes(self._parts.index, path))
 
     @healing
     def anchoring(self) -> Anchoring:
         """For what is read until `version` changes, where `Workbench.look` would be too slow."""
-        from memlens_core.repair.anchor import Anchoring
+        from memlens_core.edits.anchor import Anchoring
 
         index = self._parts.index
         return index.derived(
@@ -70,8 +70,8 @@ class Files(Group):
     @healing
     def follow(self, span: Span) -> Anchor | None:
         """Where anchored lines, or what took their place, stand now. None if the file is gone."""
-        from memlens_core.repair.anchor import Anchor
-        from memlens_core.repair.change import followed
+        from memlens_core.edits.anchor import Anchor
+        from memlens_core.edits.change import followed
 
         anchor, now = Anchor.of(span), self._parts.index.data(span.path)
         try:
@@ -82,8 +82,8 @@ class Files(Group):
     @healing
     def passage_at(self, span: Span) -> Passage | None:
         """Of the span's own version, if it is anchored."""
+        from memlens_core.edits.anchor import Anchor, anchored
         from memlens_core.index.index import parse
-        from memlens_core.repair.anchor import Anchor, anchored
 
         index = self._parts.index
         if isinstance(span, Anchor) and (seen := span.seen) != index.data(span.path):

@@ -11,13 +11,13 @@ from memlens_core.workbench.parts import Group, healing
 
 # A search asks for ages, and must not pay for the rest.
 if TYPE_CHECKING:
+    from memlens_core.edits.anchor import Anchor
+    from memlens_core.edits.change import Change
     from memlens_core.history.ages import Age
-    from memlens_core.history.former import Former
-    from memlens_core.history.gone import Gone
     from memlens_core.history.merging import PastChange
-    from memlens_core.history.news import Inbox, Tiding
-    from memlens_core.repair.anchor import Anchor
-    from memlens_core.repair.change import Change
+    from memlens_core.history.removed_line import Former
+    from memlens_core.history.search import Gone
+    from memlens_core.history.unseen import Inbox, Tiding
 
 
 class History(Group):
@@ -58,7 +58,7 @@ class History(Group):
         self, name: str, path: str | None = None, line: int | None = None, *, utf8: bool = False
     ) -> Change:
         """What would put back the lines that a change removed or moved: all, a file's, or one."""
-        from memlens_core.repair.restoration import restoration
+        from memlens_core.edits.restoration import restoration
         from memlens_core.workbench.edits import Edits
 
         past = self._parts.timeline.past()
@@ -76,8 +76,8 @@ class History(Group):
     @healing
     def story(self, span: Span) -> tuple[list[PastChange], list[Message]]:
         """As `changes`, for a line of the version that it is anchored to, which may be old."""
+        from memlens_core.edits.anchor import Anchor
         from memlens_core.history.story import story
-        from memlens_core.repair.anchor import Anchor
 
         past = self._parts.timeline.past()
         return list(story(past, span.path, span.line, Anchor.of(span).seen or b"")), past.gaps
@@ -85,7 +85,7 @@ class History(Group):
     @healing
     def gone(self, query: str) -> list[Former]:
         """The lines that a query would have found, best first. At first it reads all the past."""
-        from memlens_core.retrieval.keyword import keywords_of, query_terms
+        from memlens_core.search.keyword import keywords_of, query_terms
 
         weights = keywords_of(self._parts.index).weights(query_terms(query))
         past = self._parts.timeline.past()
@@ -95,14 +95,14 @@ class History(Group):
     @healing
     def dropped(self, finding: Finding) -> list[Former]:
         """The beliefs that a `lost` finding counts."""
-        from memlens_core.diagnosis.lost import dropped
+        from memlens_core.checks.lost import dropped
 
         return dropped(self._parts.check_context, finding)
 
     @healing
     def putting_back(self, formers: Sequence[Former]) -> Change:
         """What would restore these lines of one change, each with the rest of its passage."""
-        from memlens_core.repair.restoration import restoration
+        from memlens_core.edits.restoration import restoration
         from memlens_core.workbench.edits import Edits
 
         lines = list(dict.fromkeys(line for former in formers for line in former.whole))
@@ -120,7 +120,7 @@ class History(Group):
         return self._inbox.accept(self._parts.timeline.past(), tidings)
 
     def taking_back(self, tiding: Tiding) -> Change:
-        from memlens_core.repair.splice import Edit
+        from memlens_core.edits.splice import Edit
         from memlens_core.workbench.edits import Edits
 
         if tiding.was and tiding.kind in ("removed", "moved"):
@@ -132,23 +132,23 @@ class History(Group):
     @staticmethod
     def place(found: Tiding | Former) -> Anchor:
         """The line in its file: as that is now, or for one that is gone, as it was."""
-        from memlens_core.repair.anchor import Anchor
+        from memlens_core.edits.anchor import Anchor
 
         return Anchor(found.line.path, found.line.line, found.line.line, found.version)
 
     @cached_property
     def _gone(self) -> Gone:
-        from memlens_core.history.gone import Gone
+        from memlens_core.history.search import Gone
 
         return Gone(self._parts.index)
 
     @cached_property
     def _inbox(self) -> Inbox:
-        from memlens_core.history.news import Inbox
+        from memlens_core.history.unseen import Inbox
 
         return Inbox(self._parts.index, self._parts.store)
 
     def _indexed(self, path: str) -> bytes:
-        from memlens_core.repair.proposal import indexed_bytes
+        from memlens_core.edits.proposal import indexed_bytes
 
         return indexed_bytes(self._parts.index, path)

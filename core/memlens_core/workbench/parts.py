@@ -21,14 +21,14 @@ from memlens_core.storage.store import Store
 
 if TYPE_CHECKING:
     from memlens_core.audit import Auditor
-    from memlens_core.diagnosis import Context, Diagnosis
+    from memlens_core.checks import Context, Diagnosis
+    from memlens_core.edits.change import Change
+    from memlens_core.edits.handover import Guard
+    from memlens_core.edits.journal import Journal
     from memlens_core.history.ages import Ages
     from memlens_core.history.timeline import Timeline
-    from memlens_core.repair.change import Change
-    from memlens_core.repair.handover import Guard
-    from memlens_core.repair.journal import Journal
+    from memlens_core.planner import World
     from memlens_core.workbench.shown import Shown
-    from memlens_core.world import World
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -52,14 +52,14 @@ class Parts:
 
     @cached_property
     def check_context(self) -> Context:
-        from memlens_core.diagnosis import Context
+        from memlens_core.checks import Context
 
         own = self.index, self.vectors, self.store, self.secrets
         return Context(*own, self.host, self.ages, self.timeline)
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
-        from memlens_core.diagnosis import Diagnosis
+        from memlens_core.checks import Diagnosis
 
         return Diagnosis(self.check_context, self._review)
 
@@ -79,19 +79,19 @@ class Parts:
 
     @cached_property
     def world(self) -> World:
-        from memlens_core.world import World
+        from memlens_core.planner import World
 
         return World(self.index, self.store)
 
     @cached_property
     def journal(self) -> Journal:
-        from memlens_core.repair.journal import Journal
+        from memlens_core.edits.journal import Journal
 
         return Journal(self.store, self.host, self.guard)
 
     @cached_property
     def guard(self) -> Guard:
-        from memlens_core.repair.handover import Guard
+        from memlens_core.edits.handover import Guard
 
         def versions(path: str) -> Iterator[bytes | None]:
             files = (f for revision in self.timeline.past().revisions for f in revision.files)
@@ -143,7 +143,7 @@ class Parts:
 
         If the index will not hold still, the spans stay bare: they can be shown, but not edited.
         """
-        from memlens_core.repair.anchor import anchored
+        from memlens_core.edits.anchor import anchored
 
         for _ in range(_LOOKS):
             version, result = self.index.version, read()

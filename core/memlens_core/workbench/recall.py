@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from memlens_core.model import ContextPack, Entity, Prompt, Span, Suspect
-from memlens_core.retrieval.search import Meanwhile, rank
+from memlens_core.search.channels import Meanwhile, rank
 from memlens_core.workbench.parts import Group, healing
 
 if TYPE_CHECKING:
-    from memlens_core.prompt.bearing import Bearing
-    from memlens_core.retrieval.story import Story
-    from memlens_core.retrieval.why import Explanation
+    from memlens_core.search.prompt.loaded_lines import Bearing
+    from memlens_core.search.story import Story
+    from memlens_core.search.why import Explanation
 
 
 class Recall(Group):
@@ -29,7 +29,7 @@ class Recall(Group):
         session: str | None = None,
         avoid: Iterable[str] = (),
     ) -> Prompt:
-        from memlens_core.prompt import fit, recalled_sections
+        from memlens_core.search.prompt import fit, recalled_sections
 
         parts, index = self._parts, self._parts.index
         with index.db.transaction():
@@ -42,20 +42,20 @@ class Recall(Group):
 
     @healing
     def bearing(self, pack: ContextPack, prompt: Prompt) -> Bearing:
-        from memlens_core.prompt.bearing import bearing
+        from memlens_core.search.prompt.loaded_lines import bearing
 
         return bearing(self._parts.index, pack, prompt.loaded, self._parts.host.searches)
 
     @healing
     def locate(self, statement: str) -> list[Suspect]:
-        from memlens_core.retrieval.locate import locate
+        from memlens_core.search.locate.ranking import locate
 
         parts = self._parts
         return locate(parts.index, parts.vectors, statement, parts.host.always_loaded(parts.index))
 
     @healing
     def story(self, entity: Entity, most: int | None = None) -> Story:
-        from memlens_core.retrieval.story import story_of
+        from memlens_core.search.story import story_of
 
         index = self._parts.index
         known: dict[Entity, Story] = index.derived(("stories", most), dict)
@@ -69,7 +69,7 @@ class Recall(Group):
         return parts.index.derived(("prominent", count), lambda: parts.graph.prominent(count))
 
     def matter(self, pack: ContextPack) -> Story:
-        from memlens_core.retrieval.story import story_of_matter
+        from memlens_core.search.story import story_of_matter
 
         return story_of_matter(pack)
 
@@ -77,7 +77,7 @@ class Recall(Group):
     def why(
         self, query: str, span: Span, *, budget: int | None = None, session: str | None = None
     ) -> Explanation:
-        from memlens_core.retrieval.why import explain
+        from memlens_core.search.why import explain
 
         ranking = rank(self._parts.index, self._parts.vectors, query)
         prompt = self.assemble(ranking.pack, budget=budget, session=session)

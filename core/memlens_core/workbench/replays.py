@@ -6,16 +6,16 @@ import datetime
 from dataclasses import replace
 from itertools import islice
 
-from memlens_core.conflicts.retraction import Because, Retraction
+from memlens_core.edits.change import Change
+from memlens_core.edits.draft import Draft
+from memlens_core.edits.handover import NO_CONSENT, Consent
 from memlens_core.model import MemlensError, Message
-from memlens_core.repair import memo
-from memlens_core.repair.change import Change
-from memlens_core.repair.copies import find_copies
-from memlens_core.repair.draft import Draft
-from memlens_core.repair.handover import NO_CONSENT, Consent
-from memlens_core.repair.replay import Replay, ReplayOptions, Snapshot, cleared_by, followed_by
-from memlens_core.repair.rewrites import rewrites
-from memlens_core.retrieval.keyword import keywords_of
+from memlens_core.replay import wording as memo
+from memlens_core.replay.copies import find_copies
+from memlens_core.replay.outcome import Replay, ReplayOptions, Snapshot, cleared_by, followed_by
+from memlens_core.replay.rewrites import rewrites
+from memlens_core.search.keyword import keywords_of
+from memlens_core.search.old_words.retraction import Because, Retraction
 from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.parts import Group, healing
 from memlens_core.workbench.recall import Recall
@@ -177,7 +177,7 @@ class Replays(Group):
         return replace(replay, copies=tuple(lasting), related=related)
 
     def _plan(self, session: str | None) -> Message | None:
-        from memlens_core.world import DEFAULT_SESSION
+        from memlens_core.planner import DEFAULT_SESSION
 
         try:
             return self._parts.world.plan(session or DEFAULT_SESSION).summary

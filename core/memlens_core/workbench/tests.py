@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from memlens_core import proof
+from memlens_core.edits.change import Change
 from memlens_core.model import Prompt
-from memlens_core.proof import RecallTest, Report
-from memlens_core.repair.change import Change
-from memlens_core.repair.replay import Replay
+from memlens_core.replay import recall_tests
+from memlens_core.replay.outcome import Replay
+from memlens_core.replay.recall_tests import RecallTest, Report
 from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.parts import Group, healing
 from memlens_core.workbench.recall import Recall
@@ -16,22 +16,22 @@ from memlens_core.workbench.recall import Recall
 class Tests(Group):
     @property
     def file(self) -> Path:
-        return self._parts.root / proof.FILE
+        return self._parts.root / recall_tests.FILE
 
     def load(self, file: Path | None = None) -> list[RecallTest]:
         """The tests in `file`, or else in the workspace's own, which need not exist."""
-        return proof.read_tests(self._parts.workspace, file)
+        return recall_tests.read_tests(self._parts.workspace, file)
 
     @healing
     def run(self, tests: Sequence[RecallTest]) -> Report:
-        return proof.run_tests(self._parts.index, self._prompt, tests)
+        return recall_tests.run_tests(self._parts.index, self._prompt, tests)
 
     def suggest(self, replay: Replay) -> RecallTest:
-        return proof.suggest(replay)
+        return recall_tests.suggest(replay)
 
     def pin(self, test: RecallTest) -> Change:
         """Add the test to the workspace's file. The journal can undo it."""
-        return Edits(self._parts).write(proof.pinning(self._parts.workspace, test))
+        return Edits(self._parts).write(recall_tests.pinning(self._parts.workspace, test))
 
     def _prompt(self, query: str) -> Prompt:
         recall = Recall(self._parts)

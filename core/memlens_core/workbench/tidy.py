@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from memlens_core.edits.anchor import Anchor
+from memlens_core.edits.change import Change, followed
+from memlens_core.edits.handover import NO_CONSENT, Consent
+from memlens_core.edits.moving import Mark, plans_of
 from memlens_core.model import Finding, MemlensError, Span
-from memlens_core.repair.anchor import Anchor
-from memlens_core.repair.change import Change, followed
-from memlens_core.repair.handover import NO_CONSENT, Consent
-from memlens_core.repair.moving import Mark, plans_of
-from memlens_core.repair.replay import Snapshot
+from memlens_core.replay.outcome import Snapshot
 from memlens_core.sources.outline import body_outline
 from memlens_core.tidy.candidates import Spare, candidates
+from memlens_core.tidy.destinations import Shelves
 from memlens_core.tidy.effect import Effect, Loading, Tidied
 from memlens_core.tidy.parts import Part, file_part
 from memlens_core.tidy.plan import tidying, topics_of
-from memlens_core.tidy.shelves import Shelves
 from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.parts import Group, healing
 from memlens_core.workbench.replays import Replays

@@ -6,22 +6,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from memlens_core.edits.anchor import Anchor
+from memlens_core.edits.proposal import indexed_bytes
 from memlens_core.hosts.conversations import Exchange
 from memlens_core.model import LoadedFile, MemlensError, Message, Span
-from memlens_core.repair.anchor import Anchor
-from memlens_core.repair.lingering import still_said
-from memlens_core.repair.proposal import indexed_bytes
-from memlens_core.repair.replay import Replay
-from memlens_core.retrieval.had import Had, place
-from memlens_core.retrieval.trace import (
+from memlens_core.replay.old_conversations import still_said
+from memlens_core.replay.outcome import Replay
+from memlens_core.text.secrets import secret_values
+from memlens_core.turns.archive import Archive, Listed, Turn
+from memlens_core.turns.context import Had, place
+from memlens_core.turns.trace import (
     Trace,
     narrowed,
     sentences,
     trace_pasted,
     trace_turn,
 )
-from memlens_core.retrieval.turns import Archive, Listed, Turn
-from memlens_core.text.secrets import secret_values
 from memlens_core.workbench.parts import Group, healing
 
 _LEADING_UP = 3

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from memlens.words import LANGUAGES, catalogue
-from memlens_core.diagnosis.runner import CHECKS
+from memlens_core.checks.runner import CHECKS
 from workbench_driver import using
 
 LINKS = {

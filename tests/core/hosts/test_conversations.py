@@ -8,7 +8,7 @@ import pytest
 
 from fake_openclaw import FakeOpenClaw
 from memlens_core import MemlensError, Workbench
-from memlens_core.reading.rebukes import is_rebuke
+from memlens_core.turns.complaints import is_rebuke
 from transcripts import START, Session, record_openclaw
 
 FILES = {

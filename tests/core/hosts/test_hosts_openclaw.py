@@ -10,7 +10,7 @@ import pytest
 
 from fake_openclaw import FakeOpenClaw
 from memlens_core.hosts import agent_workspaces, survey
-from memlens_core.hosts.openclaw.occasions import at_startup
+from memlens_core.hosts.openclaw.extra_loads import at_startup
 from memlens_core.model import Span
 from open_workbench import OpenWorkbench
 

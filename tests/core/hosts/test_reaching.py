@@ -56,7 +56,7 @@ def test_an_entry_that_hermes_blocks_is_not_shown_as_loaded(cli, write):
 
 
 def test_hermes_lock_is_taken(cli, write, monkeypatch):
-    monkeypatch.setattr("memlens_core.repair.journal._LOCK_SECONDS", 0.1)
+    monkeypatch.setattr("memlens_core.edits.journal._LOCK_SECONDS", 0.1)
     root = write({"MEMORY.md": ENTRIES, "USER.md": "Writes Korean."})
     with FileLock(root / "MEMORY.md.lock"):
         assert "holds its lock" in cli("fix", "MEMORY.md:1", "--delete", "-w", root).err

@@ -116,6 +116,7 @@ def test_auto_loads_the_model_only_once_it_is_needed(model, write, monkeypatch):
     assert len(opened) == 1
 
 
+@pytest.mark.parametrize(("mode", "code"), [("auto", 0), ("on", 2)])
 def test_a_failing_endpoint_leaves_fuzzy_search_unless_it_was_demanded(
     cli, configure, write, mode, code
 ):

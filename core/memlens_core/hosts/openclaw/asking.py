@@ -15,7 +15,7 @@ from typing import Any
 
 from memlens_core.hosts.asking import SECONDS, Asker, Copy
 from memlens_core.hosts.config import value_at
-from memlens_core.hosts.openclaw import lending
+from memlens_core.hosts.openclaw import scratch_state as lending
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.openclaw.command import NO_DREAMING
 from memlens_core.hosts.openclaw.config import expand

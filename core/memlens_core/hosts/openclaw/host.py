@@ -71,7 +71,7 @@ class OpenClaw(Host):
         return self._context(index).files
 
     def sometimes_loaded(self, index: Index) -> list[Occasion]:
-        from memlens_core.hosts.openclaw.occasions import at_startup, triggered
+        from memlens_core.hosts.openclaw.extra_loads import at_startup, triggered
 
         if self._agent and self._agent.march:
             return []
@@ -89,7 +89,7 @@ class OpenClaw(Host):
         return context.used, context.limit
 
     def findings(self, index: Index) -> list[Finding]:
-        from memlens_core.hosts.openclaw.occasions import triggered
+        from memlens_core.hosts.openclaw.extra_loads import triggered
 
         spans = [occasion.span for occasion in triggered(index, self._agent)]
         found = [*self._distrust(index), *truncations(self.always_loaded(index), spans)]

@@ -1,0 +1,123 @@
+"""`contradiction` and `superseded`: two plain statements that cannot both hold."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlens_core.checks.check import Check, Context
+from memlens_core.graph.clashes import Topic, agree, clash, is_lasting, topics
+from memlens_core.model import Edge, Finding, Message, Passage, finding_id
+from memlens_core.text import plain
+
+_MOST_LOCATIONS = 6
+_MOST_STATEMENTS = 40
+"""Of one topic. So many say that it is a heading of some form, and no single fact."""
+_QUOTED = 70
+
+
+class _Statement(NamedTuple):
+    edge: Edge
+    passage: Passage
+
+    @property
+    def is_belief(self) -> bool:
+        return self.passage.role == "belief"
+
+    @property
+    def counts(self) -> bool:
+        """In a topic file, a table or a key with no subject is about that file's own matter."""
+        line = self.passage
+        is_local = self.edge.key and (line.kind == "row" or not self.edge.subject)
+        return line.role != "quote" and not (is_local and self.is_belief and "/" in line.span.path)
+
+    @property
+    def seniority(self) -> tuple[object, ...]:
+        """Beliefs first, then the oldest. A finding's id depends on this order."""
+        line, path = self.passage, self.passage.span.path
+        return not self.is_belief, line.date or "", path != "MEMORY.md", path, line.text
+
+
+def find(context: Context) -> Iterator[Finding]:
+    context.ages.refresh()
+    groups: dict[Topic, list[_Statement]] = defaultdict(list)
+    for document in context.index.documents().values():
+        passages = {passage.span: passage for passage in document.passages}
+        for statement in (_Statement(edge, passages[edge.span]) for edge in document.edges):
+            for topic in topics(statement.edge) if statement.counts else ():
+                groups[topic].append(statement)
+    reported: set[Passage] = set()
+    for group in groups.values():
+        group.sort(key=lambda statement: statement.seniority)
+        doubted = [s for s in group if s.is_belief or is_lasting(s.edge)][:_MOST_STATEMENTS]
+        for old in doubted if len(group) > 1 else ():
+            if old.passage not in reported and (against := _against(old, group, context)):
+                alike = [s for s in doubted if agree(old.edge, s.edge)]
+                reported.update(s.passage for s in (old, *against, *alike))
+                yield _finding(old, [*against, *alike], context)
+
+
+def _against(old: _Statement, group: list[_Statement], context: Context) -> list[_Statement]:
+    """Of the notes only the latest counts, and only if the belief was not written after it."""
+    others = [s for s in group if s.passage != old.passage and _is_comparable(old, s)]
+    if len({s.edge.subject for s in group if s.is_belief}) > 1 or "/" in old.edge.span.path:
+        others = [s for s in others if s.edge.subject and old.edge.subject]  # whose is it?
+    if not is_lasting(old.edge):
+        notes = [s for s in others if not s.is_belief]
+        latest = [s for s in notes if s.passage.date == notes[-1].passage.date]
+        stands = any(agree(old.edge, s.edge) for s in latest)
+        others = [s for s in others if s.is_belief][:_MOST_STATEMENTS] + ([] if stands else latest)
+    found = [s for s in others if clash(old.edge, s.edge)]
+    return [s for s in found if s.is_belief or is_lasting(s.edge) or not _older(s, old, context)]
+
+
+def _is_comparable(one: _Statement, other: _Statement) -> bool:
+    """A key that recurs in one file belongs to a list, or to sections that a heading sets apart."""
+    if one.passage.span.path != other.passage.span.path:
+        return True
+    named = not (one.edge.inherits or other.edge.inherits)
+    return not one.edge.key and (named or one.passage.context == other.passage.context)
+
+
+def _older(one: _Statement, other: _Statement, context: Context) -> str | None:
+    """The day of the one, if it is known to have been written before the other."""
+    ours, theirs = context.ages.of(one.passage), context.ages.of(other.passage)
+    if not (ours and theirs and ours.date < theirs.date):
+        return None
+    # Lines that git gives one age were imported or rewritten together, and may be far older.
+    lines = context.index.documents()[other.passage.span.path].passages
+    imported = theirs.source == "git" and all(p.date or context.ages.of(p) == theirs for p in lines)
+    return None if imported else ours.date
+
+
+def _finding(old: _Statement, others: list[_Statement], context: Context) -> Finding:
+    new, a, b = others[0], old.passage, others[0].passage
+    why = clash(old.edge, new.edge)
+    kind = "superseded" if why == "changed" else "contradiction"
+    identity = finding_id(kind, a.span.path, a.text, b.span.path, b.text)
+    day = _older(old, new, context) if kind == "contradiction" and old.is_belief else None
+    if old.edge.relation == "newer" or (new.is_belief and not day and _older(new, old, context)):
+        old, new, day = new, old, _older(new, old, context)
+    message = Message(f"claims.{why}", old=_quote(old, context), new=_quote(new, context))
+    spans = tuple(dict.fromkeys(statement.passage.span for statement in (old, new, *others)))
+    return Finding(
+        identity,
+        kind,
+        "error" if why == "taste" else "warning",
+        Message("claims.older", why=message, date=day) if day else message,
+        spans[:_MOST_LOCATIONS],
+    )
+
+
+def _quote(statement: _Statement, context: Context) -> Message:
+    """The line, or as much as fits around its statement, with its date or else its file."""
+    line = statement.passage
+    # Masked first: a secret that was cut short would not be known for one.
+    text = " ".join(plain(context.secrets.mask(line.text)).split())
+    start = max(0, min(text.find(statement.edge.object) - _QUOTED // 2, len(text) - _QUOTED))
+    text = "…" * (start > 0) + text[start : start + _QUOTED] + "…" * (start + _QUOTED < len(text))
+    if line.date:
+        return Message("claims.dated", text=text, date=line.date)
+    return Message("claims.undated", text=text, path=line.span.path)
+
+
+CHECK = Check("conflicts", {"contradiction": 1.0, "superseded": 0.9}, ("claims.*",), find)

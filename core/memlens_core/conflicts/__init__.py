@@ -1,1 +1,0 @@
-"""Do two claims clash?"""

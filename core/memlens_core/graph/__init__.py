@@ -1,0 +1,1 @@
+"""Entities, the edges that lines plainly state, and whether two edges clash."""

@@ -1,0 +1,159 @@
+"""Read plain statements as edges, by the patterns in `text/languages/*/edges.txt`."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+
+from memlens_core.graph.lexer import CONTENT, aligned, roles, tokens
+from memlens_core.graph.names import core, name, trimmed
+from memlens_core.graph.statements import LONGEST_LINE, clauses, sentences, split_key
+from memlens_core.graph.subjects import profile_of
+from memlens_core.model import Document, Edge, Passage
+from memlens_core.sources.markdown import cells
+from memlens_core.text import fold, has_cjk, plain, word_list, word_map
+from memlens_core.text.lexicon import entries
+from memlens_core.text.wording import any_of
+
+_STRUCK = re.compile(r"~~[^~]*~~")
+_ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
+_EDGES = re.compile(r"^[\W_]+|[\W_了啦喔]+$")
+_OWNER = re.compile(r"(.{1,20}?)(?:的|'s |(?<=^my) )(.+)")
+_DIGIT = re.compile(r"\d")
+_ITEMS = re.compile(r"、|[和與与跟]| and | or |, ")
+_HEDGES = {"unsure", "past", "brief", "future", "scope"}
+_LONGEST_CLAUSE, _LONGEST_VALUE = 90, 60
+_PLACES = {
+    "{who}": "(?P<who>.{0,30}?)(?:{adverb})*",
+    "{what}": "(?P<what>.{1,60}?)",
+    "{key}": "(?P<key>.{1,40}?)",
+}
+
+
+def edges_at(passage: Passage, document_of: Callable[[str], Document | None]) -> list[Edge]:
+    """A field such as `pref: like` says something only within its document."""
+    document = document_of(passage.span.path) if passage.kind == "field" else None
+    if document:
+        return [edge for edge in document.edges if edge.span == passage.span]
+    return read_edges(passage)
+
+
+def read_edges(passage: Passage) -> list[Edge]:
+    """A clause that names nobody is about the passage's subject."""
+    if passage.superseded or passage.kind in ("code", "meta", "heading", "label"):
+        return []
+    text = _ASIDE.sub("", plain(_STRUCK.sub("", passage.text[:LONGEST_LINE]))).replace("==", "")
+    # Even a heading that names nothing, such as `Setup`, sets its lines apart.
+    subject = passage.subject or "".join(passage.context[1:][-1:])
+    blank = Edge(subject, "value", "", passage.span, "", True, profile_of(passage))
+    if passage.kind == "row":
+        return list(_of_row(cells(text), passage.columns, blank))
+    if text.startswith("[ ]"):
+        return []
+    key, value = split_key(text)
+    found = list(_stated(key, value, _about(name(core(key)), blank)))
+    if key and not found and passage.kind != "field":
+        found = list(_stated("", f"{key} {value}", blank))  # Likes: olives
+        if all(edge.key for edge in found):
+            return list(_valued(key, value, blank))
+    return found
+
+
+def person(text: str) -> str:
+    """The text if it could be a subject's name, `user` or `assistant` for a word that means one."""
+    if (role := word_map("people").get(fold(text))) in ("user", "assistant"):
+        return role
+    said = name(core(text))
+    if said.isascii():
+        return said if all(word[0].isupper() for word in said.split()) else ""
+    return said if len(said) <= 4 or said[0].isascii() else ""
+
+
+def _stated(key: str, text: str, blank: Edge) -> Iterator[Edge]:
+    """After `Odile:`, a clause is about Odile. After `On weekdays:`, it holds only then."""
+    for sentence in sentences(text):
+        for start, end in clauses(sentence) if not sentence.endswith(("?", "？")) else ():
+            edges = _of_clause(_EDGES.sub("", sentence[start:end]), blank)
+            if edges and not _is_hedged(f"{key} {sentence[:end]}"):
+                blank = replace(edges[0], relation="value", key="")
+                yield from edges
+
+
+def _about(subject: str, edge: Edge) -> Edge:
+    own = edge.profile if subject == edge.subject else ""
+    profile = subject if subject in ("user", "assistant") else own
+    return replace(edge, subject=subject, inherits=False, profile=profile) if subject else edge
+
+
+def _is_hedged(sentence: str) -> bool:
+    folded = aligned(sentence).rstrip()
+    return folded.endswith("吗") or not _HEDGES.isdisjoint(roles(tokens(folded)))
+
+
+def _of_clause(clause: str, blank: Edge) -> list[Edge]:
+    folded = aligned(clause)
+    for label, pattern in _patterns(has_cjk(clause)) if len(clause) <= _LONGEST_CLAUSE else ():
+        if match := pattern.fullmatch(folded):
+            parts = {part: clause[slice(*match.span(part))].strip() for part in match.groupdict()}
+            if found := list(_of_match(label, parts, blank)):
+                return found
+    return []
+
+
+def _of_match(label: str, parts: dict[str, str], blank: Edge) -> Iterator[Edge]:
+    relation, _, key = label.partition(" ")
+    who, what = parts.get("who", ""), parts["what"]
+    if who and not person(who):
+        return
+    edge = replace(_about(person(who), blank), relation=relation)
+    if relation == "kin":
+        if who and person(what):
+            kin = word_map("kin")[fold(parts["kin"])]
+            yield Edge(person(what), kin, edge.subject, edge.span)
+    elif relation in ("value", "newer"):
+        yield from _valued(parts.get("key", key), what, edge)
+    elif relation.endswith("may"):
+        yield replace(edge, object=what)
+    elif all(map(_is_thing, items := [item.strip() for item in _ITEMS.split(what)])):
+        yield from (replace(edge, object=item) for item in items)
+
+
+def _is_thing(text: str) -> bool:
+    """`olives`, and neither `to paint` nor `olives on Sundays`."""
+    short = len(text) <= 8 if has_cjk(text) else text.count(" ") < 3
+    return bool(text) and short and roles(tokens(aligned(text))) <= {*CONTENT, "verb", "mark"}
+
+
+def _valued(key: str, value: str, edge: Edge) -> Iterator[Edge]:
+    key = trimmed(key)
+    if (owned := _OWNER.fullmatch(aligned(key))) and (who := person(key[: owned.end(1)])):
+        edge, key = _about(who, edge), key[owned.start(2) :]
+    if (
+        key
+        and not fold(key).endswith(tuple(word_list("stamps")))
+        and 0 < len(value) <= _LONGEST_VALUE
+    ):
+        yield replace(edge, key=key, object=value.strip())
+
+
+def _of_row(row: tuple[str, ...], columns: tuple[str, ...], blank: Edge) -> Iterator[Edge]:
+    """The first cell is the subject. The cells before a figure help its column to name it."""
+    subject = trimmed(row[0]) if row else ""
+    between: list[str] = []
+    measured = sum(bool(_DIGIT.search(cell)) for cell in row[1:]) > 1  # a table of data
+    for column, cell in zip(columns[1:], row[1:], strict=False) if subject and not measured else ():
+        yield from _valued(" ".join([*between, column]), cell, _about(subject, blank))
+        between += [cell] if name(cell) else []
+
+
+@cache
+def _patterns(chinese: bool) -> list[tuple[str, re.Pattern[str]]]:
+    rows = [fold(line).partition(": ")[::2] for line in entries("edges", "zh" if chinese else "en")]
+    parts = _PLACES | {label: f"(?:{text})" for label, text in rows if label[0] == "{"}
+    parts["{kin}"] = f"(?P<kin>{any_of('kin', *word_map('kin').values())})"
+    patterns = []
+    for label, text in rows:
+        for part, pattern in parts.items():
+            text = text.replace(part, pattern)
+        patterns += [(label, re.compile(text))] if label[0] != "{" else []
+    return patterns

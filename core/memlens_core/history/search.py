@@ -1,0 +1,77 @@
+"""Search what memory no longer holds."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from memlens_core.history.present import Present, line_terms
+from memlens_core.history.removed_line import Former
+from memlens_core.history.timeline import Past
+from memlens_core.index import Index
+from memlens_core.pacing import breathe
+from memlens_core.sources.markdown import key
+
+_MOST = 20
+_CONSIDERED = 100
+_PLAIN_LINE, _LONG_LINE = 12, 60
+"""In terms. Past the first, a line scores less, as it may hold the words by chance."""
+_ENOUGH = 0.6
+"""The share of a query's weight that a line must have. Nobody asked for these, so it is high."""
+
+
+class Gone:
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._past: Past | None = None
+        self._present = Present(index)
+        self._formers: list[Former] = []
+        self._terms: dict[str, frozenset[str]] = {}
+
+    def matching(self, past: Past, weights: Mapping[str, float]) -> list[Former]:
+        """The best first, and the latest among equals."""
+        if not weights or not past.revisions:
+            return []
+        if past is not self._past:
+            self._present = Present(self._index)
+            self._formers, self._past = list(self._removed(past)), past
+        wanted, enough = frozenset(weights), _ENOUGH * sum(weights.values())
+        scores: dict[Former, float] = {}
+        for former in self._formers:
+            terms = self._terms[former.line.text]
+            held = math.fsum(weights[term] for term in wanted & terms)
+            if held >= enough:
+                scores[former] = held / (1 + max(len(terms) - _PLAIN_LINE, 0) / _LONG_LINE)
+        best = sorted(scores, key=lambda former: -scores[former])
+        return list(islice(self._worth_showing(best[:_CONSIDERED]), _MOST))
+
+    def _removed(self, past: Past) -> Iterator[Former]:
+        """Each line once, with the last change that removed it. An edit and its undo cancel."""
+        for revision in past.revisions:
+            breathe()
+            revision.news  # noqa: B018 - the slow part of `changes`, a little at a time
+        known, standing = set(self._present.keys), past.standing_edits()
+        for change in past.changes():
+            if change.source == "memlens" and change.revision not in standing:
+                continue
+            for line in change.removed:
+                if (bare := key(line.text)) not in known:
+                    known.add(bare)
+                    if line.text not in self._terms:
+                        breathe()
+                        self._terms[line.text] = line_terms(line.text)
+                    yield Former(line, change)
+
+    def _worth_showing(self, best: list[Former]) -> Iterator[Former]:
+        """Not a heading, a line whose words all stand in another, or one that the user fixed."""
+        shown: list[frozenset[str]] = []
+        for former in best:
+            breathe()
+            terms = self._terms[former.line.text]
+            if any(terms <= other for other in shown) or self._present.rewords(former.line, 1):
+                continue
+            fixed = former.change.source == "memlens" and former.became
+            if former.passage and former.passage.kind not in ("heading", "label") and not fixed:
+                shown.append(terms)
+                yield former

@@ -1,1 +1,0 @@
-"""What passages assert, and the entities and relations that follow from it."""

@@ -1,0 +1,1 @@
+"""From a query to hits, suspects and the prompt."""

@@ -1,0 +1,144 @@
+"""Find turns in the agent's conversations: the recent ones, one by its id, or a line's author."""
+
+from __future__ import annotations
+
+import datetime
+import hashlib
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from memlens_core.hosts.conversations import Conversation, Exchange
+from memlens_core.hosts.places import real
+from memlens_core.model import MemlensError, Message
+from memlens_core.text import fold
+from memlens_core.turns.complaints import is_rebuke
+
+_CONVERSATION_DIGITS, _TURN_DIGITS = 4, 8
+
+
+@dataclass(frozen=True)
+class Turn:
+    id: str
+    at: datetime.datetime
+    question: str
+    answer: str
+    conversation: str
+    correction: str = ""
+    """The owner's next message, if it reads as one. Inferred."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    turns: Sequence[Turn] = ()
+    more: bool = False
+    """Whether the limit may have left older ones out."""
+    problems: Sequence[Message] = ()
+
+
+@dataclass(eq=False)
+class _Entry:
+    conversation: str
+    exchange: Exchange
+    following: Exchange | None = None
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(f"{self.exchange.question}\n{self.exchange.answer}")
+
+    @cached_property
+    def turn(self) -> Turn:
+        own, then = self.exchange, self.following
+        corrected = then and is_rebuke(own.answer, then.question, then.answer)
+        correction = then.question if then and corrected else ""
+        name = _prefix(self.conversation) + _digest(own.key)[:_TURN_DIGITS]
+        return Turn(name, own.at, own.question, own.answer, self.conversation, correction)
+
+
+@dataclass
+class Archive:
+    """A conversation is read when it is first needed, and kept in memory only."""
+
+    conversations: Callable[[], Iterable[Conversation]]
+    on_read: Callable[[Iterable[str]], None]
+    """It is given all that was said in each conversation that is read."""
+    _read: dict[str, tuple[object, list[_Entry]]] = field(default_factory=dict)
+    _reading: threading.Lock = field(default_factory=threading.Lock)
+
+    def recent(self, query: str, limit: int, *, corrected: bool = False) -> Listed:
+        """Newest first: those that hold every word of the query."""
+        words, problems = fold(query).split(), list[Message]()
+        found: dict[object, _Entry] = {}
+        for conversation in self._newest_first():
+            later = sum(e.exchange.at.timestamp() > conversation.changed for e in found.values())
+            if later > limit:
+                break
+            for entry in self._entries(conversation, problems):
+                own = entry.exchange
+                fits = own.said and all(word in entry.folded for word in words)
+                if fits and (not corrected or entry.turn.correction):
+                    found.setdefault((own.at, own.question), entry)  # a fork repeats its past
+        newest = sorted(found.values(), key=lambda entry: entry.exchange.at)[::-1]
+        return Listed([e.turn for e in newest[:limit]], len(newest) > limit, problems)
+
+    def whole(self, name: str) -> tuple[Turn, Exchange]:
+        """The turn with that id, and all that was seen in it."""
+        name = name.strip().lower()
+        for conversation in self._newest_first():
+            if name.startswith(_prefix(conversation.id)):
+                for entry in self._open(conversation, whole=True):
+                    if entry.turn.id == name:
+                        return entry.turn, entry.exchange
+        raise MemlensError("turns.no_such_turn", id=name)
+
+    def writing(self, file: Path, lines: Iterable[str]) -> list[Turn]:
+        """The last turn that put one of the lines in that file, then the turns that led to it."""
+        wanted = {line.strip() for line in lines} - {""}
+        best: _Entry | None = None
+        for conversation in self._newest_first():
+            if best and best.exchange.at.timestamp() > conversation.changed:
+                break
+            for entry in self._entries(conversation, []):
+                written = (w for w in entry.exchange.written if not wanted.isdisjoint(w.added))
+                later = not best or entry.exchange.at >= best.exchange.at
+                if later and any("\0" not in str(w.file) and real(w.file) == file for w in written):
+                    best = entry
+        if not best:
+            return []
+        earlier = (e for e in best.exchange.thread() if e.question and e is not best.exchange)
+        return [best.turn, *(_Entry(best.conversation, exchange).turn for exchange in earlier)]
+
+    def _open(self, conversation: Conversation, *, whole: bool) -> list[_Entry]:
+        exchanges = conversation.read(whole)
+        self.on_read(text for own in exchanges for text in (own.question, own.answer))
+        return list(_linked(conversation.id, exchanges))
+
+    def _newest_first(self) -> list[Conversation]:
+        return sorted(self.conversations(), key=lambda conversation: -conversation.changed)
+
+    def _entries(self, conversation: Conversation, problems: list[Message]) -> list[_Entry]:
+        name, version = conversation.id, (conversation.changed, conversation.size)
+        with self._reading:
+            if name not in self._read or self._read[name][0] != version:
+                try:
+                    self._read[name] = version, self._open(conversation, whole=False)
+                except MemlensError as error:
+                    problems.append(error.message)
+                    return []
+            return self._read[name][1]
+
+
+def _linked(conversation: str, exchanges: Sequence[Exchange]) -> Iterator[_Entry]:
+    following = {exchange.earlier: exchange for exchange in exchanges}
+    return (_Entry(conversation, exchange, following.get(exchange)) for exchange in exchanges)
+
+
+def _prefix(conversation: str) -> str:
+    """A turn's id begins with it, so that only one transcript need be read to find the turn."""
+    return _digest(conversation)[:_CONVERSATION_DIGITS]
+
+
+def _digest(name: str) -> str:
+    return hashlib.sha256(name.encode(errors="replace")).hexdigest()

@@ -1,0 +1,137 @@
+"""The verdict claims only what was checked."""
+
+import datetime
+
+import pytest
+
+from memlens_core.edits.splice import Edit
+from memlens_core.model import Span
+from memlens_core.replay.outcome import ReplayOptions
+
+SOUL = {"SOUL.md": "# Soul\nBe brief.\n"}
+PORT = SOUL | {"MEMORY.md": "- The relay listens on port 7410.\n- Bins go out on Monday.\n"}
+NEW_PORT = "- The relay listens on port 7520."
+NOTE = "memory/2026-03-02.md"
+
+
+def fixed(bench, text, before, line=1, path="MEMORY.md"):
+    edit = Edit(Span.at(path, line), "replace" if text else "delete", text)
+    return bench.replays.apply(bench.propose([edit]), before)
+
+
+def verdict(replay):
+    return replay.verdict.message.code.removeprefix("replay.verdict_")
+
+
+@pytest.mark.parametrize(
+    ("others", "expected", "remains"),
+    [
+        ({}, "fixed", []),
+        ({"USER.md": "- Relay port: 7410"}, "survives", ["USER.md:1"]),
+        ({"USER.md": "- The relay listens on port 7410."}, "survives", ["USER.md:1"]),
+        ({"USER.md": "- The firewall lets 7410 through"}, "survives", ["USER.md:1"]),
+        ({NOTE: "- The relay listens on port 7410."}, "history_recalled", [f"{NOTE}:1"]),
+        ({NOTE: "user: the relay listens on port 7410"}, "history_recalled", [f"{NOTE}:1"]),
+    ],
+)
+def test_the_verdict_says_what_remains(bench_of, others, expected, remains):
+    replay = fixed(bench_of(PORT | others), NEW_PORT, "Which port is the relay on?")
+    assert (verdict(replay), [str(copy.span) for copy in replay.remains]) == (expected, remains)
+
+
+def test_history_outside_the_prompt_is_still_mentioned(bench_of):
+    bench = bench_of(PORT | {NOTE: "- The relay listens on port 7410."})
+    assert verdict(fixed(bench, NEW_PORT, "bins")) == "history"
+
+
+def test_an_addition_fixes_nothing(bench_of):
+    text = "- The relay listens on port 7410. It is in the shed."
+    assert verdict(fixed(bench_of(PORT), text, "relay")) == "added"
+
+
+def test_the_old_number_in_other_words_remains(cli, write):
+    team = {
+        "IDENTITY.md": "- Coordinates an 11-person team\n",
+        "USER.md": "- Runs a team of 11 agents\n",
+    }
+    edit = "IDENTITY.md:1", "--with", "- Coordinates a 20-person team", "-w", write(SOUL | team)
+    done = cli("fix", *edit, "--replay", "How big is the team?", "--dry-run", "--json").json
+    assert done["remains"] == [{"path": "USER.md", "line": 1, "end_line": 1}]
+    assert "survives at USER.md:1" in cli("fix", *edit).out
+
+
+def test_a_fix_goes_on_through_its_copies_and_what_is_ruled_out_stays_out(bench_of):
+    bench = bench_of(PORT | {"USER.md": "- Relay port: 7410\n- The firewall lets 7410 through\n"})
+    replay = fixed(bench, NEW_PORT, "relay port?")
+    copy, other = replay.copies
+    replay = bench.replays.apply(bench.edits.propose([copy.edit]), replay.without(other))
+    assert (verdict(replay), replay.copies) == ("fixed", ())
+    assert [str(hunk.span) for hunk in replay.change.hunks] == ["MEMORY.md:1", "USER.md:1"]
+
+
+def test_a_finding_is_cleared_only_by_a_change_to_its_own_lines(bench_of):
+    lines = (
+        "- Dana likes olives.\n- Dana hates olives.\n- Bins go out on Monday.\n- See [[shed]].\n"
+    )
+    bench = bench_of({"MEMORY.md": lines})
+    before = bench.replays.snapshot("", ReplayOptions(thorough=True))
+    assert {finding.kind for finding in before.findings} == {"contradiction", "dangling"}
+    (bench.root / "shed.md").write_text("The shed is locked.\n")
+    bench.refresh()
+    replay = fixed(bench, "", before)
+    assert [finding.kind for finding in replay.cleared] == ["contradiction"]
+    assert replay.after.findings == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "question"),
+    [
+        (
+            "## Dana\n- Timezone: Asia/Taipei",
+            "- Timezone: Europe/Paris",
+            "What do you know about Dana's timezone?",
+        ),
+        (
+            "\n- The relay port is 7410.",
+            "- The relay port is 7520.",
+            "What do you know about the relay port?",
+        ),
+        ("\n- 默认模型: acme/alpha-1", "- 默认模型: zeta/beta-2", "关于默认模型，你记得什么？"),
+        ("\n- 小明喜歡牛肉", "- 小明不吃牛肉", "小明喜歡什麼，不能吃什麼？"),
+    ],
+)
+def test_the_offered_question_gives_no_value_away(bench_of, old, new, question):
+    bench = bench_of(SOUL | {"MEMORY.md": old})
+    replay = fixed(bench, new, "", line=2)
+    assert bench.replays.question(replay) == question
+    asked = bench.replays.asked(replay, question)
+    assert old.rpartition("- ")[2] in asked.before.prompt.rendered
+    assert new[2:] in asked.after.prompt.rendered
+    assert verdict(asked) == "fixed"
+
+
+def test_the_note_of_a_change_is_no_copy_and_raises_nothing(bench_of):
+    bench = bench_of(PORT | {NOTE: "- Dug the pond.\n"})
+    replay = fixed(bench, NEW_PORT, "relay port?")
+    draft = bench.replays.change_note(replay, datetime.date(2026, 4, 1))
+    replay = bench.replays.apply(bench.edits.propose([draft.edit]), replay)
+    assert (bench.root / "memory/2026-04-01.md").read_text() == (
+        "- Changed on 2026-04-01: ~~The relay listens on port 7410.~~"
+        " → The relay listens on port 7520.\n"
+    )
+    assert (verdict(replay), bench.check()) == ("fixed", [])
+    assert bench.tests.run([bench.tests.suggest(replay)]).passed == 1
+
+
+def test_what_has_ended_is_asked_about_by_its_name(bench_of):
+    bench = bench_of(SOUL | {"MEMORY.md": "\n- Photos go to Cloudnest."})
+    replay = fixed(bench, "- Photos go to Skyvault.", "", line=2)
+    asked = bench.replays.question(replay, "Cloudnest is gone")
+    assert asked == "What do you know about Cloudnest?"
+
+
+def test_of_repeated_lines_only_those_that_went_are_in_the_difference(bench_of):
+    bench = bench_of(SOUL | {"MEMORY.md": "- Bins: Monday\n- n/a\n- Gym: Friday\n- n/a\n"})
+    change = bench.propose([Edit(Span.at("MEMORY.md", 4), "delete")])
+    (part,) = bench.replays.preview(change, "zzz").differences
+    assert (part.gone, part.come) == (["- n/a"], [])
