@@ -10,12 +10,12 @@ import pytest
 from memlens.cli import memlens
 from memlens.tui.keys import KEYS
 from memlens.tui.screens.main import MainScreen
-from memlens.tui.screens.news import NewsScreen
 from memlens.tui.screens.plan import PlanScreen
 from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.screens.tidy import TidyScreen
 from memlens.tui.screens.triage import TriageScreen
 from memlens.tui.screens.turns import TurnsScreen
+from memlens.tui.screens.unseen import NewsScreen
 from memlens.words import LANGUAGES, catalogue
 from memlens_core.settings import load_settings
 from memlens_core.sources.document import read_document

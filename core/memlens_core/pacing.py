@@ -21,7 +21,7 @@ def paced(pause: Callable[[], None]) -> Iterator[None]:
         _pause.reset(token)
 
 
-def breathe() -> None:
+def yield_to_user() -> None:
     """For every loop that runs longer than a keystroke may take."""
     if pause := _pause.get():
         pause()

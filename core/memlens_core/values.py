@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from memlens_core.audit import AuditPlan, Packet, Question, Ruling, Step
+    from memlens_core.audit import AuditPlan, AuditStep, Packet, Question, Ruling
     from memlens_core.convert import Conversion
     from memlens_core.edits.anchor import Anchor, Anchoring
     from memlens_core.edits.change import Change, Hunk
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from memlens_core.edits.moving import Mark
     from memlens_core.edits.splice import Edit
     from memlens_core.history.ages import Age
-    from memlens_core.history.lines import Line as PastLine
+    from memlens_core.history.lines import PastLine
     from memlens_core.history.merging import PastChange
-    from memlens_core.history.removed_line import Former, headings
-    from memlens_core.history.unseen import Tiding
+    from memlens_core.history.removed_line import RemovedLine, headings
+    from memlens_core.history.unseen import UnseenChange
     from memlens_core.hosts import Answer, Drift, Recalled, Status
     from memlens_core.index import SyncReport
     from memlens_core.index.vectors import Mode
@@ -63,7 +63,7 @@ if TYPE_CHECKING:
     from memlens_core.replay.recall_tests import Report, Result
     from memlens_core.search.fuzzy import GOOD as GOOD_LIKENESS
     from memlens_core.search.old_words.retraction import Because
-    from memlens_core.search.prompt.loaded_lines import Bearing, Lead
+    from memlens_core.search.prompt.loaded_lines import Lead, LoadedLines
     from memlens_core.search.story import Story
     from memlens_core.search.why import Explanation
     from memlens_core.storage.scratch import scratch_folder
@@ -81,7 +81,7 @@ if TYPE_CHECKING:
     from memlens_core.text.diff import blocks
     from memlens_core.text.secrets import MASK
     from memlens_core.text.secrets import mask as mask_evident
-    from memlens_core.tidy.candidates import Spare
+    from memlens_core.tidy.candidates import Removable
     from memlens_core.tidy.effect import Effect, Tidied
     from memlens_core.tidy.parts import Part
     from memlens_core.turns.archive import Listed, Turn

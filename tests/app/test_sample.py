@@ -16,7 +16,7 @@ def test_the_sample_has_a_past_and_an_agent_of_its_own(monkeypatch):
         assert [(str(s.hit.span), s.likely) for s in sources] == [("MEMORY.md:7", True)] * 2
         assert "家庭群" in bench.turns.author(sources[0].hit.span)[0].question
         assert [finding.kind for finding in bench.check()][:2] == ["contradiction", "superseded"]
-        assert sorted(bool(tiding.now) for tiding in bench.history.news()) == [False, True]
+        assert sorted(bool(unseen.now) for unseen in bench.history.news()) == [False, True]
         (lost,) = bench.history.gone("盤尼西林")
         assert "阿嬤" in lost.line.text
 

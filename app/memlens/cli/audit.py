@@ -14,7 +14,7 @@ from memlens.cli.output import emit, show
 from memlens.cli.usage import Command
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import AuditPlan, Finding, Mode, Step
+from memlens_core.values import AuditPlan, AuditStep, Finding, Mode
 
 
 @click.command("audit", cls=Command)
@@ -98,7 +98,7 @@ def _announce(bench: Workbench, plan: AuditPlan) -> None:
         show(say("audit.left_out", count=plan.left_out), err=True)
 
 
-def _reported(bench: Workbench, plan: AuditPlan) -> Iterator[Step]:
+def _reported(bench: Workbench, plan: AuditPlan) -> Iterator[AuditStep]:
     """Run it, and say on stderr what came of each packet."""
     total = len(plan.packets)
     try:

@@ -102,7 +102,7 @@ def fix_command(
             advise("cli.add_copies" if dry_run else "cli.redo_copies", count=len(replay.ticked))
     if bench.agent.has_index:
         with contextlib.suppress(MemlensError):  # `host status` says why its index cannot be read
-            for said, advice in bench.turns.lingering(replay):
+            for said, advice in bench.turns.old_conversations(replay):
                 show(f"⚠ {say('turns.lingering')}: {said}\n  {word(advice)}", err=True)
 
 

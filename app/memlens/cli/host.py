@@ -189,8 +189,8 @@ def _status_report(bench: Workbench | None, status: Status) -> reports.Json:
             for file in loaded
         ],
         "sometimes_loaded": [
-            reports.location(occasion.span) | {"when": word(occasion.when)}
-            for occasion in (bench.agent.sometimes_loaded() if bench else ())
+            reports.location(extra_load.span) | {"when": word(extra_load.when)}
+            for extra_load in (bench.agent.sometimes_loaded() if bench else ())
         ],
         "total": total and {"used": total[0], "limit": total[1]},
         "workspaces": [{"label": label, "path": str(path)} for label, path in status.workspaces],
@@ -208,10 +208,10 @@ def _show_loaded(bench: Workbench) -> None:
         show(f"  {file.path}: {usage(file.used, file.limit, file.unit)}")
     if total := bench.agent.total():
         show(f"  {say('host.total')}: {usage(*total)}")
-    if occasions := bench.agent.sometimes_loaded():
+    if extra_loads := bench.agent.sometimes_loaded():
         show(say("host.sometimes"), bold=True)
-    for occasion in occasions:
-        show(f"  {occasion.span}: {word(occasion.when)}")
+    for extra_load in extra_loads:
+        show(f"  {extra_load.span}: {word(extra_load.when)}")
 
 
 def usage(used: int, limit: int | None, unit: str = "characters") -> str:

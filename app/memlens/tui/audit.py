@@ -25,7 +25,7 @@ from memlens.tui.screens.models import has_model
 from memlens.tui.status import gauge
 from memlens.tui.text import safe, styled
 from memlens.words import say, word
-from memlens_core.values import AuditPlan, Message, Packet, Step
+from memlens_core.values import AuditPlan, AuditStep, Message, Packet
 
 
 async def agreed_plan(page: Page, *, suspects: bool) -> AuditPlan | None:
@@ -62,7 +62,7 @@ def _packet_row(packet: Packet) -> Row:
 
 @dataclass
 class _Stepped(Event):
-    step: Step
+    step: AuditStep
 
 
 @dataclass
@@ -77,14 +77,14 @@ class _Run:
     model: str
     total: int
     suspects: bool
-    steps: list[Step] = field(default_factory=list)
+    steps: list[AuditStep] = field(default_factory=list)
     cancel: threading.Event = field(default_factory=threading.Event)
     started: float = field(default_factory=time.monotonic)
     end: _Ended | None = None
 
     @property
     def problems(self) -> list[Message]:
-        ends: Sequence[Step | _Ended] = [*self.steps, self.end] if self.end else self.steps
+        ends: Sequence[AuditStep | _Ended] = [*self.steps, self.end] if self.end else self.steps
         return [each.problem for each in ends if each.problem]
 
     @property

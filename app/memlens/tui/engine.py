@@ -16,10 +16,10 @@ from memlens_core.values import (
     DEFAULT_SESSION,
     ContextPack,
     Finding,
-    Former,
     Passage,
+    RemovedLine,
     SyncReport,
-    Tiding,
+    UnseenChange,
     paced,
 )
 
@@ -40,8 +40,8 @@ _CATCH_UP = 2.0
 @dataclass
 class Recollected(Event):
     query: str
-    gone: Sequence[Former]
-    news: Sequence[Tiding]
+    gone: Sequence[RemovedLine]
+    news: Sequence[UnseenChange]
 
 
 @dataclass

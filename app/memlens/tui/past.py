@@ -7,21 +7,21 @@ from textual.content import Content
 from textual.widgets import Static
 
 from memlens.tui.keys import key_of
-from memlens.tui.panes.past import gone_rows, news_summary, story_rows
+from memlens.tui.panes.history import gone_rows, news_summary, story_rows
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Page
 from memlens.tui.screens.dialogs import Report
 from memlens.words import say
-from memlens_core.values import Former, Span, Tiding, content_terms
+from memlens_core.values import RemovedLine, Span, UnseenChange, content_terms
 
 
 class NewsBar(Static):
-    def show(self, tidings: Sequence[Tiding]) -> None:
-        self.display = bool(tidings)
-        if tidings:
+    def show(self, unseen_changes: Sequence[UnseenChange]) -> None:
+        self.display = bool(unseen_changes)
+        if unseen_changes:
             title = (say("history.since"), "bold")
             key = (key_of(self.screen, "news"), "bold $text-accent")
-            parts = title, f"  {news_summary(tidings)}   ", key, f" {say('keys.news')}"
+            parts = title, f"  {news_summary(unseen_changes)}   ", key, f" {say('keys.news')}"
             self.update(Content.assemble(*parts), layout=False)
 
     async def on_click(self) -> None:
@@ -36,16 +36,16 @@ class GonePane(RowList):
         self._listed: object = []
 
     @property
-    def former(self) -> Former | None:
+    def removed_line(self) -> RemovedLine | None:
         """While the focus is elsewhere, the cursor is hidden and rests on the first line."""
         row = self.row
-        return row.value if row and isinstance(row.value, Former) else None
+        return row.value if row and isinstance(row.value, RemovedLine) else None
 
-    def list(self, query: str, formers: Sequence[Former]) -> bool:
+    def list(self, query: str, removed_lines: Sequence[RemovedLine]) -> bool:
         """Gives whether other lines are now shown."""
-        listed, self._listed = self._listed, [former.line for former in formers]
-        self.display = bool(formers)
-        self.show(gone_rows(formers, content_terms(query)), keep_place=listed == self._listed)
+        listed, self._listed = self._listed, [removed_line.line for removed_line in removed_lines]
+        self.display = bool(removed_lines)
+        self.show(gone_rows(removed_lines, content_terms(query)), keep_place=listed == self._listed)
         self._entitle()
         return listed != self._listed
 

@@ -11,9 +11,9 @@ from textual.message import Message as Event
 from memlens_core import Workbench
 from memlens_core.values import (
     Anchoring,
-    Bearing,
     ContextPack,
     Entity,
+    LoadedLines,
     Passage,
     Prompt,
     Relation,
@@ -79,7 +79,7 @@ class Answered(Event):
     prompt: Prompt
     total: tuple[int, int] | None = None
     """The characters that the agent always loads, and their limit."""
-    bearing: Bearing = field(default_factory=Bearing)
+    loaded_lines: LoadedLines = field(default_factory=LoadedLines)
     dates: Mapping[Span, str] = field(default_factory=dict)
     """Of the beliefs among the hits, as far as they are known without waiting for git."""
     suspects: Sequence[Suspect] = ()
@@ -104,7 +104,7 @@ def answer_to(
         answer.files = bench.files.paths()
     else:
         answer.suspects = anchoring(bench.recall.locate(question.text) if question.locating else ())
-        answer.bearing = bench.recall.bearing(pack, prompt)
+        answer.loaded_lines = bench.recall.loaded_lines(pack, prompt)
         answer.dates = dates_of(undated(pack, answer.suspects), bench)
     if question.tracing:
         answer.traced = anchoring(_traced(question.tracing, bench))

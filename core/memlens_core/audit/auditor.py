@@ -10,10 +10,10 @@ from dataclasses import dataclass, field, replace
 from memlens_core.audit import sorting
 from memlens_core.audit.memory import Memory
 from memlens_core.audit.packing import Bundle, Packer
-from memlens_core.audit.replies import charges
+from memlens_core.audit.replies import stale_beliefs
 from memlens_core.audit.request import OVERHEAD, audit_request
 from memlens_core.audit.rewriting import rewrite
-from memlens_core.audit.verdicts import Verdicts, row_of
+from memlens_core.audit.verdicts import StoredVerdicts, row_of
 from memlens_core.edits.splice import Edit
 from memlens_core.history.ages import Ages
 from memlens_core.index import Index
@@ -48,7 +48,7 @@ class AuditPlan:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class AuditStep:
     """What came of one packet."""
 
     done: int
@@ -104,7 +104,7 @@ class Auditor:
         read = {row.key for row in self._store.audit_reads.rows()}
         return bool(read) and all(line.key in read for line in self._memory() if line.is_belief)
 
-    def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[Step]:
+    def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[AuditStep]:
         """Each reply is kept as it comes, so a run that ends early goes on from the next plan.
 
         It ends early if it is cancelled, or once it is plain that the model cannot be had.
@@ -119,16 +119,16 @@ class Auditor:
             except MemlensError as error:
                 if cancel and cancel.is_set():
                     return
-                step = Step(done, total, problem=error.message)
+                step = AuditStep(done, total, problem=error.message)
                 alone = isinstance(error, RequestFailed)
                 failures = failures + 1 if alone else _MOST_FAILURES_IN_A_ROW
             yield replace(step, done=done, total=total)
 
-    def accept(self, packet: Packet, reply: str, reader: str) -> Step:
+    def accept(self, packet: Packet, reply: str, reader: str) -> AuditStep:
         """Verify a reply and keep what holds. One that is of no use raises RequestFailed."""
         bundle = packet._bundle
         excerpt = bundle.excerpt
-        found, rejected = charges(excerpt.memory, reply)
+        found, rejected = stale_beliefs(excerpt.memory, reply)
         found = [c if excerpt.is_whole(c.stale) else replace(c, fix="") for c in found]
         own = set(bundle.own)
         with self._store.transaction():
@@ -137,7 +137,9 @@ class Auditor:
                     self._store.audit_findings.delete(id=row)
             self._store.audit_findings.put(*(row_of(reader, c) for c in found))
             self._store.audit_reads.put(*(AuditRead(reader, line.key) for line in own))
-        return Step(1, 1, tuple(dict.fromkeys(charge.stale.span for charge in found)), rejected)
+        return AuditStep(
+            1, 1, tuple(dict.fromkeys(report.stale.span for report in found)), rejected
+        )
 
     def review(self, found: list[Finding]) -> list[Finding]:
         """The checks' findings, with the models' joined to them. Sends nothing."""
@@ -156,7 +158,7 @@ class Auditor:
         standing = self._verdicts(memory).standing
         for line in memory.within(finding.locations[0]):
             if line in standing and line.span == finding.locations[0]:
-                return rewrite(memory, line, standing[line].charge.fix)
+                return rewrite(memory, line, standing[line].report.fix)
         return None
 
     def forget(self) -> None:
@@ -183,8 +185,8 @@ class Auditor:
     def _memory(self) -> Memory:
         return self._index.derived(Memory, lambda: Memory(self._index, self._secrets, self._ages))
 
-    def _verdicts(self, memory: Memory) -> Verdicts:
-        return Verdicts(memory, self._store.audit_findings.rows())
+    def _verdicts(self, memory: Memory) -> StoredVerdicts:
+        return StoredVerdicts(memory, self._store.audit_findings.rows())
 
 
 def _plan(bundles: list[Bundle], left_out: int) -> AuditPlan:

@@ -20,14 +20,14 @@ _PARENTS = ("heading", "label", "bullet")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Line:
+class CitedLine:
     """What can be cited: one line of a file, or one sentence that was wrapped over several."""
 
     key: str
     """Outlives a move within its section, and changes with the text or with what it is under."""
     span: Span
     passage: Passage
-    parent: Line | None
+    parent: CitedLine | None
     """The heading, label, bullet or table header that it is under."""
 
     @property
@@ -35,25 +35,25 @@ class Line:
         return self.passage.role == "belief" and not self.passage.superseded
 
     @property
-    def section(self) -> Line | str:
+    def section(self) -> CitedLine | str:
         """The nearest heading, or else the file."""
         return next((x for x in self.ancestry() if x.passage.kind == "heading"), self.span.path)
 
-    def ancestry(self) -> Iterator[Line]:
+    def ancestry(self) -> Iterator[CitedLine]:
         """Itself, then all that it is under."""
-        line: Line | None = self
+        line: CitedLine | None = self
         while line:
             yield line
             line = line.parent
 
 
 @per_document
-def lines_of(document: Document) -> dict[str, Line]:
+def lines_of(document: Document) -> dict[str, CitedLine]:
     """By key, in order."""
     source = split_lines(document.text)
-    found: dict[str, Line] = {}
+    found: dict[str, CitedLine] = {}
     repeats: Counter[str] = Counter()
-    above: dict[int, Line] = {}
+    above: dict[int, CitedLine] = {}
     header = None
     for passage in document.passages:
         depth = len(passage.context)
@@ -62,7 +62,7 @@ def lines_of(document: Document) -> dict[str, Line]:
             written = ascii((span.path, passage.context, source[span.line - 1 : span.end_line]))
             repeats[written] += 1
             key = hashlib.sha256(f"{written}{repeats[written]}".encode()).hexdigest()[:20]
-            line = found[key] = Line(key, span, passage, parent)
+            line = found[key] = CitedLine(key, span, passage, parent)
             if passage.kind in _PARENTS:
                 above = {level: held for level, held in above.items() if level < depth}
                 above[depth] = line
@@ -89,20 +89,20 @@ class Memory:
         self.mask, self._ages = secrets.mask, ages
         self._masked: dict[str, list[str]] = {}
 
-    def __iter__(self) -> Iterator[Line]:
+    def __iter__(self) -> Iterator[CitedLine]:
         return (line for path in self.documents for line in self.file(path).values())
 
-    def file(self, path: str) -> Mapping[str, Line]:
+    def file(self, path: str) -> Mapping[str, CitedLine]:
         return lines_of(self.documents[path]) if path in self.documents else {}
 
-    def within(self, span: Span) -> list[Line]:
+    def within(self, span: Span) -> list[CitedLine]:
         return [line for line in self.file(span.path).values() if line.span.overlaps(span)]
 
     def learn_dates(self) -> None:
         """Of all the beliefs at once, which is quicker than as `date` comes to each."""
         self._ages.learn(p for document in self.documents.values() for p in document.passages)
 
-    def date(self, line: Line) -> str | None:
+    def date(self, line: CitedLine) -> str | None:
         """A belief has one only if its text does not, and some note is newer.
 
         A first import renews every line, so a recent date says nothing of a belief's age.
@@ -113,16 +113,16 @@ class Memory:
         age = None if passage.date else self._ages.of(passage)
         return age.date if age and age.date < (self.today or "") else None
 
-    def written(self, line: Line) -> list[str]:
+    def written(self, line: CitedLine) -> list[str]:
         return split_lines(self.documents[line.span.path].text)[
             line.span.line - 1 : line.span.end_line
         ]
 
-    def source(self, line: Line) -> str:
+    def source(self, line: CitedLine) -> str:
         """As one line, secrets and all."""
         return _unwrapped(self.written(line))
 
-    def shown(self, line: Line) -> str:
+    def shown(self, line: CitedLine) -> str:
         path = line.span.path
         if path not in self._masked:
             # The whole file at once: a table's header or a key's first line gives the rest away.

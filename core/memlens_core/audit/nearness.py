@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from memlens_core.audit.memory import Line, Memory
+from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.text import content_terms
 
 _INHERITED = 0.5
@@ -43,7 +43,7 @@ class _Table:
 
 
 class Nearness:
-    def __init__(self, memory: Memory, lines: Sequence[Line]) -> None:
+    def __init__(self, memory: Memory, lines: Sequence[CitedLine]) -> None:
         self._lines = lines
         self._rows = {line: row for row, line in enumerate(lines)}
         rows, terms, weights = _weighted_terms(memory, lines)
@@ -57,7 +57,7 @@ class Nearness:
         # Scratch space, which is all zeros between calls.
         self._by_row, self._by_term = np.zeros(len(lines)), np.zeros(count)
 
-    def nearest(self, line: Line, count: int) -> list[tuple[Line, float]]:
+    def nearest(self, line: CitedLine, count: int) -> list[tuple[CitedLine, float]]:
         """Outside its own section, best first: any lines for a belief, and beliefs for the rest."""
         row = self._rows[line]
         _, terms, weights = self._terms.gather(np.array([row]))
@@ -86,7 +86,7 @@ class Nearness:
         return np.sort(rows[kept])
 
 
-def _weighted_terms(memory: Memory, lines: Sequence[Line]) -> tuple[Ints, Ints, Reals]:
+def _weighted_terms(memory: Memory, lines: Sequence[CitedLine]) -> tuple[Ints, Ints, Reals]:
     """Each line's row, term number and weight, such that a dot product is a likeness."""
     numbers: dict[str, int] = {}
     entries = array("d")
@@ -100,7 +100,7 @@ def _weighted_terms(memory: Memory, lines: Sequence[Line]) -> tuple[Ints, Ints, 
     return rows, terms, weights / lengths[rows]
 
 
-def _terms(memory: Memory, lines: Sequence[Line]) -> Iterator[dict[str, float]]:
+def _terms(memory: Memory, lines: Sequence[CitedLine]) -> Iterator[dict[str, float]]:
     of_title = lru_cache(maxsize=1024)(content_terms)
     for line in lines:
         above = (term for title in line.passage.context[-2:] for term in of_title(title))

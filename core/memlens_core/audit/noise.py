@@ -4,20 +4,20 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from memlens_core.audit.memory import Line, Memory
+from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.text.dates import first_date
 
 _OF_A_SERIES = 3
 _NUMBER = re.compile(r"\d+")
 
 
-def is_noise(line: Line) -> bool:
+def is_noise(line: CitedLine) -> bool:
     """Pasted chat, or code in the diary."""
     passage = line.passage
     return passage.role == "quote" or (passage.kind == "code" and not line.is_belief)
 
 
-def less_repeats(memory: Memory, lines: list[Line]) -> list[Line]:
+def less_repeats(memory: Memory, lines: list[CitedLine]) -> list[CitedLine]:
     """Every belief, the newest of a repeated record, and the last few of a series of figures."""
     said: set[tuple[object, ...]] = set()
     series: Counter[tuple[object, ...]] = Counter()

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from memlens_core.audit.memory import Line, Memory
+from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.audit.noise import is_noise, less_repeats
 from memlens_core.audit.request import Excerpt
 
@@ -28,13 +28,13 @@ _BLOCKS_IN_A_PACKET = 8
 _NEAR_PER_OWN, _LEAST_NEAR = 0.6, 4000
 _DIARY_PER_BELIEF, _LEAST_DIARY = 3, 30_000
 
-Block = list[Line]
+Block = list[CitedLine]
 
 
 @dataclass(slots=True)
 class Bundle:
     excerpt: Excerpt
-    own: list[Line] = field(default_factory=list)
+    own: list[CitedLine] = field(default_factory=list)
     """The lines that count as read once it is answered, those that were left out among them."""
 
 
@@ -49,7 +49,7 @@ class Packer:
         self._all = list(memory)
         self._lines = less_repeats(memory, self._all)
         self._nearness = Nearness(memory, self._lines)
-        self._near: dict[Line, list[tuple[Line, float]]] = {}
+        self._near: dict[CitedLine, list[tuple[CitedLine, float]]] = {}
 
     def unread(self, read: Collection[str]) -> list[Bundle]:
         """The packets for all but the lines with these keys."""
@@ -82,21 +82,21 @@ class Packer:
             first.own += [x for x in self._all if x.key not in read and x not in sent]
         return bundles
 
-    def _excerpt(self, lines: Iterable[Line]) -> Excerpt:
+    def _excerpt(self, lines: Iterable[CitedLine]) -> Excerpt:
         excerpt = self._blank.another()
         excerpt.extend(lines)
         return excerpt
 
-    def _cost(self, lines: Iterable[Line]) -> int:
+    def _cost(self, lines: Iterable[CitedLine]) -> int:
         return self._excerpt(lines).tokens
 
-    def _nearest(self, line: Line) -> list[tuple[Line, float]]:
+    def _nearest(self, line: CitedLine) -> list[tuple[CitedLine, float]]:
         if line not in self._near:
             count = _NEAR_A_BELIEF if line.is_belief else _NEAR_A_RECORD
             self._near[line] = self._nearness.nearest(line, count)
         return self._near[line]
 
-    def _blocks(self, lines: Iterable[Line]) -> Iterator[Block]:
+    def _blocks(self, lines: Iterable[CitedLine]) -> Iterator[Block]:
         """Sections, with the long ones cut."""
         for _, run in groupby(lines, lambda line: (line.section, line.is_belief)):
             block: Block = []
@@ -109,9 +109,9 @@ class Packer:
                 excerpt.extend([line])
             yield block
 
-    def _worth_sending(self, blocks: list[Block], beliefs: list[Line]) -> list[Block]:
+    def _worth_sending(self, blocks: list[Block], beliefs: list[CitedLine]) -> list[Block]:
         """Chat and pasted code only where a belief is near, and the diary nearest first."""
-        called: defaultdict[Line, float] = defaultdict(float)
+        called: defaultdict[CitedLine, float] = defaultdict(float)
         for belief in beliefs:
             for rank, (line, score) in enumerate(self._nearest(belief)):
                 if rank < _NEAR_FOR_NOISE or not is_noise(line):
@@ -127,9 +127,9 @@ class Packer:
                 dropped.add(block[0])
         return [block for block in blocks if block[0] not in dropped]
 
-    def _by_topic(self, blocks: list[Block], beliefs: list[Line]) -> list[Block]:
+    def _by_topic(self, blocks: list[Block], beliefs: list[CitedLine]) -> list[Block]:
         """Each section of beliefs, followed by the records that are nearest to it."""
-        places: dict[Line | str, int] = {}
+        places: dict[CitedLine | str, int] = {}
         for belief in beliefs:
             places.setdefault(belief.section, len(places))
 
@@ -144,11 +144,11 @@ class Packer:
 
         return sorted(blocks, key=place)
 
-    def _shared_out(self, blocks: list[Block], room: float) -> list[list[Line]]:
+    def _shared_out(self, blocks: list[Block], room: float) -> list[list[CitedLine]]:
         """In order, into shares of much the same size."""
         total = self._cost(line for block in blocks for line in block)
         even = total / max(1, math.ceil(total / room))
-        shares: list[list[Line]] = [[]]
+        shares: list[list[CitedLine]] = [[]]
         excerpt = self._excerpt([])
         for block in blocks:
             full = excerpt.tokens + excerpt.price(block) > room
@@ -159,7 +159,7 @@ class Packer:
             excerpt.extend(block)
         return shares
 
-    def _fill(self, bundle: Bundle, riding: set[Line], sent: set[Line]) -> None:
+    def _fill(self, bundle: Bundle, riding: set[CitedLine], sent: set[CitedLine]) -> None:
         wanted = [
             (_claim(rank, score), other)
             for line in bundle.own

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from memlens_core.audit.memory import Line, Memory
+from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.llm.failures import RequestFailed
 from memlens_core.text import fold, plain, printable
 
@@ -20,11 +20,11 @@ _NOT_BETWEEN_WORDS = re.compile("(?<![a-z0-9]) | (?![a-z0-9])")
 
 
 @dataclass(frozen=True, slots=True)
-class Charge:
+class StaleBelief:
     """That a belief is out of date."""
 
-    stale: Line
-    evidence: tuple[Line, ...]
+    stale: CitedLine
+    evidence: tuple[CitedLine, ...]
     kind: str
     reason: str
     fix: str
@@ -49,17 +49,17 @@ def listed(reply: str, key: str) -> list[Any]:
     return found
 
 
-def charges(memory: Memory, reply: str) -> tuple[list[Charge], int]:
+def stale_beliefs(memory: Memory, reply: str) -> tuple[list[StaleBelief], int]:
     """Those that stand, and the count of those that do not."""
     items = listed(reply, "findings")
-    verified = [charge for item in items if (charge := _charge(memory, item))]
+    verified = [report for item in items if (report := _charge(memory, item))]
     if items and not verified:
         raise RequestFailed("audit.unfounded")
-    standing = [charge for charge in verified if charge.stale.is_belief]
+    standing = [report for report in verified if report.stale.is_belief]
     return standing, len(items) - len(standing)
 
 
-def _charge(memory: Memory, item: Any) -> Charge | None:
+def _charge(memory: Memory, item: Any) -> StaleBelief | None:
     if not isinstance(item, dict) or not (stale := cited(memory, item.get("stale"))):
         return None
     given = item.get("evidence") or []
@@ -71,7 +71,7 @@ def _charge(memory: Memory, item: Any) -> Charge | None:
     if kind not in KINDS:
         kind = "contradiction" if all(line.is_belief for line in evidence) else "superseded"
     fix = item.get("fix")
-    return Charge(
+    return StaleBelief(
         stale, evidence, kind, sentence(item.get("reason")), fix if isinstance(fix, str) else ""
     )
 
@@ -80,7 +80,9 @@ def sentence(value: Any) -> str:
     return printable(" ".join(value.split()))[:_LONGEST_REASON] if isinstance(value, str) else ""
 
 
-def cited(memory: Memory, citation: Any, among: Iterable[Line] | None = None) -> Line | None:
+def cited(
+    memory: Memory, citation: Any, among: Iterable[CitedLine] | None = None
+) -> CitedLine | None:
     """The line that holds the quote: at the number given, near it, or else the only one."""
     match citation:
         case {"path": str(path), "line": int() | str() as written, "quote": str(quote)}:
@@ -94,7 +96,7 @@ def cited(memory: Memory, citation: Any, among: Iterable[Line] | None = None) ->
     lines = memory.file(path).values() if among is None else among
     holders = [line for line in lines if line.span.path == path and quotes(memory.shown(line))]
 
-    def slip(line: Line) -> int:
+    def slip(line: CitedLine) -> int:
         return max(line.span.line - number, number - line.span.end_line, 0)
 
     nearest = min(holders, key=slip, default=None)

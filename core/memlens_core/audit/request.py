@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 
-from memlens_core.audit.memory import Line, Memory
+from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.text import count_tokens, printable
 
 CLIPPED = "[…]"
@@ -69,8 +69,8 @@ class Excerpt:
         self.memory = memory
         self._room = room
         self._held: set[object] = set()
-        self._prices: dict[Line, _Price] = {}
-        self.lines: list[Line] = []
+        self._prices: dict[CitedLine, _Price] = {}
+        self.lines: list[CitedLine] = []
         self.tokens = 0
 
     def another(self) -> "Excerpt":
@@ -79,24 +79,24 @@ class Excerpt:
         other._prices = self._prices
         return other
 
-    def price(self, lines: Iterable[Line]) -> int:
+    def price(self, lines: Iterable[CitedLine]) -> int:
         """The tokens that these lines would add."""
         return sum(self._missing(lines).values())
 
-    def extend(self, lines: Iterable[Line]) -> None:
+    def extend(self, lines: Iterable[CitedLine]) -> None:
         missing = self._missing(lines)
         self._held.update(missing)
-        self.lines += [part for part in missing if isinstance(part, Line)]
+        self.lines += [part for part in missing if isinstance(part, CitedLine)]
         self.tokens += sum(missing.values())
 
-    def is_whole(self, line: Line) -> bool:
+    def is_whole(self, line: CitedLine) -> bool:
         return self._text(line) == self.memory.shown(line)
 
-    def ordered(self) -> list[Line]:
+    def ordered(self) -> list[CitedLine]:
         """The files of beliefs, those at the top first, then the diary from its oldest day."""
         believed = {line.span.path for line in self.lines if line.is_belief}
 
-        def place(line: Line) -> tuple[object, ...]:
+        def place(line: CitedLine) -> tuple[object, ...]:
             path = line.span.path
             if path in believed:
                 return 0, "/" in path, line.span
@@ -117,7 +117,7 @@ class Excerpt:
                 yield label
                 yield from map(self._row, run)
 
-    def _missing(self, lines: Iterable[Line]) -> dict[object, int]:
+    def _missing(self, lines: Iterable[CitedLine]) -> dict[object, int]:
         missing: dict[object, int] = {}
         for given in lines:
             for line in given.ancestry():
@@ -129,18 +129,18 @@ class Excerpt:
                         missing[part] = tokens
         return missing
 
-    def _price(self, line: Line) -> _Price:
+    def _price(self, line: CitedLine) -> _Price:
         own = count_tokens(f"{self._row(line)}\n")
         self._prices[line] = own, _price_of_opening(line.span.path, self._label(line))
         return self._prices[line]
 
-    def _label(self, line: Line) -> str:
+    def _label(self, line: CitedLine) -> str:
         return f"@ {line.passage.role} {self.memory.date(line) or ''}".rstrip()
 
-    def _row(self, line: Line) -> str:
+    def _row(self, line: CitedLine) -> str:
         return f"{line.span.line}: {self._text(line)}"
 
-    def _text(self, line: Line) -> str:
+    def _text(self, line: CitedLine) -> str:
         text = self.memory.shown(line)
         most = min(_LONGEST_BELIEF if line.is_belief else _LONGEST_RECORD, self._room // 5)
         if len(text) < most // 2 or (tokens := count_tokens(text)) <= most:

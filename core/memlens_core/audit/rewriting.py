@@ -2,7 +2,7 @@
 
 import re
 
-from memlens_core.audit.memory import Line, Memory
+from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.audit.request import CLIPPED
 from memlens_core.edits.splice import Edit
 from memlens_core.text import printable
@@ -12,7 +12,7 @@ _MARKER = re.compile(r"(\s*)((?:> ?)*(?:(?:[-*+]|#{1,6}|\d{1,3}[.)])\s+)?)")
 _LABEL_LENGTH = 5
 
 
-def rewrite(memory: Memory, line: Line, fix: str) -> Edit | None:
+def rewrite(memory: Memory, line: CitedLine, fix: str) -> Edit | None:
     """None if the wording changes nothing, is not one line, or could cost a secret."""
     source = printable(memory.source(line))
     fix = fix.removeprefix(f"{line.span.line}: ").strip()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from memlens_core.audit.memory import Line, Memory
+from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.audit.replies import cited, listed, sentence
 from memlens_core.audit.request import LAYOUT, Excerpt
 from memlens_core.audit.rewriting import rewrite
@@ -78,7 +78,7 @@ def question(
         told = f"The owner deleted this line as untrue: {was}"
     room = size - count_tokens(_SORT + told) - _TOKENS_OF_A_PLACE * len(candidates)
     excerpt = Excerpt(memory, size)
-    asked: list[Line] = []
+    asked: list[CitedLine] = []
     for span in dict.fromkeys(candidates):
         lines = memory.within(span)
         if lines and (not asked or excerpt.tokens + excerpt.price(lines) <= room):
@@ -108,7 +108,7 @@ def rulings(asked: Question, reply: str) -> list[Ruling]:
     return [ruled.get(span, Ruling(span, "unsure")) for span in asked.candidates]
 
 
-def _edit(asked: Question, line: Line, fix: object) -> Edit | None:
+def _edit(asked: Question, line: CitedLine, fix: object) -> Edit | None:
     if not isinstance(fix, str) or line.passage.role == "quote":
         return None
     # The mask may stand for the new secret, and the old one would be put back in its place.

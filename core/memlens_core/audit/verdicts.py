@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from memlens_core.audit.memory import Line, Memory
-from memlens_core.audit.replies import KINDS, Charge
+from memlens_core.audit.memory import CitedLine, Memory
+from memlens_core.audit.replies import KINDS, StaleBelief
 from memlens_core.model import Finding, Message, Severity, finding_id
 from memlens_core.storage.store import AuditFinding, now
 from memlens_core.text import plain
@@ -20,27 +20,27 @@ _CLEARED_CONFIDENCE = 0.05
 _QUOTED = 70
 
 
-def row_of(model: str, charge: Charge) -> AuditFinding:
-    cited = json.dumps([(line.span.path, line.key) for line in (charge.stale, *charge.evidence)])
-    return AuditFinding(None, now(), model, charge.kind, cited, charge.reason, charge.fix)
+def row_of(model: str, report: StaleBelief) -> AuditFinding:
+    cited = json.dumps([(line.span.path, line.key) for line in (report.stale, *report.evidence)])
+    return AuditFinding(None, now(), model, report.kind, cited, report.reason, report.fix)
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class ModelVerdict:
     model: str
-    charge: Charge
+    report: StaleBelief
 
 
-class Verdicts:
+class StoredVerdicts:
     """The stored rows, held against the memory as it is now."""
 
     def __init__(self, memory: Memory, rows: Iterable[AuditFinding]) -> None:
         self._memory = memory
-        self.lapsed: dict[int | None, Line] = {}
+        self.lapsed: dict[int | None, CitedLine] = {}
         """By row, the beliefs that are as they were, while their evidence has changed."""
-        self.cleared: dict[frozenset[Line], str] = {}
+        self.cleared: dict[frozenset[CitedLine], str] = {}
         """Each pair, with the model that found no conflict in it."""
-        charged: defaultdict[Line, list[Verdict]] = defaultdict(list)
+        reported: defaultdict[CitedLine, list[ModelVerdict]] = defaultdict(list)
         for row in rows:
             stale, *found = (memory.file(path).get(key) for path, key in json.loads(row.cited))
             evidence = tuple(filter(None, found))
@@ -51,18 +51,18 @@ class Verdicts:
             elif len(evidence) < len(found):
                 self.lapsed[row.id] = stale
             elif stale.is_belief:
-                charge = Charge(stale, evidence, row.kind, row.reason, row.fix)
-                charged[stale].append(Verdict(row.model, charge))
-        self.standing: dict[Line, Verdict] = {}
-        for stale, verdicts in charged.items():
+                report = StaleBelief(stale, evidence, row.kind, row.reason, row.fix)
+                reported[stale].append(ModelVerdict(row.model, report))
+        self.standing: dict[CitedLine, ModelVerdict] = {}
+        for stale, verdicts in reported.items():
             merged = _merged(verdicts)
-            if not self._is_mirrored(merged.charge):
+            if not self._is_mirrored(merged.report):
                 self.standing[stale] = merged
 
-    def _is_mirrored(self, charge: Charge) -> bool:
+    def _is_mirrored(self, report: StaleBelief) -> bool:
         """Two packets may each blame the other side of one contradiction."""
-        rivals = (self.standing[line].charge for line in charge.evidence if line in self.standing)
-        return any(charge.stale in rival.evidence for rival in rivals)
+        rivals = (self.standing[line].report for line in report.evidence if line in self.standing)
+        return any(report.stale in rival.evidence for rival in rivals)
 
     def findings(self) -> Iterator[Finding]:
         return map(self._finding, self.standing.values())
@@ -91,49 +91,49 @@ class Verdicts:
                 reviewed.append(finding)
         return [*reviewed, *own.values()]
 
-    def leading(self, finding: Finding) -> tuple[Line, ...]:
+    def leading(self, finding: Finding) -> tuple[CitedLine, ...]:
         """The one or two lines that a rule's finding is about."""
         places = finding.locations[: 1 if finding.kind == "expired" else 2]
         return tuple(line for span in places for line in self._memory.within(span)[:1])
 
-    def _confirming(self, finding: Finding, lines: Sequence[Line]) -> Line | None:
+    def _confirming(self, finding: Finding, lines: Sequence[CitedLine]) -> CitedLine | None:
         """The line that a model blames on the rule's own grounds, if any.
 
         Other grounds make another finding, which a dismissal of the rule's must not hide.
         """
-        for charge in (self.standing[line].charge for line in lines if line in self.standing):
-            shared = (x.span.overlaps(span) for x in charge.evidence for span in finding.locations)
-            if any(shared) or charge.kind == finding.kind == "expired":
-                return charge.stale
+        for report in (self.standing[line].report for line in lines if line in self.standing):
+            shared = (x.span.overlaps(span) for x in report.evidence for span in finding.locations)
+            if any(shared) or report.kind == finding.kind == "expired":
+                return report.stale
         return None
 
-    def _finding(self, verdict: Verdict) -> Finding:
-        charge, stale = verdict.charge, verdict.charge.stale
+    def _finding(self, verdict: ModelVerdict) -> Finding:
+        report, stale = verdict.report, verdict.report.stale
         shown = self._memory.shown(stale)
         text = " ".join(plain(shown).split()).lstrip("-*+#> ")
         text = text[:_QUOTED] + "…" * (len(text) > _QUOTED)
         return Finding(
             # From the masked line, since a digest would give a short PIN away.
             finding_id("audit", stale.span.path, *map(self._memory.shown, stale.ancestry())),
-            charge.kind,
+            report.kind,
             "warning",
-            Message(f"audit.{charge.kind}", text=text, model=verdict.model, reason=charge.reason),
-            tuple(line.span for line in (stale, *charge.evidence)),
+            Message(f"audit.{report.kind}", text=text, model=verdict.model, reason=report.reason),
+            tuple(line.span for line in (stale, *report.evidence)),
             _CONFIDENCE,
         )
 
 
-def _merged(verdicts: list[Verdict]) -> Verdict:
-    """Of several packets' charges against one line, that with the newest evidence leads."""
+def _merged(verdicts: list[ModelVerdict]) -> ModelVerdict:
+    """Of several packets' reports on one line, that with the newest evidence leads."""
 
-    def newest(verdict: Verdict) -> str:
-        return max((line.passage.date or "" for line in verdict.charge.evidence), default="")
+    def newest(verdict: ModelVerdict) -> str:
+        return max((line.passage.date or "" for line in verdict.report.evidence), default="")
 
     ranked = sorted(verdicts, key=newest, reverse=True)
-    in_turn = zip_longest(*(verdict.charge.evidence for verdict in ranked))
+    in_turn = zip_longest(*(verdict.report.evidence for verdict in ranked))
     evidence = list(dict.fromkeys(line for lines in in_turn for line in lines if line))
     evidence = evidence[: _MOST_LOCATIONS - 1]
-    if ranked[0].charge.kind == "superseded":
+    if ranked[0].report.kind == "superseded":
         # A record says when it changed. Another belief may be stale itself.
         evidence.sort(key=lambda line: line.is_belief)
-    return Verdict(ranked[0].model, replace(ranked[0].charge, evidence=tuple(evidence)))
+    return ModelVerdict(ranked[0].model, replace(ranked[0].report, evidence=tuple(evidence)))

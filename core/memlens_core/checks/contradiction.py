@@ -97,13 +97,13 @@ def _finding(old: _Statement, others: list[_Statement], context: Context) -> Fin
     day = _older(old, new, context) if kind == "contradiction" and old.is_belief else None
     if old.edge.relation == "newer" or (new.is_belief and not day and _older(new, old, context)):
         old, new, day = new, old, _older(new, old, context)
-    message = Message(f"claims.{why}", old=_quote(old, context), new=_quote(new, context))
+    message = Message(f"contradiction.{why}", old=_quote(old, context), new=_quote(new, context))
     spans = tuple(dict.fromkeys(statement.passage.span for statement in (old, new, *others)))
     return Finding(
         identity,
         kind,
         "error" if why == "taste" else "warning",
-        Message("claims.older", why=message, date=day) if day else message,
+        Message("contradiction.older", why=message, date=day) if day else message,
         spans[:_MOST_LOCATIONS],
     )
 
@@ -116,8 +116,8 @@ def _quote(statement: _Statement, context: Context) -> Message:
     start = max(0, min(text.find(statement.edge.object) - _QUOTED // 2, len(text) - _QUOTED))
     text = "…" * (start > 0) + text[start : start + _QUOTED] + "…" * (start + _QUOTED < len(text))
     if line.date:
-        return Message("claims.dated", text=text, date=line.date)
-    return Message("claims.undated", text=text, path=line.span.path)
+        return Message("contradiction.dated", text=text, date=line.date)
+    return Message("contradiction.undated", text=text, path=line.span.path)
 
 
-CHECK = Check("conflicts", {"contradiction": 1.0, "superseded": 0.9}, ("claims.*",), find)
+CHECK = Check("conflicts", {"contradiction": 1.0, "superseded": 0.9}, ("contradiction.*",), find)

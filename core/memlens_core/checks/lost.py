@@ -9,10 +9,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memlens_core.checks.check import Check, Context
-from memlens_core.history.lines import Line, texts
+from memlens_core.history.lines import PastLine, texts
 from memlens_core.history.merging import PastChange
 from memlens_core.history.present import Present, Wordings, line_terms
-from memlens_core.history.removed_line import Former
+from memlens_core.history.removed_line import RemovedLine
 from memlens_core.history.timeline import Past
 from memlens_core.model import Finding, Message, Span, finding_id
 from memlens_core.sources.markdown import key
@@ -33,7 +33,7 @@ _MEANT_TO_GO = "bootstrap.md"
 
 class _Loss(NamedTuple):
     change: PastChange
-    lines: list[Line]
+    lines: list[PastLine]
 
 
 class _Lost:
@@ -56,7 +56,7 @@ class _Lost:
         present, claimed = Present(self._index), set[tuple[str, str]]()
         unreported = set(self._index.paths())
         for change in past.changes(_holds_beliefs):
-            gone: defaultdict[str, list[Line]] = defaultdict(list)
+            gone: defaultdict[str, list[PastLine]] = defaultdict(list)
             removed = [(line.path, key(line.text)) for line in change.removed]
             for line, place in zip(change.removed, removed, strict=True):
                 if place not in claimed:
@@ -72,7 +72,7 @@ class _Lost:
                 unreported.difference_update(line.path for line in lines)
                 yield _Loss(change, lines)
 
-    def _lost(self, change: PastChange, lines: list[Line], present: Present) -> list[Line]:
+    def _lost(self, change: PastChange, lines: list[PastLine], present: Present) -> list[PastLine]:
         """Of one file's lines, if they are many. The cheaper tests come first."""
         path, revision = lines[0].path, change.revision
         if len(lines) < _FEWEST:
@@ -93,7 +93,7 @@ class _Lost:
         return lines if len(lines) >= enough else []
 
 
-def _not_updated(removed: Sequence[Line], added: Sequence[Line]) -> Iterator[Line]:
+def _not_updated(removed: Sequence[PastLine], added: Sequence[PastLine]) -> Iterator[PastLine]:
     """Each added line can be the new form of one removed line."""
     new, taken = Wordings({str(line.span): line_terms(line.text) for line in added}), set[str]()
     for line in removed:
@@ -143,10 +143,10 @@ def _finding(loss: _Loss) -> Finding:
     )
 
 
-def dropped(context: Context, finding: Finding) -> list[Former]:
+def dropped(context: Context, finding: Finding) -> list[RemovedLine]:
     """The beliefs that a finding counts. They are for the owner's eyes alone."""
     losses = (loss for loss in context.once(_Lost).losses() if _finding(loss).id == finding.id)
-    return [Former(line, loss.change) for loss in losses for line in loss.lines]
+    return [RemovedLine(line, loss.change) for loss in losses for line in loss.lines]
 
 
 def _find(context: Context) -> list[Finding]:

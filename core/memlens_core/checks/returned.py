@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memlens_core.checks.check import Check, Context
-from memlens_core.history.lines import FileVersions, Line, compare
+from memlens_core.history.lines import FileVersions, PastLine, compare
 from memlens_core.history.merging import PastChange
-from memlens_core.history.removed_line import Former, passage_of
+from memlens_core.history.removed_line import RemovedLine, passage_of
 from memlens_core.history.revision import Revision
 from memlens_core.history.timeline import Past
 from memlens_core.model import Finding, Message, Passage, Span, finding_id
@@ -66,19 +66,19 @@ class _Returned:
     def _fixed(self, change: PastChange) -> list[Retraction]:
         edit, rarity = change.revision, keywords_of(self._context.index).weights
         if edit not in self._fixes:
-            formers = (Former(line, change) for line in change.removed)
+            removed_lines = (RemovedLine(line, change) for line in change.removed)
             rewrites: dict[Passage, Passage | None] = {}
-            for former in formers:
-                if former.passage and _is_fact(former.passage):
-                    new = former.became and passage_of(
-                        former.became, edit.file(former.line.path).after
+            for removed_line in removed_lines:
+                if removed_line.passage and _is_fact(removed_line.passage):
+                    new = removed_line.became and passage_of(
+                        removed_line.became, edit.file(removed_line.line.path).after
                     )
-                    rewrites[former.passage] = rewrites.get(former.passage) or new
+                    rewrites[removed_line.passage] = rewrites.get(removed_line.passage) or new
             fixes = (Retraction(old, new, rarity) for old, new in rewrites.items())
             self._fixes[edit] = list(filter(None, fixes))
         return self._fixes[edit]
 
-    def _added_since(self, edit: Revision) -> list[Line]:
+    def _added_since(self, edit: Revision) -> list[PastLine]:
         """To its own files: this much is known even where no versions are kept."""
         data = self._context.index.data
         return compare(FileVersions(f.path, f.after, data(f.path)) for f in edit.files).added
@@ -122,7 +122,7 @@ class _Returned:
         return sorted(others, key=lambda passage: passage.date or "", reverse=True)
 
 
-def _place(line: Line) -> tuple[str, str]:
+def _place(line: PastLine) -> tuple[str, str]:
     return line.path, key(line.text)
 
 

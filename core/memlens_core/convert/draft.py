@@ -11,7 +11,7 @@ from memlens_core.convert.pages import Block, Page, chunk_record, filled, names_
 from memlens_core.convert.render import render_all
 from memlens_core.convert.schema import Names, stem
 from memlens_core.convert.source import read_source
-from memlens_core.graph.name_uses import sightings
+from memlens_core.graph.name_uses import name_uses
 from memlens_core.graph.recurring_names import recurring
 from memlens_core.index import Graph, Index
 from memlens_core.index.index import parse
@@ -26,9 +26,9 @@ def markdown_to_ctxfst(
 ) -> Conversion:
     documents, losses = read_source(source, parse, progress)
     names = names_in(documents)
-    sighted = recurring(sighting for document in documents for sighting in sightings(document))
+    recurring_ones = recurring(use for document in documents for use in name_uses(document))
     stated = [entity for document in documents for entity in document.entities]
-    linker = Linker([*stated, *sighted.values()], names)
+    linker = Linker([*stated, *recurring_ones.values()], names)
     pages = [page_of(document, names) for document in documents]
     for page, document in zip(pages, documents, strict=True):
         linker.link(page, document, document.relations)

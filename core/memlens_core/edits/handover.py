@@ -43,7 +43,7 @@ class Request(NamedTuple):
 class NeedsAgent(MemlensError):
     """Nothing was written. With no `cause`, consent to a turn is all that is missing."""
 
-    def __init__(self, turn: Turn, cause: Message | None = None) -> None:
+    def __init__(self, turn: EditingTurn, cause: Message | None = None) -> None:
         paths = [file.path for file in turn.files]
         super().__init__("edit.needs_agent", paths=paths)
         self.paths, self.cause, self.rescues = paths, cause, turn.rescues
@@ -54,7 +54,7 @@ class NeedsAgent(MemlensError):
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class EditingTurn:
     """The agent's part of a change."""
 
     guard: Guard
@@ -111,7 +111,7 @@ class Guard:
         record = self.record(change.path)
         return bool(record and record.matches(change.before) and not record.matches(change.after))
 
-    def turn_for(self, files: Sequence[FileChange], consent: Consent) -> Turn | None:
+    def turn_for(self, files: Sequence[FileChange], consent: Consent) -> EditingTurn | None:
         """None if all can be written directly. Raises NeedsAgent without the consent it needs."""
         if consent.direct:
             return None
@@ -128,7 +128,7 @@ class Guard:
                     break
         if not own:
             return None
-        turn = Turn(self, next(iter(own.values())), tuple(files), tuple(own), consent.cancel)
+        turn = EditingTurn(self, next(iter(own.values())), tuple(files), tuple(own), consent.cancel)
         try:
             turn.editor()
         except MemlensError as error:

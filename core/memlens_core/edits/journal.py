@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from memlens_core.edits.change import Change, FileChange
-from memlens_core.edits.handover import NO_CONSENT, Consent, Guard, NeedsAgent, Turn
+from memlens_core.edits.handover import NO_CONSENT, Consent, EditingTurn, Guard, NeedsAgent
 from memlens_core.edits.splice import texts_of
 from memlens_core.hosts.base import Host
 from memlens_core.model import MemlensError
@@ -164,7 +164,7 @@ class Journal:
         return tuple(change.onto(current_bytes(files[change.path])) for change in changes)
 
     def _carry_out(
-        self, entry_id: int, files: Sequence[FileChange], state: State, turn: Turn | None
+        self, entry_id: int, files: Sequence[FileChange], state: State, turn: EditingTurn | None
     ) -> None:
         own = [file.path for file in turn.files] if turn else []
         try:

@@ -7,7 +7,7 @@ from memlens_core.edits.anchor import Anchor
 from memlens_core.edits.change import Change, FileChange
 from memlens_core.edits.proposal import indexed_bytes, new_faults, propose
 from memlens_core.edits.splice import Edit
-from memlens_core.history.lines import Line, texts
+from memlens_core.history.lines import PastLine, texts
 from memlens_core.history.restoring import insertions, strays
 from memlens_core.history.revision import Revision
 from memlens_core.index import Index
@@ -17,7 +17,9 @@ from memlens_core.sources.markdown import key
 from memlens_core.sources.outline import outline
 
 
-def restoration(index: Index, revision: Revision, lines: Sequence[Line], *, utf8: bool) -> Change:
+def restoration(
+    index: Index, revision: Revision, lines: Sequence[PastLine], *, utf8: bool
+) -> Change:
     """`lines` are numbered as the files were before the revision."""
     files: list[FileChange] = []
     warnings: list[Finding] = []

@@ -8,8 +8,8 @@ from itertools import pairwise
 from memlens_core.graph.ids import name_key
 from memlens_core.graph.names import trimmed
 from memlens_core.graph.proper import Spot, could_be_person, well_known
-from memlens_core.graph.recurring_names import Sighting, commonest
-from memlens_core.graph.spotting import ENDS_LABEL, Line, spotted
+from memlens_core.graph.recurring_names import NameUse, commonest
+from memlens_core.graph.spotting import ENDS_LABEL, SpottedLine, spotted
 from memlens_core.model import Document, Passage
 from memlens_core.text import fold, has_cjk, word_map
 
@@ -19,7 +19,7 @@ _NICKNAME = re.compile(r" ?[(（](?:小名|[昵暱][称稱]|外[号號]|nickname
 _ALSO_CALLED = re.compile(r",? ?[(（，]?(?:aka|also known as|又[叫名称稱]|[简簡][称稱]) ?")
 
 
-def sightings(document: Document) -> list[Sighting]:
+def name_uses(document: Document) -> list[NameUse]:
     places: dict[str, list[tuple[int, Spot]]] = defaultdict(list)
     unlike: Counter[str] = Counter()
     means: dict[str, str] = {}
@@ -43,11 +43,11 @@ def sightings(document: Document) -> list[Sighting]:
         known = well_known().get(fold(name))
         meant_key = known.key if known else means.get(key, key)
         other = meant_key if meant_key != key else None
-        found.append(Sighting(document.path, lines[0], key, name, shape, *counts, kind, other))
+        found.append(NameUse(document.path, lines[0], key, name, shape, *counts, kind, other))
     return _with_first_names(found)
 
 
-def _labelled(spot: Spot, line: Line, passage: Passage) -> Spot:
+def _labelled(spot: Spot, line: SpottedLine, passage: Passage) -> Spot:
     """`Project: Kiln` tells a type, and so does `Kiln: …` in a list headed `Projects`."""
     if spot.type or not ENDS_LABEL.match(line.text, spot.end):
         return spot
@@ -69,7 +69,7 @@ def _kind_named(title: str) -> str:
     return word_map("entity_types").get(last, "")
 
 
-def _aliases(line: Line) -> Iterator[tuple[Spot, Spot]]:
+def _aliases(line: SpottedLine) -> Iterator[tuple[Spot, Spot]]:
     """Each second name with its first: `小明 (Ming)`, `Ming（小明）`, `Kiln, aka Potter`."""
     for spot in line.spots:
         if nickname := _NICKNAME.match(line.text, spot.end):
@@ -86,7 +86,7 @@ def _aliases(line: Line) -> Iterator[tuple[Spot, Spot]]:
             yield other, one
 
 
-def _with_first_names(found: list[Sighting]) -> list[Sighting]:
+def _with_first_names(found: list[NameUse]) -> list[NameUse]:
     """Each full name lays claim to its first, even in a file that never has that alone."""
     alone = {s.key: s for s in found}
     claims = []

@@ -1,4 +1,4 @@
-"""The names that recur. One file gives sightings; only the whole workspace can judge them."""
+"""The names that recur. Each file shows how it uses them, and all the files together decide."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,7 +8,7 @@ from memlens_core.graph.ids import INFERRED, name_key
 from memlens_core.model import Entity, Span
 
 
-class Sighting(NamedTuple):
+class NameUse(NamedTuple):
     """How one file uses one name."""
 
     path: str
@@ -27,25 +27,25 @@ class Sighting(NamedTuple):
     """The key of the name that it is another name for."""
 
 
-def recurring(found: Iterable[Sighting]) -> dict[str, Entity]:
-    """The entities that these sightings show, by the key of each of their names."""
-    by_key: dict[str, list[Sighting]] = defaultdict(list)
-    for sighting in found:
-        by_key[sighting.key].append(sighting)
-    groups: dict[str, list[Sighting]] = defaultdict(list)
+def recurring(found: Iterable[NameUse]) -> dict[str, Entity]:
+    """The entities that these uses show, by the key of each of their names."""
+    by_key: dict[str, list[NameUse]] = defaultdict(list)
+    for use in found:
+        by_key[use.key].append(use)
+    groups: dict[str, list[NameUse]] = defaultdict(list)
     for key, own in by_key.items():
         groups[_meant(own) or key] += own
     entities = (_entity(group) for group in groups.values() if _is_real(group))
     return {name_key(name): e for e in entities for name in (e.name, *e.aliases)}
 
 
-def _meant(found: Sequence[Sighting]) -> str:
+def _meant(found: Sequence[NameUse]) -> str:
     """The one name that this one stands for, if some file has the two together."""
     meant = {s.means for s in found if s.means}
     return meant.pop() if len(meant) == 1 and any(s.means and s.seen for s in found) else ""
 
 
-def _is_real(found: Sequence[Sighting]) -> bool:
+def _is_real(found: Sequence[NameUse]) -> bool:
     """The less a word looks like a name, the more often it must be used as one."""
     seen, marked = sum(s.seen for s in found), sum(s.marked for s in found)
     unlike = sum(s.unlike for s in found)
@@ -75,7 +75,7 @@ def _is_real(found: Sequence[Sighting]) -> bool:
     return name.istitle() and files > 2 and marked >= max(4, seen / 4) and not unlike
 
 
-def _type(found: Sequence[Sighting]) -> str:
+def _type(found: Sequence[NameUse]) -> str:
     if certain := commonest(s.type for s in found if s.shape in ("known", "formed")):
         return certain
     kind = commonest(s.type for s in found)
@@ -83,7 +83,7 @@ def _type(found: Sequence[Sighting]) -> str:
     return kind if votes >= min(2, len(found)) and votes >= len(found) / 12 else ""
 
 
-def _entity(found: Sequence[Sighting]) -> Entity:
+def _entity(found: Sequence[NameUse]) -> Entity:
     counts: Counter[str] = Counter()
     for s in found:
         counts[s.name] += s.seen * (not s.name.islower())

@@ -45,7 +45,7 @@ _NO_NAME = re.compile(
 )
 
 
-class Line(NamedTuple):
+class SpottedLine(NamedTuple):
     text: str
     """Less its addresses and its markup. The spots' offsets count in this."""
     spots: tuple[Spot, ...]
@@ -54,7 +54,7 @@ class Line(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def spotted(written: str, titled: bool) -> Line:
+def spotted(written: str, titled: bool) -> SpottedLine:
     """In a title any word may have a capital."""
     written = written[:_LONGEST_LINE]
     text = _CODE.sub(lambda code: code[0] if _SLUG.fullmatch(code[1]) else "¶", written)
@@ -84,7 +84,7 @@ def spotted(written: str, titled: bool) -> Line:
     for run in runs:
         spots += _Run(text, run, titled).spots()
     spots.sort(key=lambda spot: spot.start)
-    return Line(text, tuple(s if s.type else _typed(s, text) for s in spots), tuple(unlike))
+    return SpottedLine(text, tuple(s if s.type else _typed(s, text) for s in spots), tuple(unlike))
 
 
 def _typed(spot: Spot, text: str) -> Spot:

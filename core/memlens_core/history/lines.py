@@ -16,7 +16,7 @@ from memlens_core.text import split_lines
 from memlens_core.text.diff import blocks, pairs
 
 
-class Line(NamedTuple):
+class PastLine(NamedTuple):
     path: str
     line: int
     text: str
@@ -34,12 +34,12 @@ class FileVersions(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class News:
-    added: list[Line]
-    removed: list[Line]
-    carried: list[tuple[Line, Line]]
+class LineChanges:
+    added: list[PastLine]
+    removed: list[PastLine]
+    carried: list[tuple[PastLine, PastLine]]
     """The lines that stayed in another file or another form, as they were and as they are."""
-    moved: list[tuple[Line, Line]]
+    moved: list[tuple[PastLine, PastLine]]
     """Those that went to another file, or came to stand under another heading, label or item."""
 
 
@@ -47,7 +47,7 @@ class _Unit(NamedTuple):
     """A paragraph, a list item, a heading or a row: what can be wrapped anew."""
 
     key: str
-    lines: list[Line]
+    lines: list[PastLine]
 
 
 def texts(data: bytes | None) -> list[str] | None:
@@ -84,18 +84,18 @@ def _units(path: str, lines: Sequence[str], indexes: Collection[int]) -> list[_U
         number, text = index + 1, lines[index]
         bare, opens, closes = shape(text)
         if bare and (opens or closed or index - 1 not in indexes):
-            units.append(_Unit(bare, [Line(path, number, text)]))
+            units.append(_Unit(bare, [PastLine(path, number, text)]))
         elif bare:
-            units[-1].lines.append(Line(path, number, text))
+            units[-1].lines.append(PastLine(path, number, text))
             units[-1] = _Unit(units[-1].key + bare, units[-1].lines)
         closed = closes
     return units
 
 
-def compare(files: Iterable[FileVersions]) -> News:
+def compare(files: Iterable[FileVersions]) -> LineChanges:
     """The files of one change. One that is not text on either side is left out."""
-    same: list[tuple[Line, Line]] = []
-    regrouped: list[tuple[Line, Line]] = []
+    same: list[tuple[PastLine, PastLine]] = []
+    regrouped: list[tuple[PastLine, PastLine]] = []
     gone: list[_Unit] = []
     fresh: list[_Unit] = []
     for path, before, after in files:
@@ -113,10 +113,14 @@ def compare(files: Iterable[FileVersions]) -> News:
     added, removed = ([unit.lines[0] for unit in side] for side in (fresh, gone))
     told = {*added, *removed}
     moved = [(a, b) for a, b in same if a.path != b.path]
-    return News(added, removed, carried, moved + [p for p in regrouped if told.isdisjoint(p)])
+    return LineChanges(
+        added, removed, carried, moved + [p for p in regrouped if told.isdisjoint(p)]
+    )
 
 
-def _regrouped(path: str, old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[Line, Line]]:
+def _regrouped(
+    path: str, old: Sequence[str], new: Sequence[str]
+) -> Iterator[tuple[PastLine, PastLine]]:
     """Not the lines under a heading, label or item that was only reworded."""
     was, now = _statements(tuple(old)), _statements(tuple(new))
     old_places, new_places = ({node.identity for node in side} for side in (was, now))
@@ -131,7 +135,7 @@ def _regrouped(path: str, old: Sequence[str], new: Sequence[str]) -> Iterator[tu
             for x, y in zip(a.identity, b.identity, strict=True)
         )
         if not reworded:
-            yield Line(path, a.index + 1, a.text), Line(path, b.index + 1, b.text)
+            yield PastLine(path, a.index + 1, a.text), PastLine(path, b.index + 1, b.text)
 
 
 @lru_cache(maxsize=16)  # a version is one change's result, and the start of the next
@@ -153,7 +157,7 @@ def _each_line(units: Iterable[_Unit]) -> list[_Unit]:
 
 
 def _unpaired(
-    old: list[_Unit], new: list[_Unit], same: list[tuple[Line, Line]]
+    old: list[_Unit], new: list[_Unit], same: list[tuple[PastLine, PastLine]]
 ) -> tuple[list[_Unit], list[_Unit]]:
     """The units of each side that the other lacks. The lines of the rest are added to `same`."""
     if not old or not new:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
-from memlens_core.history.lines import Line
+from memlens_core.history.lines import PastLine
 from memlens_core.history.revision import Revision, Source
 from memlens_core.sources.markdown import key
 
@@ -22,14 +22,14 @@ class PastChange:
     """What a revision did, less what a source that knows better has told."""
 
     revision: Revision = field(repr=False)
-    added: tuple[Line, ...]
-    removed: tuple[Line, ...]
+    added: tuple[PastLine, ...]
+    removed: tuple[PastLine, ...]
     """Numbered as the file was before the change."""
-    moved: tuple[tuple[Line, Line], ...] = ()
+    moved: tuple[tuple[PastLine, PastLine], ...] = ()
     """To another file, or under another heading."""
 
     @property
-    def regrouped(self) -> list[tuple[Line, Line]]:
+    def regrouped(self) -> list[tuple[PastLine, PastLine]]:
         """The moves within one file."""
         return [(was, now) for was, now in self.moved if was.path == now.path]
 
@@ -53,7 +53,7 @@ class PastChange:
 
 class _Event(NamedTuple):
     revision: Revision
-    line: Line
+    line: PastLine
     comes: bool
 
 
@@ -77,7 +77,7 @@ def merged(revisions: Sequence[Revision]) -> list[PastChange]:
             revision.order,
         )
 
-    def left(revision: Revision, lines: Iterable[Line], comes: bool) -> tuple[Line, ...]:
+    def left(revision: Revision, lines: Iterable[PastLine], comes: bool) -> tuple[PastLine, ...]:
         if revision not in repeating:
             return tuple(lines)
         return tuple(line for line in lines if (revision, line, comes) not in told)

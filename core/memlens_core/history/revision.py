@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from memlens_core.history.lines import FileVersions, News, compare
+from memlens_core.history.lines import FileVersions, LineChanges, compare
 from memlens_core.storage.store import Store
 from memlens_core.storage.versions import Version
 
@@ -27,7 +27,7 @@ class Revision:
     author: str = ""
 
     @cached_property
-    def news(self) -> News:
+    def news(self) -> LineChanges:
         return compare(self.files)
 
     @cached_property

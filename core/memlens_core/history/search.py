@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from memlens_core.history.present import Present, line_terms
-from memlens_core.history.removed_line import Former
+from memlens_core.history.removed_line import RemovedLine
 from memlens_core.history.timeline import Past
 from memlens_core.index import Index
-from memlens_core.pacing import breathe
+from memlens_core.pacing import yield_to_user
 from memlens_core.sources.markdown import key
 
 _MOST = 20
@@ -26,10 +26,10 @@ class Gone:
         self._index = index
         self._past: Past | None = None
         self._present = Present(index)
-        self._formers: list[Former] = []
+        self._formers: list[RemovedLine] = []
         self._terms: dict[str, frozenset[str]] = {}
 
-    def matching(self, past: Past, weights: Mapping[str, float]) -> list[Former]:
+    def matching(self, past: Past, weights: Mapping[str, float]) -> list[RemovedLine]:
         """The best first, and the latest among equals."""
         if not weights or not past.revisions:
             return []
@@ -37,19 +37,19 @@ class Gone:
             self._present = Present(self._index)
             self._formers, self._past = list(self._removed(past)), past
         wanted, enough = frozenset(weights), _ENOUGH * sum(weights.values())
-        scores: dict[Former, float] = {}
-        for former in self._formers:
-            terms = self._terms[former.line.text]
+        scores: dict[RemovedLine, float] = {}
+        for removed_line in self._formers:
+            terms = self._terms[removed_line.line.text]
             held = math.fsum(weights[term] for term in wanted & terms)
             if held >= enough:
-                scores[former] = held / (1 + max(len(terms) - _PLAIN_LINE, 0) / _LONG_LINE)
-        best = sorted(scores, key=lambda former: -scores[former])
+                scores[removed_line] = held / (1 + max(len(terms) - _PLAIN_LINE, 0) / _LONG_LINE)
+        best = sorted(scores, key=lambda removed_line: -scores[removed_line])
         return list(islice(self._worth_showing(best[:_CONSIDERED]), _MOST))
 
-    def _removed(self, past: Past) -> Iterator[Former]:
+    def _removed(self, past: Past) -> Iterator[RemovedLine]:
         """Each line once, with the last change that removed it. An edit and its undo cancel."""
         for revision in past.revisions:
-            breathe()
+            yield_to_user()
             revision.news  # noqa: B018 - the slow part of `changes`, a little at a time
         known, standing = set(self._present.keys), past.standing_edits()
         for change in past.changes():
@@ -59,19 +59,25 @@ class Gone:
                 if (bare := key(line.text)) not in known:
                     known.add(bare)
                     if line.text not in self._terms:
-                        breathe()
+                        yield_to_user()
                         self._terms[line.text] = line_terms(line.text)
-                    yield Former(line, change)
+                    yield RemovedLine(line, change)
 
-    def _worth_showing(self, best: list[Former]) -> Iterator[Former]:
+    def _worth_showing(self, best: list[RemovedLine]) -> Iterator[RemovedLine]:
         """Not a heading, a line whose words all stand in another, or one that the user fixed."""
         shown: list[frozenset[str]] = []
-        for former in best:
-            breathe()
-            terms = self._terms[former.line.text]
-            if any(terms <= other for other in shown) or self._present.rewords(former.line, 1):
+        for removed_line in best:
+            yield_to_user()
+            terms = self._terms[removed_line.line.text]
+            if any(terms <= other for other in shown) or self._present.rewords(
+                removed_line.line, 1
+            ):
                 continue
-            fixed = former.change.source == "memlens" and former.became
-            if former.passage and former.passage.kind not in ("heading", "label") and not fixed:
+            fixed = removed_line.change.source == "memlens" and removed_line.became
+            if (
+                removed_line.passage
+                and removed_line.passage.kind not in ("heading", "label")
+                and not fixed
+            ):
                 shown.append(terms)
-                yield former
+                yield removed_line

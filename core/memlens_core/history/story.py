@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz, process
 
-from memlens_core.history.lines import Line, texts
+from memlens_core.history.lines import PastLine, texts
 from memlens_core.history.merging import PastChange
 from memlens_core.history.timeline import Past
 from memlens_core.model import MemlensError, Span
@@ -22,7 +22,9 @@ _REWORDED_AMONG_MANY = 70
 """In a rewrite, some two lines are fairly alike by chance."""
 
 
-def narrowed(changes: Iterable[PastChange], wanted: Callable[[Line], bool]) -> Iterator[PastChange]:
+def narrowed(
+    changes: Iterable[PastChange], wanted: Callable[[PastLine], bool]
+) -> Iterator[PastChange]:
     for change in changes:
         added, removed = (tuple(filter(wanted, side)) for side in (change.added, change.removed))
         moved = tuple(pair for pair in change.moved if any(map(wanted, pair)))
@@ -30,12 +32,12 @@ def narrowed(changes: Iterable[PastChange], wanted: Callable[[Line], bool]) -> I
             yield replace(change, added=added, removed=removed, moved=moved)
 
 
-def holding(words: str) -> Callable[[Line], bool]:
+def holding(words: str) -> Callable[[PastLine], bool]:
     """Whether a line has each word, in any case, width, script or inflection."""
     needed = [(fold(word), set(terms(word)) if word.isalpha() else set()) for word in words.split()]
     spaced = [(word, stems if word.isascii() else set()) for word, stems in needed]
 
-    def holds(line: Line) -> bool:
+    def holds(line: PastLine) -> bool:
         text = fold(f"{line.text} {plain(line.text)}")
         return all(word in text or (stems and stems <= set(terms(text))) for word, stems in spaced)
 
@@ -47,7 +49,7 @@ def story(past: Past, path: str, number: int, data: bytes) -> Iterator[PastChang
     lines = texts(data) or []
     if not 1 <= number <= len(lines):
         raise MemlensError("edit.no_such_line", at=Span.at(path, number), count=len(lines))
-    line = Line(path, number, lines[number - 1])
+    line = PastLine(path, number, lines[number - 1])
     if not key(line.text):
         raise MemlensError("history.blank_line", at=line.span)
     under = _under(lines, line) if sum(key(text) == key(line.text) for text in lines) > 1 else None
@@ -74,15 +76,15 @@ def story(past: Past, path: str, number: int, data: bytes) -> Iterator[PastChang
                 line = carried[now]
 
 
-def _under(lines: Sequence[str], line: Line) -> tuple[str, ...]:
+def _under(lines: Sequence[str], line: PastLine) -> tuple[str, ...]:
     """What tells a line from its twins in the same file."""
     node = outline(lines).get(line.line - 1)
     return node.identity[-2:-1] if node else ()
 
 
 def _find(
-    change: PastChange, among: Iterable[Line], line: Line, under: object, *, after: bool
-) -> Line | None:
+    change: PastChange, among: Iterable[PastLine], line: PastLine, under: object, *, after: bool
+) -> PastLine | None:
     for other in among:
         if other.path == line.path and key(other.text) == key(line.text):
             file = change.revision.file(other.path)
@@ -92,7 +94,9 @@ def _find(
     return None
 
 
-def other_form(line: Line, own: Sequence[Line], others: Sequence[Line]) -> Line | None:
+def other_form(
+    line: PastLine, own: Sequence[PastLine], others: Sequence[PastLine]
+) -> PastLine | None:
     """The same line on the other side of a change: each is the other's likest in their file."""
     own, others = ([n for n in side if n.path == line.path] for side in (own, others))
     if len(own) == len(others) == 1 and others[0].line == line.line:
@@ -102,7 +106,7 @@ def other_form(line: Line, own: Sequence[Line], others: Sequence[Line]) -> Line 
     return best if best and _likest(best, own, least) == line else None
 
 
-def _likest(line: Line, others: Sequence[Line], least: int) -> Line | None:
+def _likest(line: PastLine, others: Sequence[PastLine], least: int) -> PastLine | None:
     """Of its own sort, so that either could stand in the other's place. Of equals, the nearest."""
     keys = [key(other.text) for other in others]
     found = process.extract(key(line.text), keys, scorer=fuzz.ratio, score_cutoff=least, limit=None)
@@ -110,7 +114,7 @@ def _likest(line: Line, others: Sequence[Line], least: int) -> Line | None:
     return max(alike, key=lambda other: (alike[other], -abs(other.line - line.line)), default=None)
 
 
-def _sort(line: Line) -> str:
+def _sort(line: PastLine) -> str:
     """A heading, a table's row, or else nothing."""
     first = line.text.lstrip()[:1]
     return first if first in "#|" else ""

@@ -10,9 +10,9 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from memlens_core.history.lines import Line, texts
+from memlens_core.history.lines import PastLine, texts
 from memlens_core.history.merging import PastChange, merged
-from memlens_core.history.removed_line import Former, passage_of
+from memlens_core.history.removed_line import RemovedLine, passage_of
 from memlens_core.history.story import other_form
 from memlens_core.history.timeline import Past
 from memlens_core.index import Index
@@ -24,15 +24,15 @@ from memlens_core.text.diff import pairs
 
 
 @dataclass(frozen=True, eq=False)
-class Tiding:
+class UnseenChange:
     """One line's net change, over however many steps."""
 
     id: str
     """Of the last step. It holds none of the text."""
     at: str
-    was: Former | None
-    now: Line | None
-    line: Line
+    was: RemovedLine | None
+    now: PastLine | None
+    line: PastLine
     """`now`, or else the line as it was."""
     version: bytes | None = field(repr=False)
     """The file that `line` is numbered in."""
@@ -49,7 +49,7 @@ class Tiding:
 
 
 class _Accepted(NamedTuple):
-    """All up to one kept version, and single tidings since."""
+    """All up to one kept version, and single changes since."""
 
     number: int = 0
     ids: Sequence[str] = ()
@@ -58,9 +58,9 @@ class _Accepted(NamedTuple):
 class Inbox:
     def __init__(self, index: Index, store: Store) -> None:
         self._index, self._store = index, store
-        self._last: tuple[object, list[Tiding]] = None, []
+        self._last: tuple[object, list[UnseenChange]] = None, []
 
-    def tidings(self, past: Past) -> list[Tiding]:
+    def unseen_changes(self, past: Past) -> list[UnseenChange]:
         """By file and line. Without the store nothing is known, and nothing is raised."""
         accepted = None
         with self._store.if_available():
@@ -72,13 +72,13 @@ class Inbox:
             self._last = (past, accepted), sorted(found, key=_order)
         return self._last[1]
 
-    def accept(self, past: Past, tidings: Iterable[Tiding]) -> Callable[[], None]:
+    def accept(self, past: Past, unseen_changes: Iterable[UnseenChange]) -> Callable[[], None]:
         """Gives what undoes it."""
         with self._store.transaction():
             before = self._accepted()
-            ids = {*before.ids, *(tiding.id for tiding in tidings)}
+            ids = {*before.ids, *(unseen.id for unseen in unseen_changes)}
             seen = [revision for revision in past.revisions if revision.source == "seen"]
-            if seen and all(tiding.id in ids for tiding in self.tidings(past)):
+            if seen and all(unseen.id in ids for unseen in self.unseen_changes(past)):
                 self._keep(_Accepted(max(revision.order for revision in seen)))
             else:
                 self._keep(before._replace(ids=sorted(ids)))
@@ -90,78 +90,80 @@ class Inbox:
     def _keep(self, accepted: _Accepted) -> None:
         self._store.prefer(ACCEPTED, json.dumps(accepted))
 
-    def _placed(self, tidings: Iterable[Tiding]) -> Iterator[Tiding]:
+    def _placed(self, unseen_changes: Iterable[UnseenChange]) -> Iterator[UnseenChange]:
         """Numbered as the files are now."""
 
         @cache
-        def places(path: str, then: bytes | None) -> tuple[bytes | None, dict[int, Line]]:
+        def places(path: str, then: bytes | None) -> tuple[bytes | None, dict[int, PastLine]]:
             data = self._index.data(path)
             old, new = texts(then) or [], texts(data) or []
             same = pairs(list(map(key, old)), list(map(key, new)))
-            return data, {was + 1: Line(path, at + 1, new[at]) for at, was in same.items()}
+            return data, {was + 1: PastLine(path, at + 1, new[at]) for at, was in same.items()}
 
-        for tiding in tidings:
-            if not tiding.now:
-                yield tiding
+        for unseen in unseen_changes:
+            if not unseen.now:
+                yield unseen
                 continue
-            data, lines = places(tiding.now.path, tiding.version)
-            if line := lines.get(tiding.now.line):
-                yield replace(tiding, now=line, line=line, version=data)
+            data, lines = places(unseen.now.path, unseen.version)
+            if line := lines.get(unseen.now.line):
+                yield replace(unseen, now=line, line=line, version=data)
 
 
-def _followed(past: Past, accepted: _Accepted) -> list[Tiding]:
-    """Oldest change first, each step goes on with the tiding of its line, or starts one."""
+def _followed(past: Past, accepted: _Accepted) -> list[UnseenChange]:
+    """Oldest change first, each step goes on with the change of its line, or starts one."""
     watched = [r for r in past.revisions if r.source in ("seen", "memlens")]
     fresh = {r for r in watched if r.source == "seen" and r.order > accepted.number}
     if not fresh:
         return []
     standing, ids = past.standing_edits(), set(accepted.ids)
     watched = [r for r in watched if not all(is_log(file.path) for file in r.files)]
-    open_: list[Tiding] = []
+    open_: list[UnseenChange] = []
     for change in reversed(merged(watched)):
         own = change.revision in standing
         if change.revision not in fresh and not (own and open_):
             continue
-        earlier: defaultdict[str, list[Tiding]] = defaultdict(list)
-        for tiding in _carried(open_, change):
-            earlier[key(tiding.line.text)].append(tiding)
+        earlier: defaultdict[str, list[UnseenChange]] = defaultdict(list)
+        for unseen in _carried(open_, change):
+            earlier[key(unseen.line.text)].append(unseen)
         open_ = []
         for line, old, new in _steps(change.removed, change.added):
             begun = _take(earlier[key(line.text)], line, returns=not old)
-            was = begun.was if begun else Former(old, change) if old else None
+            was = begun.was if begun else RemovedLine(old, change) if old else None
             name = f"{change.id} {change.at} {line.path} {old and old.line} {new and new.line}"
             if own or name in ids or (was and key(was.line.text)) == (new and key(new.text)):
                 continue
             if new:
                 after = change.revision.file(line.path).after
-                open_.append(Tiding(name, change.at, was, new, new, after))
+                open_.append(UnseenChange(name, change.at, was, new, new, after))
             elif was:
-                open_.append(Tiding(name, change.at, was, None, was.line, was.version))
+                open_.append(UnseenChange(name, change.at, was, None, was.line, was.version))
         for old, new in change.regrouped:
             begun = _take(earlier[key(old.text)], new, returns=False)
-            was = begun.was if begun else Former(old, change)
+            was = begun.was if begun else RemovedLine(old, change)
             name = f"{change.id} {change.at} {new.path} {old.line} {new.line}"
-            tiding = Tiding(name, change.at, was, new, new, change.revision.file(new.path).after)
-            if not (own or name in ids or _is_back(tiding)):
-                open_.append(tiding)
+            unseen = UnseenChange(
+                name, change.at, was, new, new, change.revision.file(new.path).after
+            )
+            if not (own or name in ids or _is_back(unseen)):
+                open_.append(unseen)
         open_ += chain(*earlier.values())
     return open_
 
 
-def _is_back(tiding: Tiding) -> bool:
-    old, new = tiding.was and tiding.was.passage, tiding.passage
+def _is_back(unseen: UnseenChange) -> bool:
+    old, new = unseen.was and unseen.was.passage, unseen.passage
     return bool(old and new and (old.text, old.context) == (new.text, new.context))
 
 
 class _Step(NamedTuple):
-    line: Line
+    line: PastLine
     """`old`, or else `new`."""
-    old: Line | None
-    new: Line | None
+    old: PastLine | None
+    new: PastLine | None
 
 
 @lru_cache(maxsize=256)
-def _steps(removed: tuple[Line, ...], added: tuple[Line, ...]) -> list[_Step]:
+def _steps(removed: tuple[PastLine, ...], added: tuple[PastLine, ...]) -> list[_Step]:
     went, came = ([line for line in side if not is_log(line.path)] for side in (removed, added))
     earlier = {line: other_form(line, came, went) for line in came}
     reworded = set(earlier.values())
@@ -169,38 +171,40 @@ def _steps(removed: tuple[Line, ...], added: tuple[Line, ...]) -> list[_Step]:
     return steps + [_Step(line, line, None) for line in went if line not in reworded]
 
 
-def _carried(tidings: list[Tiding], change: PastChange) -> list[Tiding]:
-    """A line that is moved or wrapped anew takes its tiding along."""
+def _carried(unseen_changes: list[UnseenChange], change: PastChange) -> list[UnseenChange]:
+    """A line that is moved or wrapped anew takes its change along."""
     moves = {(was.path, was.text): now for was, now in reversed(change.revision.news.carried)}
     return [
-        replace(tiding, now=now, line=now, version=change.revision.file(now.path).after)
-        if tiding.now and (now := moves.get((tiding.now.path, tiding.now.text)))
-        else tiding
-        for tiding in tidings
+        replace(unseen, now=now, line=now, version=change.revision.file(now.path).after)
+        if unseen.now and (now := moves.get((unseen.now.path, unseen.now.text)))
+        else unseen
+        for unseen in unseen_changes
     ]
 
 
-def _take(tidings: list[Tiding], line: Line, *, returns: bool) -> Tiding | None:
+def _take(
+    unseen_changes: list[UnseenChange], line: PastLine, *, returns: bool
+) -> UnseenChange | None:
     """Remove and give the one that a step goes on with. A line that went may return anywhere."""
     found = [
-        tiding
-        for tiding in tidings
-        if (not tiding.now if returns else tiding.now and tiding.now.path == line.path)
+        unseen
+        for unseen in unseen_changes
+        if (not unseen.now if returns else unseen.now and unseen.now.path == line.path)
     ]
-    nearest = min(found, key=lambda tiding: abs(tiding.line.line - line.line), default=None)
+    nearest = min(found, key=lambda unseen: abs(unseen.line.line - line.line), default=None)
     if nearest:
-        tidings.remove(nearest)
+        unseen_changes.remove(nearest)
     return nearest
 
 
-def _order(tiding: Tiding) -> tuple[str, str, int]:
+def _order(unseen: UnseenChange) -> tuple[str, str, int]:
     """Removed lines are numbered in old versions, so they follow the others, change by change."""
-    return tiding.line.path, "" if tiding.now else tiding.at, tiding.line.line
+    return unseen.line.path, "" if unseen.now else unseen.at, unseen.line.line
 
 
-def _is_of_a_belief(tiding: Tiding) -> bool:
+def _is_of_a_belief(unseen: UnseenChange) -> bool:
     """A heading that comes or goes says nothing by itself. One that changes may."""
-    passage = tiding.passage
+    passage = unseen.passage
     if passage is None or passage.role != "belief":
         return False
-    return tiding.kind == "changed" or passage.kind not in ("heading", "label")
+    return unseen.kind == "changed" or passage.kind not in ("heading", "label")

@@ -15,7 +15,7 @@ SECONDS = 600
 
 
 @dataclass(frozen=True, slots=True)
-class Copy:
+class MemoryCopy:
     """Each file stands below `top` at its own whole path, so that relative links still hold."""
 
     top: Path
@@ -41,7 +41,7 @@ class Copy:
 class Asker:
     label: str
     command: Sequence[str]
-    run: Callable[[Copy, str, threading.Event | None], str]
+    run: Callable[[MemoryCopy, str, threading.Event | None], str]
 
     def __post_init__(self) -> None:
         if not programs.find(self.command):
@@ -52,7 +52,7 @@ class Asker:
     ) -> str:
         try:
             with scratch_folder() as top:
-                copy = Copy(top, files)
+                copy = MemoryCopy(top, files)
                 for path in files:
                     copy.put(path)
                 return self.run(copy, question, cancel).strip()

@@ -86,7 +86,7 @@ class Answer:
 
 
 @dataclass(frozen=True, slots=True)
-class Occasion:
+class ExtraLoad:
     """Lines that some turns get with no search."""
 
     span: Span
@@ -121,7 +121,7 @@ class Host:
         """In the host's order. `used` is a file's whole size, so it can exceed `limit`."""
         return ()
 
-    def sometimes_loaded(self, index: Index) -> list[Occasion]:
+    def sometimes_loaded(self, index: Index) -> list[ExtraLoad]:
         return []
 
     def entry_lists(self) -> list[str]:

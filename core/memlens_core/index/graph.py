@@ -9,7 +9,7 @@ from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
 
 from memlens_core.graph.ids import INFERRED, inferred_id, name_key
-from memlens_core.graph.recurring_names import Sighting, recurring
+from memlens_core.graph.recurring_names import NameUse, recurring
 from memlens_core.index import rows
 from memlens_core.model import Entity, Passage, Relation, Span
 
@@ -20,7 +20,7 @@ IN = "IN (SELECT value FROM json_each(?))"
 """Binds any number of values as one parameter, made by `listed`."""
 _BUILT = "e.path LIKE '%.json'"
 """An entity graph is built from the Markdown, so a declaration there leads."""
-_MARKED = "SELECT key FROM sightings GROUP BY key HAVING sum(marked) > 0"
+_MARKED = "SELECT key FROM name_uses GROUP BY key HAVING sum(marked) > 0"
 _PROMINENT = f"""
     SELECT id FROM (
         SELECT source AS id, 2 AS weight FROM relations WHERE origin != 'inferred'
@@ -33,16 +33,16 @@ _PROMINENT = f"""
         -- Top-level files count double, and countries and big firms, which fill the news, half.
         UNION ALL SELECT ? || key, min(seen, 3) * (1 + (instr(path, '/') = 0))
             / (1.0 + (shape = 'known' AND type IN ('place', 'organization')))
-        FROM sightings WHERE key IN ({_MARKED})
+        FROM name_uses WHERE key IN ({_MARKED})
     ) GROUP BY id ORDER BY sum(weight) DESC, id
 """
-_SIGHTINGS = """
+_NAME_USES = """
     WITH RECURSIVE akin (name) AS (
         SELECT value FROM json_each(?)
-        UNION SELECT means FROM akin JOIN sightings ON key = akin.name WHERE means IS NOT NULL
-        UNION SELECT key FROM akin JOIN sightings ON means = akin.name
+        UNION SELECT means FROM akin JOIN name_uses ON key = akin.name WHERE means IS NOT NULL
+        UNION SELECT key FROM akin JOIN name_uses ON means = akin.name
     )
-    SELECT * FROM sightings WHERE key IN akin ORDER BY path, key
+    SELECT * FROM name_uses WHERE key IN akin ORDER BY path, key
 """
 """Those of some names, and of every name that is joined to one of them."""
 
@@ -65,12 +65,12 @@ def _merged(declarations: Iterable[Entity]) -> Entity:
     return first
 
 
-def _completed(stated: Entity | None, sighted: Entity | None) -> Entity | None:
+def _completed(stated: Entity | None, recurring_ones: Entity | None) -> Entity | None:
     """What one line makes certain, with the type and the names that the other files add."""
-    if not stated or not sighted:
-        return stated or sighted
+    if not stated or not recurring_ones:
+        return stated or recurring_ones
     vague = stated.type in ("thing", "note")
-    both = _merged([replace(stated, type=sighted.type) if vague else stated, sighted])
+    both = _merged([replace(stated, type=recurring_ones.type) if vague else stated, recurring_ones])
     others = {name_key(name): name for name in reversed(both.aliases)}
     others.pop(name_key(both.name), None)
     return replace(both, aliases=tuple(reversed(others.values())))
@@ -101,17 +101,19 @@ class Graph:
                 listed(new),
             )
             keys = (i.removeprefix(INFERRED) for i in new if i.startswith(INFERRED))
-            sighted = {INFERRED + key: entity for key, entity in self._recurring(keys).items()}
+            recurring_ones = {
+                INFERRED + key: entity for key, entity in self._recurring(keys).items()
+            }
             stated = _by_id(found)
             for entity_id in new:
-                known[entity_id] = _completed(stated.get(entity_id), sighted.get(entity_id))
+                known[entity_id] = _completed(stated.get(entity_id), recurring_ones.get(entity_id))
         return {entity_id: entity for entity_id in wanted if (entity := known[entity_id])}
 
     def _recurring(self, keys: Iterable[str]) -> dict[str, Entity]:
         known: dict[str, Entity | None] = self._index.derived("recurring cache", dict)
         wanted = list(keys)
         if new := [key for key in wanted if key not in known]:
-            found = recurring(map(Sighting._make, self._db.rows(_SIGHTINGS, listed(new))))
+            found = recurring(map(NameUse._make, self._db.rows(_NAME_USES, listed(new))))
             secrets = self._index.secrets()  # a password looks coined, and it recurs
             known.update(dict.fromkeys(new))
             known.update({key: e for key, e in found.items() if e.name not in secrets})
@@ -135,11 +137,13 @@ class Graph:
 
     def named(self, keys: Collection[str]) -> dict[str, dict[str, float]]:
         """For each name key that is known, its entities' ids with the score of the match."""
-        sighted = self._recurring(keys)
-        akin = {key: list(map(name_key, (e.name, *e.aliases))) for key, e in sighted.items()}
+        recurring_ones = self._recurring(keys)
+        akin = {key: list(map(name_key, (e.name, *e.aliases))) for key, e in recurring_ones.items()}
         stated = self._stated({*keys, *chain(*akin.values())})
         found = {
-            key: next((stated[name] for name in names if name in stated), {sighted[key].id: 1.0})
+            key: next(
+                (stated[name] for name in names if name in stated), {recurring_ones[key].id: 1.0}
+            )
             for key, names in akin.items()
         }
         return found | {key: owners for key, owners in stated.items() if key in keys}

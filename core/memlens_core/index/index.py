@@ -128,7 +128,7 @@ class Index:
             self._refresh(files, known, [], force=False)
 
     @contextmanager
-    def pretending(self, contents: Mapping[str, bytes | None]) -> Iterator[None]:
+    def dry_run(self, contents: Mapping[str, bytes | None]) -> Iterator[None]:
         """Within the block, and on this thread alone, the files seem to hold these bytes."""
         with self._syncing, self.db.transaction(write=True, keep=False):
             self._write(contents)

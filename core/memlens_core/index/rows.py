@@ -9,7 +9,7 @@ from typing import Any
 
 from memlens_core.graph.ids import name_key
 from memlens_core.model import Document, Entity, Passage, Relation, Span
-from memlens_core.pacing import breathe
+from memlens_core.pacing import yield_to_user
 from memlens_core.text import fold, plain, terms
 
 PASSAGE = (
@@ -24,7 +24,7 @@ _TABLES = (
     "passages",
     "entities",
     "names",
-    "sightings",
+    "name_uses",
     "relations",
     "chunks",
     "chunk_entities",
@@ -92,10 +92,10 @@ def insert(db: sqlite3.Connection, document: Document, known_words: set[str]) ->
     _add(db, "relations", list(map(_relation_row, document.relations)))
     _add(db, "chunks", chunks)
     _add(db, "chunk_entities", links)
-    from memlens_core.graph.name_uses import sightings  # a search parses nothing
+    from memlens_core.graph.name_uses import name_uses  # a search parses nothing
     from memlens_core.text.secrets import secret_values
 
-    _add(db, "sightings", sightings(document))
+    _add(db, "name_uses", name_uses(document))
     _add(db, "secrets", [(path, value) for value in secret_values(document.text)])
 
 
@@ -116,7 +116,7 @@ def _insert_passages(db: sqlite3.Connection, document: Document, known_words: se
     title = folder.rpartition("/")[2] if document.format == "skill" else name.partition(".")[0]
     passages, indexed, words = [], [], set()
     for number, p in enumerate(document.passages, first):
-        breathe()
+        yield_to_user()
         place = (number, p.span.path, p.span.line, p.span.end_line)
         content = (p.kind, p.text, _join(p.context), _join(p.columns), p.subject, p.date)
         standing = (p.chunk_id, p.superseded, p.role)

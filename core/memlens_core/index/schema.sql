@@ -31,13 +31,13 @@ CREATE TABLE names (path TEXT, name TEXT, id TEXT, score REAL, inferred INTEGER)
 CREATE INDEX names_path ON names (path);
 CREATE INDEX names_name ON names (name, inferred, id, score);
 
-CREATE TABLE sightings (
+CREATE TABLE name_uses (
     path TEXT, line INTEGER, key TEXT, name TEXT, shape TEXT, seen INTEGER, marked INTEGER,
     unlike INTEGER, type TEXT, means TEXT
 );
-CREATE INDEX sightings_path ON sightings (path);
-CREATE INDEX sightings_key ON sightings (key, marked);
-CREATE INDEX sightings_means ON sightings (means, key) WHERE means IS NOT NULL;
+CREATE INDEX name_uses_path ON name_uses (path);
+CREATE INDEX name_uses_key ON name_uses (key, marked);
+CREATE INDEX name_uses_means ON name_uses (means, key) WHERE means IS NOT NULL;
 
 CREATE TABLE relations (
     path TEXT, line INTEGER, end_line INTEGER, source TEXT, type TEXT, target TEXT, origin TEXT,

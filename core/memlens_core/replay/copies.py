@@ -8,13 +8,13 @@ from memlens_core.graph.edges import edges_at
 from memlens_core.index import Index, Vectors
 from memlens_core.index.terms import all_of, terms_of
 from memlens_core.model import Passage, Span
-from memlens_core.pacing import breathe
+from memlens_core.pacing import yield_to_user
 from memlens_core.search.channels import rank
 from memlens_core.search.old_words.retraction import LIKENESS, Because, Likeness, Retraction
 from memlens_core.search.old_words.rewording import reworded
 from memlens_core.text import content_terms, gist, plain
 
-Line = tuple[str, str]
+LineKey = tuple[str, str]
 """A passage's path and text, which stay as other lines come and go."""
 
 _QUERY = 500
@@ -38,7 +38,7 @@ class Copy:
         return self.passage.span
 
     @property
-    def line(self) -> Line:
+    def line(self) -> LineKey:
         return self.span.path, self.passage.text
 
     @property
@@ -57,7 +57,7 @@ class Copy:
 
 
 def find_copies(
-    index: Index, vectors: Vectors, retractions: Sequence[Retraction], settled: Collection[Line]
+    index: Index, vectors: Vectors, retractions: Sequence[Retraction], settled: Collection[LineKey]
 ) -> tuple[tuple[Copy, ...], tuple[Passage, ...]]:
     """The copies, beliefs first and then the newest; and the few beliefs that are related.
 
@@ -68,7 +68,7 @@ def find_copies(
     for retraction in retractions:
         alike = _alike(index, vectors, retraction.old)
         for passage in dict.fromkeys([*alike, *_holders(index, retraction)]):
-            breathe()
+            yield_to_user()
             if (passage.span.path, passage.text) in settled:
                 continue
             if likeness := retraction.likeness(passage, edges_at(passage, index.document)):

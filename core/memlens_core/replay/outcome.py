@@ -8,7 +8,7 @@ from typing import Literal
 
 from memlens_core.edits.change import Change, FileChange
 from memlens_core.model import ContextPack, Finding, Message, Passage, Prompt, Span
-from memlens_core.replay.copies import Copy, Line
+from memlens_core.replay.copies import Copy, LineKey
 from memlens_core.search.old_words.retraction import Because, Retraction
 from memlens_core.search.prompt.difference import Difference, differences
 
@@ -52,7 +52,7 @@ class Replay:
     copies: tuple[Copy, ...] = ()
     related: tuple[Passage, ...] = ()
     """Beliefs that have none of the old words, and may be worth a look."""
-    settled: frozenset[Line] = frozenset()
+    settled: frozenset[LineKey] = frozenset()
     """The lines that the fix wrote, and those that the user has ruled out."""
     cleared: tuple[Finding, ...] = ()
     undone: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from memlens_core.hosts.base import Occasion
+from memlens_core.hosts.base import ExtraLoad
 from memlens_core.index import Index
 from memlens_core.model import SUPPORTING, Hit, MemlensError, Message, Prompt, PromptLine, Span
 from memlens_core.search.channels import Ranking
@@ -29,13 +29,15 @@ class Explanation:
 
 
 def explain(
-    index: Index, ranking: Ranking, prompt: Prompt, span: Span, occasions: Sequence[Occasion]
+    index: Index, ranking: Ranking, prompt: Prompt, span: Span, extra_loads: Sequence[ExtraLoad]
 ) -> Explanation:
     passage, document = index.passage_at(span), index.document(span.path)
     lines = split_lines(document.text) if document else []
     if lines and not 0 < span.line <= len(lines):
         raise MemlensError("edit.no_such_line", at=span, count=len(lines))
-    when = next((occasion.when for occasion in occasions if occasion.span.overlaps(span)), None)
+    when = next(
+        (extra_load.when for extra_load in extra_loads if extra_load.span.overlaps(span)), None
+    )
     host = _host_stage(prompt, span, when) if lines and lines[span.line - 1].strip() else None
     hosted = (host,) if host else ()
     loaded = bool(host and host.passed)

@@ -6,7 +6,7 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from memlens_core.model import Document
-from memlens_core.pacing import breathe
+from memlens_core.pacing import yield_to_user
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ def per_document(compute: Callable[[Document], T]) -> Callable[[Document], T]:
     @wraps(compute)
     def cached(document: Document) -> T:
         if document not in results:
-            breathe()
+            yield_to_user()
             results[document] = compute(document)
         return results[document]
 

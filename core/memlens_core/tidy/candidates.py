@@ -20,7 +20,7 @@ _EMPTY_FIELD = re.compile(rf"{_FIELD.pattern}\s*")
 
 
 @dataclass(frozen=True, slots=True)
-class Spare:
+class Removable:
     """Lines that memory could do without."""
 
     span: Anchor
@@ -28,26 +28,26 @@ class Spare:
     fate: Literal["delete", "archive"]
 
 
-def candidates(file: Anchor, findings: Sequence[Finding]) -> list[Spare]:
+def candidates(file: Anchor, findings: Sequence[Finding]) -> list[Removable]:
     """In the order of the file, and none within another."""
     nodes = body_outline(file.file_lines())
     offered = [*_by_form(file, nodes), *(c for f in findings for c in _found(file, nodes, f))]
-    kept: list[Spare] = []
+    kept: list[Removable] = []
     for candidate in sorted(offered, key=lambda c: (c.span.line, -c.span.end_line)):
         if not (kept and kept[-1].span.overlaps(candidate.span)):
             kept.append(candidate)
     return kept
 
 
-def _by_form(file: Anchor, nodes: dict[int, Node]) -> Iterator[Spare]:
+def _by_form(file: Anchor, nodes: dict[int, Node]) -> Iterator[Removable]:
     for node in nodes.values():
         if node.is_framed:
             continue
         span = file.to(node.index + 1, node.end)
         if _DONE.match(node.text) and not _OPEN.search(span.source):
-            yield Spare(span, "done", "archive")
+            yield Removable(span, "done", "archive")
         elif _is_unfilled(node):
-            yield Spare(span, "template", "delete")
+            yield Removable(span, "template", "delete")
 
 
 def _is_unfilled(node: Node) -> bool:
@@ -60,18 +60,18 @@ def _is_unfilled(node: Node) -> bool:
     return all(other.level or _FIELD.match(other.text) for other in following[:1])
 
 
-def _found(file: Anchor, nodes: dict[int, Node], finding: Finding) -> Iterator[Spare]:
+def _found(file: Anchor, nodes: dict[int, Node], finding: Finding) -> Iterator[Removable]:
     here = [file.to(s.line, s.end_line) for s in finding.locations if s.path == file.path]
     if finding.kind == "expired" and finding.locations[0].path == file.path:
         if node := nodes.get(here[0].line - 1):
             span = file.to(here[0].line, max(node.end, here[0].end_line))
-            yield Spare(span, "expired", "archive")
+            yield Removable(span, "expired", "archive")
     elif finding.kind == "junk":
-        yield from (Spare(span, "junk", "archive") for span in here)
+        yield from (Removable(span, "junk", "archive") for span in here)
     elif finding.kind == "duplicate" and len(here) > 1:
         fullest = max(here, key=lambda span: len(span.source))
         copies = [s for s in here if s != fullest and s.source.split() == fullest.source.split()]
-        yield from (Spare(span, "duplicate", "delete") for span in copies)
+        yield from (Removable(span, "duplicate", "delete") for span in copies)
         if not copies:
             shortest = min(reversed(here), key=lambda span: len(span.source))
-            yield Spare(shortest, "duplicate", "archive")
+            yield Removable(shortest, "duplicate", "archive")

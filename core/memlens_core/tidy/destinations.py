@@ -20,7 +20,7 @@ _HOOK = 120
 _NAME = 40
 
 
-class Shelves:
+class Destinations:
     def __init__(self, index: Index, host: Host) -> None:
         self._index, self._searches = index, host.searches
         self._loaded = {file.path: file for file in host.always_loaded(index)}

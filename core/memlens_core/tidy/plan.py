@@ -11,17 +11,19 @@ from memlens_core.sources.front_matter import front_matter_length
 from memlens_core.sources.outline import Node
 from memlens_core.sources.workspace import Workspace
 from memlens_core.text import plain
-from memlens_core.tidy.destinations import Shelves
+from memlens_core.tidy.destinations import Destinations
 
 
-def tidying(plans: dict[str, FilePlan], shelves: Shelves, workspace: Workspace) -> list[Edit]:
+def tidying(
+    plans: dict[str, FilePlan], destinations: Destinations, workspace: Workspace
+) -> list[Edit]:
     """The lines leave, arrive in their files, and are pointed to."""
     plans = dict(plans)
     pointers: dict[tuple[str, int], list[str]] = defaultdict(list)
 
     def plan_of(path: str) -> FilePlan:
         if path not in plans:
-            plans[path] = FilePlan([Mark(shelves.end_of(path), "keep")])
+            plans[path] = FilePlan([Mark(destinations.end_of(path), "keep")])
         return plans[path]
 
     for plan in list(plans.values()):
@@ -29,22 +31,22 @@ def tidying(plans: dict[str, FilePlan], shelves: Shelves, workspace: Workspace) 
             moved, target = plan.bound_for(path), plan_of(path)
             topics = topics_of(moved)
             if not target.result():
-                target.added[0] += shelves.opening(path, topics)
+                target.added[0] += destinations.opening(path, topics)
             target.receive(plan, workspace)
-            home = plan_of(shelves.pointing_file(plan.file.path, path))
-            if pointer := shelves.pointer(home.file.path, path, topics, home.result()):
-                after = _pointer_place(home, moved if home is plan else (), shelves)
+            home = plan_of(destinations.pointing_file(plan.file.path, path))
+            if pointer := destinations.pointer(home.file.path, path, topics, home.result()):
+                after = _pointer_place(home, moved if home is plan else (), destinations)
                 pointers[home.file.path, after].append(pointer)
     for (path, after), lines in pointers.items():
         plans[path].added[after][:0] = _set_apart(plans[path], after, lines)
     return edits_of(plans.values())
 
 
-def _pointer_place(plan: FilePlan, moved: Sequence[Node], shelves: Shelves) -> int:
+def _pointer_place(plan: FilePlan, moved: Sequence[Node], destinations: Destinations) -> int:
     """Under the heading that all those lines had, if the agent reads so far; else on top."""
     said = [node for node in moved if node.says_something]
     shared = set.intersection(*(set(node.lineage()) for node in said)) if said else set()
-    read = [n for n in shared if n.level and shelves.loads(plan.file.to(n.index + 1))]
+    read = [n for n in shared if n.level and destinations.loads(plan.file.to(n.index + 1))]
     title = [node for node in list(plan.nodes.values())[:1] if node.level == 1]
     if holder := max(read or title, key=lambda node: node.index, default=None):
         plan.keep(holder)

@@ -14,7 +14,7 @@ from memlens_core.hosts.conversations import Conversation, Exchange
 from memlens_core.hosts.places import real
 from memlens_core.model import MemlensError, Message
 from memlens_core.text import fold
-from memlens_core.turns.complaints import is_rebuke
+from memlens_core.turns.complaints import is_complaint
 
 _CONVERSATION_DIGITS, _TURN_DIGITS = 4, 8
 
@@ -51,7 +51,7 @@ class _Entry:
     @cached_property
     def turn(self) -> Turn:
         own, then = self.exchange, self.following
-        corrected = then and is_rebuke(own.answer, then.question, then.answer)
+        corrected = then and is_complaint(own.answer, then.question, then.answer)
         correction = then.question if then and corrected else ""
         name = _prefix(self.conversation) + _digest(own.key)[:_TURN_DIGITS]
         return Turn(name, own.at, own.question, own.answer, self.conversation, correction)

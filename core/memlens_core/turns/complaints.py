@@ -10,12 +10,12 @@ _OWNING_UP = 80
 _FIRST_CLAUSE = re.compile(r"(?:[^,.!;:。…~—\s]|(?<=[a-z]) )*")  # in Chinese, a space ends one
 
 
-def is_rebuke(answer: str, reply: str, next_answer: str) -> bool:
-    cues = word_map("rebukes")
+def is_complaint(answer: str, reply: str, next_answer: str) -> bool:
+    cues = word_map("complaints")
     reply, next_answer = (fold(plain(text[:_OPENING])) for text in (reply, next_answer))
     first = _FIRST_CLAUSE.match(reply)
     was_asked = any(mark in answer[-_OPENING // 4 :] for mark in "?？")  # then "no" only answers
     if first and cues.get(first[0].strip()) == "denial" and not was_asked:
         return True
-    where = {"rebuke": reply, "admission": next_answer[:_OWNING_UP]}
+    where = {"complaint": reply, "admission": next_answer[:_OWNING_UP]}
     return any(cue in where.get(kind, "") for cue, kind in cues.items())

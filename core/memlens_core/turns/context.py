@@ -32,13 +32,15 @@ class Piece:
 
 
 @dataclass(frozen=True, slots=True)
-class Had:
+class TurnContext:
     pieces: tuple[Piece, ...] = ()
     others: tuple[str, ...] = ()
     """The files that it saw which are not memory, or no longer exist."""
 
 
-def place(index: Index, seen: Iterable[Seen], rebuilt: Callable[[], Sequence[LoadedFile]]) -> Had:
+def place(
+    index: Index, seen: Iterable[Seen], rebuilt: Callable[[], Sequence[LoadedFile]]
+) -> TurnContext:
     """`rebuilt` gives the files that would have loaded, should the transcript not say."""
     names = {Path(file): name for name, file in index.workspace.listing().files.items()}
     seen = [item for item in dict.fromkeys(seen) if "\0" not in str(item.file)]
@@ -59,7 +61,7 @@ def place(index: Index, seen: Iterable[Seen], rebuilt: Callable[[], Sequence[Loa
             others.append(str(item.file))
         else:  # it was memory then
             pieces.append(Piece(item.how, str(item.file), tuple(map(PromptLine, said)), item.query))
-    return Had(tuple(pieces), tuple(dict.fromkeys(others)))
+    return TurnContext(tuple(pieces), tuple(dict.fromkeys(others)))
 
 
 def _placed(index: Index, path: str, said: list[str], first: int = 1) -> tuple[PromptLine, ...]:

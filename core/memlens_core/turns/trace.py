@@ -16,7 +16,7 @@ from memlens_core.search.channels import SHOWN, rank
 from memlens_core.search.keyword import is_character, keywords_of
 from memlens_core.text import content_terms, fold, has_cjk, plain
 from memlens_core.turns.archive import Turn
-from memlens_core.turns.context import Had, Piece
+from memlens_core.turns.context import Piece, TurnContext
 
 _SENTENCE_END = re.compile(r"(?<=[。！？；])(?![」』）”])|(?<=[.!?;])\s+(?=[^a-z])|\n")
 _MARKER = re.compile(r"^\s*(?:[-*+>#|]+|\d+[.)])\s+")
@@ -70,7 +70,7 @@ def narrowed(answer: str, words: str) -> str:
     raise MemlensError("turns.no_sentence", words=words)
 
 
-def trace_turn(index: Index, vectors: Vectors, answer: str, turn: Turn, had: Had) -> Trace:
+def trace_turn(index: Index, vectors: Vectors, answer: str, turn: Turn, had: TurnContext) -> Trace:
     """Among the lines that the agent had. `answer` is all or part of the turn's."""
     candidates: dict[object, Source] = {}
     for piece in had.pieces:

@@ -61,7 +61,7 @@ class Workbench:
         """Bring the index, and the vectors as far as `semantic` asks, up to date."""
         _require(callable(progress), "progress", progress, "lambda stage, done, total: …")
         report = self.files.sync(progress, force=force)
-        self._parts.healed(lambda: self._parts.vectors.prepare(progress))
+        self._parts.with_retry(lambda: self._parts.vectors.prepare(progress))
         return report
 
     def search(self, query: str) -> ContextPack:
@@ -84,7 +84,7 @@ class Workbench:
 
     def look(self, read: Callable[[], T]) -> T:
         """Read something to show. Every span in the result is an `Anchor`, and can be edited."""
-        return self._parts.healed(lambda: self._parts.look(read))
+        return self._parts.with_retry(lambda: self._parts.look(read))
 
     def mask(self, text: str) -> str:
         """With every secret of the workspace hidden, even one that has just been deleted."""

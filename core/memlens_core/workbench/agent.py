@@ -6,9 +6,9 @@ import threading
 from collections.abc import Iterable
 
 from memlens_core.hosts import Answer, Drift, Recalled, Status
-from memlens_core.hosts.base import UNLOADED, Occasion
+from memlens_core.hosts.base import UNLOADED, ExtraLoad
 from memlens_core.model import LoadedFile, Message, Span
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
 _CONSENT = "may run the agent"
 
@@ -38,30 +38,30 @@ class Agent(Group):
     def allow_running(self) -> None:
         self._parts.store.prefer(_CONSENT, "yes")
 
-    @healing
+    @retry_on_corrupt_index
     def status(self) -> Status:
         host = self._parts.host
         status, found = host.status(), host.findings(self._parts.index)
         status.problems += [f.message for f in found if f.message.code in UNLOADED]
         return status
 
-    @healing
+    @retry_on_corrupt_index
     def always_loaded(self) -> tuple[LoadedFile, ...]:
         return self._parts.host.always_loaded(self._parts.index)
 
-    @healing
-    def sometimes_loaded(self) -> list[Occasion]:
+    @retry_on_corrupt_index
+    def sometimes_loaded(self) -> list[ExtraLoad]:
         return self._parts.host.sometimes_loaded(self._parts.index)
 
-    @healing
+    @retry_on_corrupt_index
     def total(self) -> tuple[int, int] | None:
         return self._parts.host.total(self._parts.index)
 
-    @healing
+    @retry_on_corrupt_index
     def drift(self) -> list[Drift]:
         return self._parts.host.drift(self._parts.index)
 
-    @healing
+    @retry_on_corrupt_index
     def origin(self, span: Span) -> Span | None:
         return self._parts.host.origin(self._parts.index, span)
 

@@ -6,12 +6,12 @@ Only `run` and `sort` send anything, and nothing here writes to memory.
 import threading
 from collections.abc import Iterator, Sequence
 
-from memlens_core.audit import AuditPlan, Packet, Question, Ruling, Step
+from memlens_core.audit import AuditPlan, AuditStep, Packet, Question, Ruling
 from memlens_core.edits.anchor import anchored
 from memlens_core.edits.splice import Edit
 from memlens_core.model import Finding, Message, Span
 from memlens_core.settings import Agent
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
 
 class Audit(Group):
@@ -22,13 +22,13 @@ class Audit(Group):
         is_agent = isinstance(self._parts.settings.chat, Agent)
         return model.name, Message("audit.its_provider") if is_agent else model.destination
 
-    @healing
+    @retry_on_corrupt_index
     def plan(self, reader: str | None = None, largest: int | None = None) -> AuditPlan:
         """All that the model of this name, or else the configured one, has yet to read."""
         self._parts.secrets.learn(self._parts.timeline.past().secrets)
         return self._parts.auditor.plan(reader, largest)
 
-    @healing
+    @retry_on_corrupt_index
     def plan_suspects(self) -> AuditPlan:
         """The beliefs that it has yet to read, each with the lines nearest to it."""
         self._parts.secrets.learn(self._parts.timeline.past().secrets)
@@ -38,17 +38,17 @@ class Audit(Group):
     def has_read(self) -> bool:
         """Whether a model has read every belief as it now stands."""
         with self._parts.store.if_available():
-            return self._parts.healed(self._parts.auditor.has_read)
+            return self._parts.with_retry(self._parts.auditor.has_read)
         return False
 
-    def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[Step]:
+    def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[AuditStep]:
         return self._parts.auditor.run(plan, cancel)
 
-    def accept(self, packet: Packet, reply: str, reader: str) -> Step:
+    def accept(self, packet: Packet, reply: str, reader: str) -> AuditStep:
         """Take a reply that came some other way than through `run`."""
         return self._parts.auditor.accept(packet, reply, reader)
 
-    @healing
+    @retry_on_corrupt_index
     def findings(self) -> list[Finding]:
         """Those of `check` that a model made or confirmed."""
         return list(filter(self._parts.auditor.found, self._parts.diagnosis.findings()))
@@ -56,12 +56,12 @@ class Audit(Group):
     def suggestion(self, finding: Finding) -> Edit | None:
         """The model's wording of the stale line, ready to be proposed."""
         parts = self._parts
-        return parts.healed(lambda: parts.look(lambda: parts.auditor.suggestion(finding)))
+        return parts.with_retry(lambda: parts.look(lambda: parts.auditor.suggestion(finding)))
 
     def forget(self) -> None:
         self._parts.auditor.forget()
 
-    @healing
+    @retry_on_corrupt_index
     def question(self, candidates: Sequence[Span], truth: str, was: str = "") -> Question:
         """For the owner's correction, or for an edit of a line from `was` to `truth`."""
         return self._parts.auditor.question(candidates, truth, was)

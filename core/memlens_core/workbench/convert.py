@@ -38,7 +38,7 @@ def markdown_to_ctxfst(
     if query is None:
         return convert.markdown_to_ctxfst(source, out, force=force, progress=progress)
     with _searchable(existing(source), semantic) as parts:
-        parts.healed(lambda: parts.sync(progress))
+        parts.with_retry(lambda: parts.sync(progress))
         parts.vectors.prepare(progress)
         found = [hit.passage for hit in Recall(parts).search(query).fused_chunks]
         return convert.draft_passages(parts.index, found, out, source=source, force=force)

@@ -20,13 +20,13 @@ from memlens_core.model import MemlensError, Message, Span, fault
 from memlens_core.sources import git
 from memlens_core.sources.decoding import current_bytes
 from memlens_core.text.secrets import MASK
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
 
 class Edits(Group):
     """Each span that is given here must be an anchor, as `Workbench.look` makes them."""
 
-    @healing
+    @retry_on_corrupt_index
     def typed(self, span: Span, expect: str | None = None, *, force: bool = False) -> Anchor:
         """Anchor a place that was typed. Refused if another line was shown under that number."""
         data = indexed_bytes(self._parts.index, span.path)
@@ -44,12 +44,12 @@ class Edits(Group):
     def adding(self, span: Span) -> Draft:
         return Draft.below(Anchor.of(span))
 
-    @healing
+    @retry_on_corrupt_index
     def appending(self, path: str) -> Draft:
         """A new last line, in a file that may be new too."""
         return Draft.at_end(self._parts.index, path)
 
-    @healing
+    @retry_on_corrupt_index
     def refreshed(self, draft: Draft) -> Draft:
         """The same text against the file as it is now, to be shown again after a refusal."""
         self._parts.sync()
@@ -115,7 +115,7 @@ class Edits(Group):
                 requests.append(self._parts.guard.request(Change(tuple(files))))
         return requests
 
-    @healing
+    @retry_on_corrupt_index
     def rescuing(self) -> Change:
         """No change, to each file that others wrote to. Written, it has the agent adopt them."""
         index, guard = self._parts.index, self._parts.guard
@@ -127,7 +127,7 @@ class Edits(Group):
             raise MemlensError("host.no_rescue", paths=[file.path for file in own])
         return Change(tuple(own))
 
-    @healing
+    @retry_on_corrupt_index
     def unreached(self, change: Change, *, written: bool = True) -> Message | None:
         """Why the agent will not see the change, or will soon stop seeing its file."""
         parts = self._parts
@@ -139,7 +139,7 @@ class Edits(Group):
                 return problem
         return None
 
-    @healing
+    @retry_on_corrupt_index
     def uncommitted(self, change: Change) -> list[str]:
         """Those of its files that the agent loads only once they are committed."""
         paths = self._parts.host.uncommitted(self._parts.index)
@@ -163,7 +163,7 @@ class Edits(Group):
 
     def undo(self, entry_id: int | None = None, consent: Consent = NO_CONSENT) -> Change:
         change = self._written(self._parts.journal.undo(entry_id, consent))
-        self._parts.healed(self._parts.sync)
+        self._parts.with_retry(self._parts.sync)
         return change
 
     def before_editor(self, span: Span) -> Anchor:
@@ -195,7 +195,7 @@ class Edits(Group):
         """Forget the journal, and scrub deleted text from the index."""
         self._parts.secrets.learn(self._parts.timeline.past().secrets)
         count = self._parts.journal.purge()
-        self._parts.healed(self._parts.sync)
+        self._parts.with_retry(self._parts.sync)
         self._parts.shown.purge()
         self._parts.index.scrub()
         return count

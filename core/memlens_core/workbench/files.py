@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from memlens_core.index import SyncReport
 from memlens_core.model import Finding, MemlensError, Passage, Progress, Span, ignore_progress
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
 if TYPE_CHECKING:
     from memlens_core.edits.anchor import Anchor, Anchoring
 
 
 class Files(Group):
-    @healing
+    @retry_on_corrupt_index
     def sync(self, progress: Progress = ignore_progress, *, force: bool = False) -> SyncReport:
         """The index alone, without its vectors."""
         return self._parts.sync(progress, force=force)
@@ -27,14 +27,14 @@ class Files(Group):
     @property
     def version(self) -> str:
         """Changes whenever the indexed text does."""
-        return self._parts.healed(lambda: self._parts.index.version)
+        return self._parts.with_retry(lambda: self._parts.index.version)
 
     @property
     def skipped(self) -> tuple[Finding, ...]:
         """Why the last sync left out each file that it left out."""
         return self._parts.index.skipped
 
-    @healing
+    @retry_on_corrupt_index
     def paths(self) -> list[str]:
         return self._parts.index.paths()
 
@@ -49,7 +49,7 @@ class Files(Group):
     def on_disk(self, path: str) -> Path:
         return self._parts.workspace.resolve(path)
 
-    @healing
+    @retry_on_corrupt_index
     def open(self, path: str) -> Anchor:
         """The first line of the file as it is now, for showing it."""
         from memlens_core.edits.anchor import Anchor
@@ -57,7 +57,7 @@ class Files(Group):
 
         return Anchor(path, 1, 1, indexed_bytes(self._parts.index, path))
 
-    @healing
+    @retry_on_corrupt_index
     def anchoring(self) -> Anchoring:
         """For what is read until `version` changes, where `Workbench.look` would be too slow."""
         from memlens_core.edits.anchor import Anchoring
@@ -67,7 +67,7 @@ class Files(Group):
             "anchoring", lambda: Anchoring({path: index.data(path) for path in index.paths()})
         )
 
-    @healing
+    @retry_on_corrupt_index
     def follow(self, span: Span) -> Anchor | None:
         """Where anchored lines, or what took their place, stand now. None if the file is gone."""
         from memlens_core.edits.anchor import Anchor
@@ -79,7 +79,7 @@ class Files(Group):
         except MemlensError:  # it is no longer text
             return None
 
-    @healing
+    @retry_on_corrupt_index
     def passage_at(self, span: Span) -> Passage | None:
         """Of the span's own version, if it is anchored."""
         from memlens_core.edits.anchor import Anchor, anchored
@@ -91,11 +91,11 @@ class Files(Group):
             return anchored(next(own, None), lambda _: seen)
         return index.passage_at(span)
 
-    @healing
+    @retry_on_corrupt_index
     def passages(self) -> list[Passage]:
         return [p for document in self._parts.index.documents().values() for p in document.passages]
 
-    @healing
+    @retry_on_corrupt_index
     def masked_texts(self) -> dict[str, str]:
         """Every file, for a copy that is safe to show to others."""
         documents = self._parts.index.documents()

@@ -4,20 +4,20 @@ import posixpath
 from collections.abc import Iterable
 
 from memlens_core.model import Finding, MemlensError
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
 
 class Findings(Group):
-    @healing
+    @retry_on_corrupt_index
     def standing(self, *, weak: bool = False) -> list[Finding]:
         """Worst first, less those dismissed. `weak` adds the hints."""
         return self._parts.diagnosis.findings(weak=weak)
 
-    @healing
+    @retry_on_corrupt_index
     def dismissed(self) -> list[Finding]:
         return self._parts.diagnosis.dismissed()
 
-    @healing
+    @retry_on_corrupt_index
     def dismiss(self, *ids: str) -> list[Finding]:
         """All of them, or none if one is unknown."""
         return self._parts.diagnosis.dismiss(*ids)

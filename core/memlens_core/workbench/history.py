@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memlens_core.model import Finding, MemlensError, Message, Passage, Span
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
 # A search asks for ages, and must not pay for the rest.
 if TYPE_CHECKING:
@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from memlens_core.edits.change import Change
     from memlens_core.history.ages import Age
     from memlens_core.history.merging import PastChange
-    from memlens_core.history.removed_line import Former
+    from memlens_core.history.removed_line import RemovedLine
     from memlens_core.history.search import Gone
-    from memlens_core.history.unseen import Inbox, Tiding
+    from memlens_core.history.unseen import Inbox, UnseenChange
 
 
 class History(Group):
-    @healing
+    @retry_on_corrupt_index
     def age(self, passage: Passage, *, wait: bool = True) -> Age | None:
         """With `wait` off, git is not run: the answer is as good as `learn_ages` has made it."""
         return self._parts.ages.of(passage, wait=wait)
@@ -30,7 +30,7 @@ class History(Group):
         """Ask git, which may take a while. Gives whether `age` has news."""
         return self._parts.ages.learn(passages)
 
-    @healing
+    @retry_on_corrupt_index
     def changes(
         self, path: str | None = None, line: int | None = None, *, words: str = ""
     ) -> tuple[list[PastChange], list[Message]]:
@@ -53,7 +53,7 @@ class History(Group):
             found = list(narrowed(found, lambda line: line.path == path))
         return list(narrowed(found, holding(words))) if words else found, past.gaps
 
-    @healing
+    @retry_on_corrupt_index
     def restoring(
         self, name: str, path: str | None = None, line: int | None = None, *, utf8: bool = False
     ) -> Change:
@@ -73,7 +73,7 @@ class History(Group):
         found = restoration(self._parts.index, change.revision, lines, utf8=utf8)
         return Edits(self._parts).vetted(found)
 
-    @healing
+    @retry_on_corrupt_index
     def story(self, span: Span) -> tuple[list[PastChange], list[Message]]:
         """As `changes`, for a line of the version that it is anchored to, which may be old."""
         from memlens_core.edits.anchor import Anchor
@@ -82,8 +82,8 @@ class History(Group):
         past = self._parts.timeline.past()
         return list(story(past, span.path, span.line, Anchor.of(span).seen or b"")), past.gaps
 
-    @healing
-    def gone(self, query: str) -> list[Former]:
+    @retry_on_corrupt_index
+    def gone(self, query: str) -> list[RemovedLine]:
         """The lines that a query would have found, best first. At first it reads all the past."""
         from memlens_core.search.keyword import keywords_of, query_terms
 
@@ -92,45 +92,47 @@ class History(Group):
         self._parts.secrets.learn(past.secrets)
         return self._gone.matching(past, weights)
 
-    @healing
-    def dropped(self, finding: Finding) -> list[Former]:
+    @retry_on_corrupt_index
+    def dropped(self, finding: Finding) -> list[RemovedLine]:
         """The beliefs that a `lost` finding counts."""
         from memlens_core.checks.lost import dropped
 
         return dropped(self._parts.check_context, finding)
 
-    @healing
-    def putting_back(self, formers: Sequence[Former]) -> Change:
+    @retry_on_corrupt_index
+    def putting_back(self, removed_lines: Sequence[RemovedLine]) -> Change:
         """What would restore these lines of one change, each with the rest of its passage."""
         from memlens_core.edits.restoration import restoration
         from memlens_core.workbench.edits import Edits
 
-        lines = list(dict.fromkeys(line for former in formers for line in former.whole))
-        found = restoration(self._parts.index, formers[0].change.revision, lines, utf8=False)
+        lines = list(
+            dict.fromkeys(line for removed_line in removed_lines for line in removed_line.whole)
+        )
+        found = restoration(self._parts.index, removed_lines[0].change.revision, lines, utf8=False)
         return Edits(self._parts).vetted(found)
 
-    @healing
-    def news(self) -> list[Tiding]:
+    @retry_on_corrupt_index
+    def news(self) -> list[UnseenChange]:
         """What others did to the beliefs, and the user has yet to accept, edit or take back."""
-        return self._inbox.tidings(self._parts.timeline.past())
+        return self._inbox.unseen_changes(self._parts.timeline.past())
 
-    @healing
-    def accept(self, tidings: Iterable[Tiding]) -> Callable[[], None]:
+    @retry_on_corrupt_index
+    def accept(self, unseen_changes: Iterable[UnseenChange]) -> Callable[[], None]:
         """Gives what undoes it."""
-        return self._inbox.accept(self._parts.timeline.past(), tidings)
+        return self._inbox.accept(self._parts.timeline.past(), unseen_changes)
 
-    def taking_back(self, tiding: Tiding) -> Change:
+    def taking_back(self, unseen: UnseenChange) -> Change:
         from memlens_core.edits.splice import Edit
         from memlens_core.workbench.edits import Edits
 
-        if tiding.was and tiding.kind in ("removed", "moved"):
-            return self.putting_back([tiding.was])
-        span, was = self.place(tiding), tiding.was
+        if unseen.was and unseen.kind in ("removed", "moved"):
+            return self.putting_back([unseen.was])
+        span, was = self.place(unseen), unseen.was
         edit = Edit(span, "replace", was.line.text) if was else Edit(span, "delete")
         return Edits(self._parts).propose([edit])
 
     @staticmethod
-    def place(found: Tiding | Former) -> Anchor:
+    def place(found: UnseenChange | RemovedLine) -> Anchor:
         """The line in its file: as that is now, or for one that is gone, as it was."""
         from memlens_core.edits.anchor import Anchor
 

@@ -152,7 +152,7 @@ class Parts:
                 return seen
         return result
 
-    def healed(self, work: Callable[[], T]) -> T:
+    def with_retry(self, work: Callable[[], T]) -> T:
         """Rebuild a damaged index and try once more. Only for work that is safe to repeat."""
         try:
             try:
@@ -176,11 +176,13 @@ class Group:
         self._parts = parts
 
 
-def healing(method: Callable[Concatenate[G, P], T]) -> Callable[Concatenate[G, P], T]:
+def retry_on_corrupt_index(
+    method: Callable[Concatenate[G, P], T],
+) -> Callable[Concatenate[G, P], T]:
     """For a method that reads the index, and is safe to repeat."""
 
     @wraps(method)
-    def healed(self: G, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return self._parts.healed(lambda: method(self, *args, **kwargs))
+    def with_retry(self: G, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._parts.with_retry(lambda: method(self, *args, **kwargs))
 
-    return healed
+    return with_retry

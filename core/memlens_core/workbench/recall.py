@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 
 from memlens_core.model import ContextPack, Entity, Prompt, Span, Suspect
 from memlens_core.search.channels import Meanwhile, rank
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
 if TYPE_CHECKING:
-    from memlens_core.search.prompt.loaded_lines import Bearing
+    from memlens_core.search.prompt.loaded_lines import LoadedLines
     from memlens_core.search.story import Story
     from memlens_core.search.why import Explanation
 
 
 class Recall(Group):
-    @healing
+    @retry_on_corrupt_index
     def search(self, query: str, meanwhile: Meanwhile | None = None) -> ContextPack:
         return rank(self._parts.index, self._parts.vectors, query, meanwhile=meanwhile).pack
 
-    @healing
+    @retry_on_corrupt_index
     def assemble(
         self,
         pack: ContextPack,
@@ -40,20 +40,20 @@ class Recall(Group):
             limit = parts.settings.budget if budget is None else budget
             return fit(sections, limit, parts.host.always_loaded(index))
 
-    @healing
-    def bearing(self, pack: ContextPack, prompt: Prompt) -> Bearing:
-        from memlens_core.search.prompt.loaded_lines import bearing
+    @retry_on_corrupt_index
+    def loaded_lines(self, pack: ContextPack, prompt: Prompt) -> LoadedLines:
+        from memlens_core.search.prompt.loaded_lines import loaded_lines
 
-        return bearing(self._parts.index, pack, prompt.loaded, self._parts.host.searches)
+        return loaded_lines(self._parts.index, pack, prompt.loaded, self._parts.host.searches)
 
-    @healing
+    @retry_on_corrupt_index
     def locate(self, statement: str) -> list[Suspect]:
         from memlens_core.search.locate.ranking import locate
 
         parts = self._parts
         return locate(parts.index, parts.vectors, statement, parts.host.always_loaded(parts.index))
 
-    @healing
+    @retry_on_corrupt_index
     def story(self, entity: Entity, most: int | None = None) -> Story:
         from memlens_core.search.story import story_of
 
@@ -63,7 +63,7 @@ class Recall(Group):
             known[entity] = story_of(index, entity, most)
         return known[entity]
 
-    @healing
+    @retry_on_corrupt_index
     def prominent(self, count: int) -> list[Entity]:
         parts = self._parts
         return parts.index.derived(("prominent", count), lambda: parts.graph.prominent(count))
@@ -73,7 +73,7 @@ class Recall(Group):
 
         return story_of_matter(pack)
 
-    @healing
+    @retry_on_corrupt_index
     def why(
         self, query: str, span: Span, *, budget: int | None = None, session: str | None = None
     ) -> Explanation:

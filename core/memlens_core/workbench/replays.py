@@ -10,14 +10,14 @@ from memlens_core.edits.change import Change
 from memlens_core.edits.draft import Draft
 from memlens_core.edits.handover import NO_CONSENT, Consent
 from memlens_core.model import MemlensError, Message
-from memlens_core.replay import wording as memo
+from memlens_core.replay import wording as wording
 from memlens_core.replay.copies import find_copies
 from memlens_core.replay.outcome import Replay, ReplayOptions, Snapshot, cleared_by, followed_by
 from memlens_core.replay.rewrites import rewrites
 from memlens_core.search.keyword import keywords_of
 from memlens_core.search.old_words.retraction import Because, Retraction
 from memlens_core.workbench.edits import Edits
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 from memlens_core.workbench.recall import Recall
 
 _MOST_RETRACTIONS = 12
@@ -26,7 +26,7 @@ _MOST_RETRACTIONS = 12
 class Replays(Group):
     """A change is compared with a snapshot from before it, or continues an earlier replay."""
 
-    @healing
+    @retry_on_corrupt_index
     def snapshot(self, query: str, options: ReplayOptions | None = None) -> Snapshot:
         options, recall = options or ReplayOptions(), Recall(self._parts)
         pack = recall.search(query)
@@ -41,9 +41,9 @@ class Replays(Group):
     ) -> Replay:
         """The replay of a change that is not written. `copies` fixes the ticked ones too."""
         start = self._start(change, self.snapshot(query), because)
-        replay = self._pretended(change, start)
+        replay = self._dry_run(change, start)
         if copies and replay.ticked:
-            return self._pretended(self._with_ticked(change, replay), start)
+            return self._dry_run(self._with_ticked(change, replay), start)
         return replay
 
     def apply(
@@ -82,7 +82,7 @@ class Replays(Group):
         edits.commit(edits.uncommitted(replay.change))
         return self.after(Change(()), replay)
 
-    @healing
+    @retry_on_corrupt_index
     def after(
         self, change: Change, before: Snapshot | Replay, correction: str | None = None
     ) -> Replay:
@@ -97,7 +97,7 @@ class Replays(Group):
         self._parts.update([file.path for file in change.files])
         return self._continued(start, change, written=True)
 
-    @healing
+    @retry_on_corrupt_index
     def asked(self, replay: Replay, query: str) -> Replay:
         """The same fix against another question."""
         before = self._before(replay.change, replay.before, query)
@@ -106,17 +106,17 @@ class Replays(Group):
 
     def question(self, replay: Replay, correction: str = "") -> str:
         """One that the fixed line would answer, or nothing."""
-        return memo.question(replay.retractions[0], correction) if replay.retractions else ""
+        return wording.question(replay.retractions[0], correction) if replay.retractions else ""
 
-    @healing
+    @retry_on_corrupt_index
     def change_note(self, replay: Replay, today: datetime.date) -> Draft:
         """A dated line that says what changed: in today's note, if the agent keeps a diary."""
         edits, first = Edits(self._parts), replay.retractions[0]
         notes = [path for path in self._parts.index.paths() if path.startswith("memory/2")]
         draft = edits.appending(f"memory/{today}.md" if notes else first.old.span.path)
-        return replace(draft, text=f"- {memo.change_note(first, today)}")
+        return replace(draft, text=f"- {wording.change_note(first, today)}")
 
-    @healing
+    @retry_on_corrupt_index
     def _start(self, change: Change, before: Snapshot, because: Because | None = None) -> Replay:
         """A fix of which nothing is written yet."""
         rarity = keywords_of(self._parts.index).weights
@@ -135,16 +135,16 @@ class Replays(Group):
     def _before(self, change: Change, snapshot: Snapshot, query: str) -> Snapshot:
         """With what the query recalled before the change, which the index may hold by now."""
         index, old = self._parts.index, {file.path: file.before for file in change.files[::-1]}
-        with index.pretending({path: was for path, was in old.items() if was != index.data(path)}):
+        with index.dry_run({path: was for path, was in old.items() if was != index.data(path)}):
             return self._recalling(snapshot, query)
 
     def _recalling(self, snapshot: Snapshot, query: str) -> Snapshot:
         now = self.snapshot(query, replace(snapshot.options, thorough=False))
         return replace(snapshot, pack=now.pack, prompt=now.prompt)
 
-    @healing
-    def _pretended(self, change: Change, start: Replay) -> Replay:
-        with self._parts.index.pretending({file.path: file.after for file in change.files}):
+    @retry_on_corrupt_index
+    def _dry_run(self, change: Change, start: Replay) -> Replay:
+        with self._parts.index.dry_run({file.path: file.after for file in change.files}):
             return self._continued(start, change, written=False)
 
     def _continued(self, replay: Replay, change: Change, *, written: bool) -> Replay:

@@ -5,7 +5,7 @@ import contextlib
 from memlens_core.index.vectors import Mode
 from memlens_core.model import Message, Progress, ignore_progress
 from memlens_core.settings import models_folder
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
 _OFFERED = "asked"
 
@@ -49,7 +49,7 @@ class Semantic(Group):
         """Load the model. `fill` then brings the vectors."""
         self._parts.vectors.start(progress, fetch=fetch)
 
-    @healing
+    @retry_on_corrupt_index
     def fill(self, progress: Progress = ignore_progress, *, only_beliefs: bool = False) -> None:
         """What the agent always loads, its other beliefs, then its records from the newest back."""
         parts = self._parts

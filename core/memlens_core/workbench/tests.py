@@ -9,7 +9,7 @@ from memlens_core.replay import recall_tests
 from memlens_core.replay.outcome import Replay
 from memlens_core.replay.recall_tests import RecallTest, Report
 from memlens_core.workbench.edits import Edits
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 from memlens_core.workbench.recall import Recall
 
 
@@ -22,7 +22,7 @@ class Tests(Group):
         """The tests in `file`, or else in the workspace's own, which need not exist."""
         return recall_tests.read_tests(self._parts.workspace, file)
 
-    @healing
+    @retry_on_corrupt_index
     def run(self, tests: Sequence[RecallTest]) -> Report:
         return recall_tests.run_tests(self._parts.index, self._prompt, tests)
 

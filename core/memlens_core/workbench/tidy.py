@@ -12,13 +12,13 @@ from memlens_core.edits.moving import Mark, plans_of
 from memlens_core.model import Finding, MemlensError, Span
 from memlens_core.replay.outcome import Snapshot
 from memlens_core.sources.outline import body_outline
-from memlens_core.tidy.candidates import Spare, candidates
-from memlens_core.tidy.destinations import Shelves
+from memlens_core.tidy.candidates import Removable, candidates
+from memlens_core.tidy.destinations import Destinations
 from memlens_core.tidy.effect import Effect, Loading, Tidied
 from memlens_core.tidy.parts import Part, file_part
 from memlens_core.tidy.plan import tidying, topics_of
 from memlens_core.workbench.edits import Edits
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 from memlens_core.workbench.replays import Replays
 from memlens_core.workbench.tests import Tests
 
@@ -28,34 +28,34 @@ class Survey:
     version: str
     files: tuple[Part, ...]
     """Those over their limit first."""
-    spares: tuple[Spare, ...]
+    removables: tuple[Removable, ...]
     findings: Sequence[Finding]
 
 
 class Tidy(Group):
-    @healing
+    @retry_on_corrupt_index
     def survey(self) -> Survey:
         return self._parts.look(self._survey)
 
-    @healing
+    @retry_on_corrupt_index
     def archiving(self, span: Span) -> Mark:
-        return Mark(Anchor.of(span), "archive", self._shelves().archive(span.path))
+        return Mark(Anchor.of(span), "archive", self._destinations().archive(span.path))
 
-    @healing
+    @retry_on_corrupt_index
     def moving(self, span: Span, typed: str) -> Mark:
         """To a file as the user named it."""
-        return Mark(Anchor.of(span), "move", self._shelves().named(span.path, typed))
+        return Mark(Anchor.of(span), "move", self._destinations().named(span.path, typed))
 
-    @healing
+    @retry_on_corrupt_index
     def destinations(self, span: Span) -> list[str]:
         """The likeliest first: a new file, named for what the lines are about."""
         nodes = body_outline(Anchor.of(span).file_lines())
         topics = topics_of(
             [node for n, node in nodes.items() if span.line <= n + 1 <= span.end_line]
         )
-        return self._shelves().topics(span.path, topics[0] if topics else "")
+        return self._destinations().topics(span.path, topics[0] if topics else "")
 
-    @healing
+    @retry_on_corrupt_index
     def refreshed(self, marks: Sequence[Mark]) -> list[Mark]:
         """In the files as they are now. If a mark's lines have changed, its file loses them all."""
         self._parts.sync()
@@ -66,7 +66,7 @@ class Tidy(Group):
         changed = {was.span.path for was, now in pairs if was.span.source != now.span.source}
         return [mark for mark in moved if mark.span.path not in changed]
 
-    @healing
+    @retry_on_corrupt_index
     def forecast(self, marks: Sequence[Mark], *, tested: bool = False) -> Effect:
         """What the marks would do, as the host itself would count it. Nothing is written."""
         plans, before = plans_of(marks), self._loading()
@@ -79,10 +79,12 @@ class Tidy(Group):
             return Effect(Change(()), before, before)
         lines = {path: plan.file.file_lines() for path, plan in plans.items()}
         going = {s: m for s, m in going.items() if any(map(str.isalnum, lines[s.path][s.line - 1]))}
-        change = Edits(self._parts).propose(tidying(plans, self._shelves(), self._parts.workspace))
+        change = Edits(self._parts).propose(
+            tidying(plans, self._destinations(), self._parts.workspace)
+        )
         effect = Effect(change, before, before, going)
         effect = self._tested(effect) if tested else effect
-        with self._parts.index.pretending({file.path: file.after for file in change.files}):
+        with self._parts.index.dry_run({file.path: file.after for file in change.files}):
             return self._ended(effect)
 
     def apply(
@@ -105,7 +107,7 @@ class Tidy(Group):
     def _survey(self) -> Survey:
         parts, loading = self._parts, self._loading()
         version, findings = parts.index.version, parts.diagnosis.findings()
-        files, spares = [], []
+        files, removables = [], []
         for file in sorted(loading.files, key=lambda file: file not in loading.over):
             anchor = Anchor(file.path, 1, 1, parts.index.data(file.path))
             document = parts.index.document(file.path)
@@ -113,8 +115,8 @@ class Tidy(Group):
                 (p.span.line, parts.ages.of(p)) for p in (document.passages if document else ())
             )
             files.append(file_part(file, anchor, {line: age.date for line, age in ages if age}))
-            spares += candidates(anchor, findings)
-        return Survey(version, tuple(files), tuple(spares), findings)
+            removables += candidates(anchor, findings)
+        return Survey(version, tuple(files), tuple(removables), findings)
 
     def _tested(self, effect: Effect) -> Effect:
         """With the tests' results as things stand. A broken test file stops no tidying."""
@@ -135,5 +137,5 @@ class Tidy(Group):
     def _loading(self) -> Loading:
         return Loading.of(self._parts.index, self._parts.host)
 
-    def _shelves(self) -> Shelves:
-        return Shelves(self._parts.index, self._parts.host)
+    def _destinations(self) -> Destinations:
+        return Destinations(self._parts.index, self._parts.host)

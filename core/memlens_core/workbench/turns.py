@@ -14,7 +14,7 @@ from memlens_core.replay.old_conversations import still_said
 from memlens_core.replay.outcome import Replay
 from memlens_core.text.secrets import secret_values
 from memlens_core.turns.archive import Archive, Listed, Turn
-from memlens_core.turns.context import Had, place
+from memlens_core.turns.context import TurnContext, place
 from memlens_core.turns.trace import (
     Trace,
     narrowed,
@@ -22,7 +22,7 @@ from memlens_core.turns.trace import (
     trace_pasted,
     trace_turn,
 )
-from memlens_core.workbench.parts import Group, healing
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
 _LEADING_UP = 3
 
@@ -33,7 +33,7 @@ class Traced:
     sentences: Sequence[str]
     """Of the whole answer."""
     turn: Turn | None = None
-    had: Had | None = None
+    had: TurnContext | None = None
     """Neither is known for a pasted answer."""
 
 
@@ -51,7 +51,7 @@ class Turns(Group):
         """A secret that the owner gave with its label may come back without it."""
         self._parts.secrets.learn(secret_values(*texts))
 
-    @healing
+    @retry_on_corrupt_index
     def trace(self, turn_id: str, words: str = "") -> Traced:
         """A recorded answer, or those of its sentences that hold the words."""
         opened = self._opened
@@ -65,7 +65,7 @@ class Turns(Group):
         trace = trace_turn(parts.index, parts.vectors, answer, turn, had)
         return Traced(trace, sentences(turn.answer), turn, had)
 
-    @healing
+    @retry_on_corrupt_index
     def trace_pasted(self, answer: str, words: str = "") -> Traced:
         if not answer.strip():
             raise MemlensError("turns.no_answer")
@@ -75,7 +75,7 @@ class Turns(Group):
         trace = trace_pasted(parts.index, parts.vectors, narrowed(answer, words), loaded)
         return Traced(trace, sentences(answer))
 
-    def lingering(self, replay: Replay) -> list[tuple[str, Message]]:
+    def old_conversations(self, replay: Replay) -> list[tuple[str, Message]]:
         """What a fix took back, as old conversations still say it, and how to forget each."""
         host, found = self._parts.host, dict[str, tuple[str, Message]]()
         for retraction in replay.retractions:
@@ -85,7 +85,7 @@ class Turns(Group):
                     found.setdefault(chunk.span.path, (said, advice))
         return list(found.values())
 
-    @healing
+    @retry_on_corrupt_index
     def author(self, span: Span) -> list[Turn]:
         """The turn that wrote the lines, then the few before it. Empty if no transcript says."""
         parts = self._parts
@@ -111,7 +111,7 @@ class Turns(Group):
         revisions = parts.timeline.past().revisions if changed else []
         later = sorted((r for r in revisions if r.time > then), key=lambda r: (-r.time, -r.order))
         old = {f.path: f.before for r in later for f in r.files if f.path in changed and f.before}
-        with parts.index.pretending(old):
+        with parts.index.dry_run(old):
             return parts.host.always_loaded(parts.index)
 
     def _modified(self, path: str) -> float:

@@ -29,9 +29,9 @@ async def test_the_news_is_accepted_edited_and_taken_back(write):
         await user.press("e")
         await user.retype(1, " on Fridays.")
         await user.press("enter", "y")
-        assert "kites" not in user.pane("tidings")
+        assert "kites" not in user.pane("changes")
         await user.press("u")
-        assert "▸ − The kites" in user.pane("tidings")
+        assert "▸ − The kites" in user.pane("changes")
         await user.press("R", "Y")
         assert "nothing left to review" in user.sees
         await user.press("escape")
@@ -105,11 +105,11 @@ async def test_a_line_tells_its_story(write):
 
 async def test_triage_puts_back_one_lost_belief_or_all(write):
     things = "kites", "oars", "maps", "tents", "lamps", "ropes", "skis"
-    shelves = "".join(f"- Shelf {n} holds the {thing}.\n" for n, thing in enumerate(things))
-    root = rewritten(write, f"## Shed\n{shelves}", "## Shed\n")
+    destinations = "".join(f"- Shelf {n} holds the {thing}.\n" for n, thing in enumerate(things))
+    root = rewritten(write, f"## Shed\n{destinations}", "## Shed\n")
     async with using(root) as user:
         await user.press("enter", "t", "down", "R", "escape")
         assert memory(root) == "## Shed\n- Shelf 1 holds the oars.\n"
         assert "▸ − Shelf 2" in user.pane("first")
         await user.press("A", "y")
-        assert memory(root) == f"## Shed\n{shelves}"
+        assert memory(root) == f"## Shed\n{destinations}"

@@ -13,7 +13,7 @@ NOTE = "memory/2026-03-09.md"
 
 def find(bench, *, hints=False):
     found = bench.check(weak=hints)
-    return [finding for finding in found if finding.message.code.startswith("claims.")]
+    return [finding for finding in found if finding.message.code.startswith("contradiction.")]
 
 
 def fresh(root):

@@ -27,7 +27,7 @@ def news(bench):
 
 
 def gone(bench, query):
-    return [former.line.text for former in bench.history.gone(query)]
+    return [removed_line.line.text for removed_line in bench.history.gone(query)]
 
 
 @pytest.mark.parametrize(
@@ -55,8 +55,8 @@ def test_a_line_is_not_taken_for_the_old_form_of_a_heading(look):
 def test_several_steps_are_one_tiding_where_the_line_now_stands(look):
     moved = {"MEMORY.md": "", "USER.md": "* Port: 7600\n"}
     bench = look(PORT, NEW_PORT, "- Port: 7600\n", moved, {"USER.md": "# Me\n* Port: 7600\n"})
-    (tiding,) = bench.history.news()
-    assert (tiding.was.line.text, tiding.now) == ("- Port: 7410", ("USER.md", 2, "* Port: 7600"))
+    (unseen,) = bench.history.news()
+    assert (unseen.was.line.text, unseen.now) == ("- Port: 7410", ("USER.md", 2, "* Port: 7600"))
 
 
 @pytest.mark.parametrize("count", [1, 2])
@@ -88,9 +88,9 @@ def test_the_users_own_edit_is_no_news_and_settles_its_line_until_undone(look):
 
 def test_taking_back_keeps_what_the_agent_wrote_meanwhile(look, write):
     bench = look(PORT, NEW_PORT)
-    (tiding,) = bench.history.news()
+    (unseen,) = bench.history.news()
     root = write({"MEMORY.md": f"{KITES}- tea\n{NEW_PORT}"})
-    bench.edits.write(bench.history.taking_back(tiding))
+    bench.edits.write(bench.history.taking_back(unseen))
     assert (root / "MEMORY.md").read_text("utf-8") == f"{KITES}- tea\n{PORT}"
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from fake_openclaw import FakeOpenClaw
 from memlens_core import MemlensError, Workbench
-from memlens_core.turns.complaints import is_rebuke
+from memlens_core.turns.complaints import is_complaint
 from transcripts import START, Session, record_openclaw
 
 FILES = {
@@ -92,7 +92,7 @@ def test_a_short_list_leaves_old_transcripts_unread_and_a_bad_one_hides_no_other
     ],
 )
 def test_what_counts_as_a_correction(answer, reply, then, corrects):
-    assert is_rebuke(answer, reply, then) is corrects
+    assert is_complaint(answer, reply, then) is corrects
 
 
 def test_secrets_are_masked_everywhere(bench, write, cli):

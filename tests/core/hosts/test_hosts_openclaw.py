@@ -77,7 +77,7 @@ def test_a_new_session_starts_with_the_top_of_two_days_notes(bench_of):
     index = bench_of(dict.fromkeys(names, ("x" * 99 + "\n") * 20)).index
 
     def spans(**options):
-        return [occasion.span for occasion in at_startup(index, options, date(2026, 3, 3))]
+        return [extra_load.span for extra_load in at_startup(index, options, date(2026, 3, 3))]
 
     assert spans() == [Span(names[0], 1, 12), Span(names[1], 1, 12), Span(names[2], 1, 2)]
     assert spans(dailyMemoryDays=1, maxFileChars=250) == [Span(names[0], 1, 3)]

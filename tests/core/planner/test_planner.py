@@ -327,7 +327,7 @@ def test_plans_are_valid_and_optimal(empty, seed, cheapest):
         return measures[::-1] if cheapest else measures
 
     least, works = brute_force(list(skills.values()), start, "end", key)
-    with empty.index.pretending({path: text.encode() for path, text in files.items()}):
+    with empty.index.dry_run({path: text.encode() for path, text in files.items()}):
         session = "started" if start else "fresh"
         for state in start:
             empty.world.set_state(session, state)

@@ -270,8 +270,8 @@ def test_marks_follow_their_lines_but_never_take_a_rewritten_one(bench):
     ],
 )
 def test_what_is_offered(bench_of, text, offered):
-    spares = bench_of(AGENT | {"MEMORY.md": f"## Notes\n{text}\n"}).tidy.survey().spares
-    assert [(s.reason, s.fate, s.span.line, s.span.end_line) for s in spares] == offered
+    removables = bench_of(AGENT | {"MEMORY.md": f"## Notes\n{text}\n"}).tidy.survey().removables
+    assert [(s.reason, s.fate, s.span.line, s.span.end_line) for s in removables] == offered
 
 
 def test_the_entries_of_hermes_stay_apart():

@@ -62,7 +62,7 @@ def agent_rows(bench: Workbench, query: str) -> list[Row]:
 
 def _lingering_rows(bench: Workbench, replay: Replay) -> list[Row]:
     try:
-        found = bench.turns.lingering(replay)[:_MOST]
+        found = bench.turns.old_conversations(replay)[:_MOST]
     except MemlensError:  # the drift rows say why
         return []
     return [row for said, how in found for row in (notice(f"⚠ {said}", "warn"), notice(word(how)))]

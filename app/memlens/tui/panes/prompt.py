@@ -18,9 +18,9 @@ def prompt_rows(answer: Answered, flags: Flags, searches: bool) -> list[Row]:
     elif not prompt.loaded:
         parts = [recalled_rows(prompt, flags)]
     else:
-        surely = [_placed(line, flags) for line in answer.bearing.lines]
+        surely = [_placed(line, flags) for line in answer.loaded_lines.lines]
         parts = [[_title("prompt.surely"), *(surely or [notice(say("prompt.nothing_loaded"))])]]
-        parts += [_lead(lead, flags) for lead in answer.bearing.leads]
+        parts += [_lead(lead, flags) for lead in answer.loaded_lines.leads]
         if searches:
             parts.append(
                 [_title("prompt.searched", _tokens(prompt)), *recalled_rows(prompt, flags)]

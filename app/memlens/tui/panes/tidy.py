@@ -13,7 +13,7 @@ from memlens.tui.panes.flags import TONES, Flags
 from memlens.tui.row import Row
 from memlens.tui.text import shortened, styled
 from memlens.words import say
-from memlens_core.values import Anchor, Effect, Mark, Part, Span, Spare, Survey, plain
+from memlens_core.values import Anchor, Effect, Mark, Part, Removable, Span, Survey, plain
 
 _BAR = 9
 _FATE = 32
@@ -45,7 +45,7 @@ class Outline:
         self._survey, self._effect, self._roomy = survey, effect, roomy
         self._flags = Flags(survey.findings)
         self._dated = any(file.date for file in survey.files)
-        self._spares = {(s.span.path, s.span.line): s for s in survey.spares}
+        self._spares = {(s.span.path, s.span.line): s for s in survey.removables}
         # The outline shows the files as they are, and the cut as the marks would leave it.
         cut = {line.text for line in effect.after.cut}
         pushed = {line.text for line in effect.pushed_out}
@@ -71,16 +71,18 @@ class Outline:
         return rows
 
     def _suggestions(self) -> list[Row]:
-        spares, groups = self._survey.spares, []
-        for reason in dict.fromkeys(spare.reason for spare in spares):
-            own = [spare for spare in spares if spare.reason == reason]
+        removables, groups = self._survey.removables, []
+        for reason in dict.fromkeys(removable.reason for removable in removables):
+            own = [removable for removable in removables if removable.reason == reason]
             title = styled(say(f"tidy.reason_{reason}"), (f"  {len(own)}", "dim"))
             groups.append(self._group(title, reason, own, list(map(self._spare, own))))
-        title = styled((say("tidy.suggested"), "title"), (f"  {len(spares)}", "dim"))
-        return [self._group(title, "", spares, groups)] if spares else []
+        title = styled((say("tidy.suggested"), "title"), (f"  {len(removables)}", "dim"))
+        return [self._group(title, "", removables, groups)] if removables else []
 
-    def _group(self, title: Text, name: str, spares: Sequence[Spare], rows: list[Row]) -> Row:
-        spans = [spare.span for spare in spares]
+    def _group(
+        self, title: Text, name: str, removables: Sequence[Removable], rows: list[Row]
+    ) -> Row:
+        spans = [removable.span for removable in removables]
         tail = self._fate(spans) or styled((say("tidy.take_hint"), "dim"))
         return Row(
             title,
@@ -90,10 +92,10 @@ class Outline:
             value=Stretch((name,), spans, is_group=True),
         )
 
-    def _spare(self, spare: Spare) -> Row:
-        span = spare.span
+    def _spare(self, removable: Removable) -> Row:
+        span = removable.span
         text = styled(plain(span.source[:_EXCERPT].strip()), (f"  {span}", "dim"))
-        tail = self._fate([span]) or styled((say(f"tidy.would_{spare.fate}"), "dim"))
+        tail = self._fate([span]) or styled((say(f"tidy.would_{removable.fate}"), "dim"))
         return Row(text, tail=tail, value=Stretch((span,), [span]))
 
     def _file(self, part: Part, first: bool) -> Row:
@@ -113,9 +115,9 @@ class Outline:
     def _part(self, part: Part, largest: int) -> Row:
         span = part.span
         tone = "dim" if span.to(span.line) in self._effect.going else ""
-        spare = None if part.is_section else self._spares.get((span.path, span.line))
+        removable = None if part.is_section else self._spares.get((span.path, span.line))
         bar = "▆" * -(-_BAR * part.size // largest) if part.is_section else ""
-        last = (say(f"tidy.one_{spare.reason}"), "warn") if spare else (bar, "accent")
+        last = (say(f"tidy.one_{removable.reason}"), "warn") if removable else (bar, "accent")
         marked = sum(line in self._effect.going for line in _lines([span]))
         tail = self._fate([span]) or styled(
             (f"−{marked}" if marked else "", "good"),

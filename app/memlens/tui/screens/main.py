@@ -366,23 +366,28 @@ class MainScreen(Page):
         self.flow(lambda: ask_without(self, self._selected()))
 
     def action_news(self) -> None:
-        from memlens.tui.screens.news import NewsScreen
+        from memlens.tui.screens.unseen import NewsScreen
 
         self._flow(lambda: self.app.push_screen_wait(NewsScreen(self.backend)))
 
     def action_story(self) -> None:
         gone = self.query_one(GonePane)
-        former, place = gone.former if gone.has_focus else None, self.bench.history.place
-        self.flow(lambda: tell_story(self, place(former) if former else self._selected()))
+        removed_line, place = (
+            gone.removed_line if gone.has_focus else None,
+            self.bench.history.place,
+        )
+        self.flow(
+            lambda: tell_story(self, place(removed_line) if removed_line else self._selected())
+        )
 
     def action_gone(self) -> None:
         self.minimize()
         self.query_one(GonePane).focus()
 
     def action_put_back(self) -> None:
-        if former := self.query_one(GonePane).former:
+        if removed_line := self.query_one(GonePane).removed_line:
             history = self.bench.history
-            self._flow(lambda: self.repairs.apply(lambda: history.putting_back([former])))
+            self._flow(lambda: self.repairs.apply(lambda: history.putting_back([removed_line])))
 
     def action_tidy(self) -> None:
         from memlens.tui.screens.tidy import tidy

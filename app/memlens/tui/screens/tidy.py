@@ -150,7 +150,7 @@ class TidyScreen(Page):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("mark_keep", "unmark"):
             return bool(self._steps)
-        return action != "take_suggested" or bool(self._survey.spares)
+        return action != "take_suggested" or bool(self._survey.removables)
 
     def action_mark_delete(self) -> None:
         self._mark_each(lambda span: Mark(span, "delete"))
@@ -171,12 +171,12 @@ class TidyScreen(Page):
 
     def action_take_suggested(self) -> None:
         async def take(spans: Sequence[Anchor]) -> list[Mark]:
-            spares = [s for s in self._survey.spares if any(map(s.span.overlaps, spans))]
-            if not spares:
+            removables = [s for s in self._survey.removables if any(map(s.span.overlaps, spans))]
+            if not removables:
                 raise MemlensError("tidy.none_suggested")
             archive = self.bench.tidy.archiving
             return [
-                archive(s.span) if s.fate == "archive" else Mark(s.span, s.fate) for s in spares
+                archive(s.span) if s.fate == "archive" else Mark(s.span, s.fate) for s in removables
             ]
 
         self._mark(take)

@@ -19,8 +19,8 @@ from memlens.tui.groups import pick_group
 from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import CONFLICTS, SIGNS, Flags
+from memlens.tui.panes.history import dropped_rows, when, who
 from memlens.tui.panes.hits import notice, short
-from memlens.tui.panes.past import dropped_rows, when, who
 from memlens.tui.panes.source import window_rows
 from memlens.tui.past import tell_story
 from memlens.tui.row_list import RowList
@@ -29,7 +29,7 @@ from memlens.tui.screens.replay import ReplayScreen
 from memlens.tui.sides import Side, sides_of, suggestion_for
 from memlens.tui.text import styled
 from memlens.words import say, word
-from memlens_core.values import Anchor, Edit, Finding, Former, Replay, Span
+from memlens_core.values import Anchor, Edit, Finding, RemovedLine, Replay, Span
 
 _LEAST_CONTEXT = 12
 _MOST_LINES = 500
@@ -54,7 +54,7 @@ class TriageScreen(Page):
         self._at = self._findings.index(first) if first else 0
         self._sides: list[Side] = []
         self._suggestion: Edit | None = None
-        self._dropped: list[Former] = []
+        self._dropped: list[RemovedLine] = []
         """The beliefs that a `lost` finding counts. They take the place of its sides."""
         self._dismissed: list[list[Finding]] = []
         """What each dismissal took away, for `u` to bring back."""
@@ -134,7 +134,9 @@ class TriageScreen(Page):
         was = pane.row and pane.row.value
         pane.show(dropped_rows(self._dropped))
         pane.mark(None)
-        if isinstance(was, Former) and was.change.id == change.id:  # go on from the last put back
+        if (
+            isinstance(was, RemovedLine) and was.change.id == change.id
+        ):  # go on from the last put back
             same_file = (f for f in self._dropped if f.line.path == was.line.path)
             following = next((f for f in same_file if f.line >= was.line), self._dropped[0])
             pane.action_move(self._dropped.index(following))
@@ -163,9 +165,9 @@ class TriageScreen(Page):
         return under if isinstance(under, Span) and not under.overlaps(side) else side
 
     @property
-    def _former(self) -> Former | None:
+    def _former(self) -> RemovedLine | None:
         row = self.query_one("#first", RowList).row
-        return row.value if row and isinstance(row.value, Former) else None
+        return row.value if row and isinstance(row.value, RemovedLine) else None
 
     @property
     def _on_second(self) -> bool:
@@ -234,9 +236,9 @@ class TriageScreen(Page):
         self._repair(lambda: self.repairs.delete(side.span, question))
 
     def action_put_back(self) -> None:
-        if former := self._former:
+        if removed_line := self._former:
             history = self.bench.history
-            self._repair(lambda: self.repairs.apply(lambda: history.putting_back([former])))
+            self._repair(lambda: self.repairs.apply(lambda: history.putting_back([removed_line])))
 
     def action_put_back_all(self) -> None:
         change = partial(self.bench.history.putting_back, self._dropped)
@@ -244,8 +246,10 @@ class TriageScreen(Page):
         self._repair(lambda: self.repairs.apply(change, question, say("keys.put_back")))
 
     def action_story(self) -> None:
-        former, place = self._former, self.bench.history.place
-        self.flow(lambda: tell_story(self, place(former) if former else self._pointed()))
+        removed_line, place = self._former, self.bench.history.place
+        self.flow(
+            lambda: tell_story(self, place(removed_line) if removed_line else self._pointed())
+        )
 
     @on(RowList.Chosen)
     def _chosen(self) -> None:

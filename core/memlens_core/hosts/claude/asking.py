@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from memlens_core.hosts.asking import SECONDS, Asker, Copy
+from memlens_core.hosts.asking import SECONDS, Asker, MemoryCopy
 from memlens_core.hosts.claude.discovery import Layout
 from memlens_core.hosts.claude.instructions import starting_points
 from memlens_core.hosts.claude.settings import may_import_from_outside, user_folder
@@ -40,7 +40,7 @@ def asker(layout: Layout) -> Asker:
     return Asker("Claude Code", _COMMAND, partial(_ask, layout))
 
 
-def _ask(layout: Layout, copy: Copy, question: str, cancel: threading.Event | None) -> str:
+def _ask(layout: Layout, copy: MemoryCopy, question: str, cancel: threading.Event | None) -> str:
     user = layout.user or user_folder()
     for path in (*copy.files, *starting_points(layout)):
         _put_with_imports(copy, path, set())
@@ -67,7 +67,7 @@ def _ask(layout: Layout, copy: Copy, question: str, cancel: threading.Event | No
     return str(claude_result(done)["result"])
 
 
-def _put_with_imports(copy: Copy, path: Path, visited: set[Path]) -> None:
+def _put_with_imports(copy: MemoryCopy, path: Path, visited: set[Path]) -> None:
     """An import by its whole path would load the real file, so it is pointed at the copy."""
 
     def redirected(match: re.Match[bytes]) -> bytes:
@@ -88,7 +88,7 @@ def _put_with_imports(copy: Copy, path: Path, visited: set[Path]) -> None:
         copy.put(path, _IMPORT.sub(redirected, data))
 
 
-def _settings(copy: Copy, layout: Layout, own: dict[str, Any]) -> dict[str, Any]:
+def _settings(copy: MemoryCopy, layout: Layout, own: dict[str, Any]) -> dict[str, Any]:
     names = ("settings.json", "settings.local.json") if layout.project else ()
     tables = [own, *(_table((layout.project or Path()) / ".claude" / name) for name in names)]
     lists = (table.get("claudeMdExcludes") for table in tables)

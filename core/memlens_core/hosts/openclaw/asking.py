@@ -13,9 +13,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from memlens_core.hosts.asking import SECONDS, Asker, Copy
+from memlens_core.hosts.asking import SECONDS, Asker, MemoryCopy
 from memlens_core.hosts.config import value_at
-from memlens_core.hosts.openclaw import scratch_state as lending
+from memlens_core.hosts.openclaw import scratch_state as scratch_state
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.openclaw.command import NO_DREAMING
 from memlens_core.hosts.openclaw.config import expand
@@ -52,9 +52,16 @@ def require_own_runtime(agent: Agent) -> None:
 
 
 def _ask(
-    agent: Agent, command: Sequence[str], copy: Copy, question: str, cancel: threading.Event | None
+    agent: Agent,
+    command: Sequence[str],
+    copy: MemoryCopy,
+    question: str,
+    cancel: threading.Event | None,
 ) -> str:
-    workspace, state = copy.folder(agent.workspace), lending.empty_state(agent, copy.top / "state")
+    workspace, state = (
+        copy.folder(agent.workspace),
+        scratch_state.empty_state(agent, copy.top / "state"),
+    )
     for name in names_in(agent.workspace):
         copy.put(agent.workspace / name)
     file = copy.top / "openclaw.json"
@@ -100,7 +107,10 @@ def _attempts(agent: Agent, state: Path, spare: Path) -> Iterator[tuple[Path, li
         yield state, []
     elif all(value_at(login, str, "mode") != "oauth" for login in declared):
         # A stated model has no fallback, which would hide that its own login is elsewhere.
-        yield lending.shared_logins(agent, spare), [f"--model={m}" for m in _models(agent)[:1]]
+        yield (
+            scratch_state.shared_logins(agent, spare),
+            [f"--model={m}" for m in _models(agent)[:1]],
+        )
     yield agent.state, []
 
 
@@ -113,7 +123,7 @@ def _config_holds_keys(agent: Agent) -> bool:
     return all(table and table.get("apiKey") for table in tables)
 
 
-def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
+def _config(agent: Agent, copy: MemoryCopy) -> dict[str, Any]:
     """Written out afresh: laid over the user's own, its list of tools would only be longer."""
     extra = [
         {"path": str(copy.of(real(path))), **({"pattern": pattern} if pattern else {})}
@@ -123,7 +133,7 @@ def _config(agent: Agent, copy: Copy) -> dict[str, Any]:
     defaults = _kept(agent.defaults)
     entry = _kept(agent.entry) | {"workspace": str(copy.of(agent.workspace))}
     providers = [*_providers(agent), _embedder(agent)]
-    installed = dict(lending.plugins(agent, providers))
+    installed = dict(scratch_state.plugins(agent, providers))
     # A plugin that it came with has its provider's name, or the first word of it.
     usual = (name for provider in providers for name in (provider, provider.partition("-")[0]))
     return {name: agent.config[name] for name in _SECTIONS if name in agent.config} | {

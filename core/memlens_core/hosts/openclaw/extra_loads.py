@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import accumulate
 from typing import Any
 
-from memlens_core.hosts.base import Occasion
+from memlens_core.hosts.base import ExtraLoad
 from memlens_core.hosts.config import value_at
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.openclaw.bootstrap import units
@@ -21,13 +21,13 @@ _NOTES_A_DAY = 5
 _FRAME = len("[Untrusted daily memory: ]\nBEGIN_QUOTED_NOTES\n```text\n\n```\nEND_QUOTED_NOTES")
 
 
-def triggered(index: Index, agent: Agent | None) -> Iterator[Occasion]:
+def triggered(index: Index, agent: Agent | None) -> Iterator[ExtraLoad]:
     """These come from its index, so even a line that the cut loses can reach a turn."""
     for path in CURATED if not agent or _heeds_triggers(agent) else ():
         for number, line in enumerate(split_lines(index.text(path)), 1):
             phrases = ",".join(_TRIGGER.findall(line)).strip()
             if phrases and line.rstrip().endswith("-->"):
-                yield Occasion(Span.at(path, number), Message("host.on_trigger", phrases=phrases))
+                yield ExtraLoad(Span.at(path, number), Message("host.on_trigger", phrases=phrases))
 
 
 def _heeds_triggers(agent: Agent) -> bool:
@@ -37,7 +37,7 @@ def _heeds_triggers(agent: Agent) -> bool:
     return not off and agent.id in (value_at(plugin, list, "config", "agents") or ())
 
 
-def at_startup(index: Index, options: Any, today: date) -> Iterator[Occasion]:
+def at_startup(index: Index, options: Any, today: date) -> Iterator[ExtraLoad]:
     """`options` is `startupContext`. A day's further notes go by name, for want of their times."""
     if value_at(options, bool, "enabled") is False:
         return
@@ -51,5 +51,5 @@ def at_startup(index: Index, options: Any, today: date) -> Iterator[Occasion]:
             if size > 0:
                 ends = accumulate(len(line) + 1 for line in split_lines(text))
                 last = 1 + sum(end < size for end in ends)
-                yield Occasion(Span(path, 1, last), Message("host.on_startup"))
+                yield ExtraLoad(Span(path, 1, last), Message("host.on_startup"))
                 room -= size + _FRAME + len(path)

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from memlens_core.hosts.base import Answer, Drift, Host, Occasion, Place, Recalled, Status
+from memlens_core.hosts.base import Answer, Drift, ExtraLoad, Host, Place, Recalled, Status
 from memlens_core.hosts.loading import truncations
 from memlens_core.hosts.places import is_file
 from memlens_core.index import Index
@@ -70,7 +70,7 @@ class OpenClaw(Host):
     def always_loaded(self, index: Index) -> tuple[LoadedFile, ...]:
         return self._context(index).files
 
-    def sometimes_loaded(self, index: Index) -> list[Occasion]:
+    def sometimes_loaded(self, index: Index) -> list[ExtraLoad]:
         from memlens_core.hosts.openclaw.extra_loads import at_startup, triggered
 
         if self._agent and self._agent.march:
@@ -91,7 +91,7 @@ class OpenClaw(Host):
     def findings(self, index: Index) -> list[Finding]:
         from memlens_core.hosts.openclaw.extra_loads import triggered
 
-        spans = [occasion.span for occasion in triggered(index, self._agent)]
+        spans = [extra_load.span for extra_load in triggered(index, self._agent)]
         found = [*self._distrust(index), *truncations(self.always_loaded(index), spans)]
         if self._agent and self._agent.problem:
             found.append(self._trouble(index, "invalid", self._agent.problem))

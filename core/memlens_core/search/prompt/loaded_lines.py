@@ -26,21 +26,21 @@ class Lead:
 
 
 @dataclass(frozen=True, slots=True)
-class Bearing:
+class LoadedLines:
     lines: tuple[PromptLine, ...] = ()
     leads: tuple[Lead, ...] = ()
 
 
-def bearing(
+def loaded_lines(
     index: Index, pack: ContextPack, loaded: Sequence[LoadedFile], searches: bool
-) -> Bearing:
+) -> LoadedLines:
     """A host that `searches` finds its topic files without a pointer."""
     hits = [hit for hit in pack.belief_chunks if hit.passage.kind not in ("meta", "heading")]
     hits = [hit for hit in hits if hit.score >= hits[0].score * _LEAST_SHARE]
     leads = () if searches else tuple(_leads(index, hits, loaded))
     pointers = [lead.pointer for lead in leads]
     lines = (line for hit in hits for line in _loaded(hit, loaded) if line not in pointers)
-    return Bearing(tuple(dict.fromkeys(lines))[:_MOST_LINES], leads)
+    return LoadedLines(tuple(dict.fromkeys(lines))[:_MOST_LINES], leads)
 
 
 def _loaded(hit: Hit, loaded: Sequence[LoadedFile]) -> Iterator[PromptLine]:

@@ -10,7 +10,15 @@ from memlens.tui.panes.hits import notice, short
 from memlens.tui.row import Row
 from memlens.tui.text import contrasted, matched, styled
 from memlens.words import say, word
-from memlens_core.values import Former, Message, PastChange, PastLine, Tiding, headings, plain
+from memlens_core.values import (
+    Message,
+    PastChange,
+    PastLine,
+    RemovedLine,
+    UnseenChange,
+    headings,
+    plain,
+)
 
 _SIGNS = {
     "added": ("+ ", "good"),
@@ -60,73 +68,80 @@ def _indented(row: Row) -> Row:
     return replace(row, text=styled("  ", row.wording), hang=row.hang + 2)
 
 
-def gone_rows(formers: Sequence[Former], terms: Collection[str]) -> list[Row]:
-    def row(former: Former) -> Row:
-        code = "history.changed_on" if former.became else "history.removed_on"
-        fate = say(code, date=former.change.at[:10])
+def gone_rows(removed_lines: Sequence[RemovedLine], terms: Collection[str]) -> list[Row]:
+    def row(removed_line: RemovedLine) -> Row:
+        code = "history.changed_on" if removed_line.became else "history.removed_on"
+        fate = say(code, date=removed_line.change.at[:10])
         return Row(
-            styled(_SIGNS["removed"], matched(_text(former), terms)),
-            tail=styled((fate, "warn"), (f" · {former.line.path.rpartition('/')[2]}", "dim")),
+            styled(_SIGNS["removed"], matched(_text(removed_line), terms)),
+            tail=styled((fate, "warn"), (f" · {removed_line.line.path.rpartition('/')[2]}", "dim")),
             hang=2,
-            value=former,
+            value=removed_line,
         )
 
-    return list(map(row, formers))
+    return list(map(row, removed_lines))
 
 
-def dropped_rows(formers: Sequence[Former]) -> list[Row]:
+def dropped_rows(removed_lines: Sequence[RemovedLine]) -> list[Row]:
     """Under the file and the headings that they had."""
 
-    def place(former: Former) -> str:
+    def place(removed_line: RemovedLine) -> str:
         return " › ".join(
-            (former.line.path, *(former.passage.context[-2:] if former.passage else ()))
+            (
+                removed_line.line.path,
+                *(removed_line.passage.context[-2:] if removed_line.passage else ()),
+            )
         )
 
     rows: list[Row] = []
-    for title, own in groupby(formers, place):
+    for title, own in groupby(removed_lines, place):
         rows.append(Row(styled((plain(title), "title"))))
         rows += (Row(styled(_SIGNS["removed"], _text(f)), hang=2, value=f) for f in own)
     return rows
 
 
-def _text(former: Former) -> str:
-    prose = former.passage if former.passage and former.passage.kind != "code" else None
-    return plain(prose.text) if prose else _bare(former.line)
+def _text(removed_line: RemovedLine) -> str:
+    prose = (
+        removed_line.passage
+        if removed_line.passage and removed_line.passage.kind != "code"
+        else None
+    )
+    return plain(prose.text) if prose else _bare(removed_line.line)
 
 
-def news_summary(tidings: Sequence[Tiding]) -> str:
-    counts = Counter[str](tiding.kind for tiding in tidings)
+def news_summary(unseen_changes: Sequence[UnseenChange]) -> str:
+    counts = Counter[str](unseen.kind for unseen in unseen_changes)
     return " · ".join(say(f"history.{k}_count", count=counts[k]) for k in _SIGNS if counts[k])
 
 
-def news_rows(tidings: Sequence[Tiding]) -> list[Row]:
+def news_rows(unseen_changes: Sequence[UnseenChange]) -> list[Row]:
     rows: list[Row] = []
-    for path, own in groupby(tidings, lambda tiding: tiding.line.path):
+    for path, own in groupby(unseen_changes, lambda unseen: unseen.line.path):
         rows += [Row(styled((path, "title"))), *map(_tiding_row, own)]
     return rows
 
 
-def _tiding_row(tiding: Tiding) -> Row:
-    text = styled(_bare(tiding.line))
-    if tiding.was and tiding.now and tiding.kind == "changed":
-        text = contrasted(_bare(tiding.was.line), _bare(tiding.now))[1]
-    tail = styled((when(tiding.at)[5:], "dim"))
-    return Row(styled(_SIGNS[tiding.kind], text), tail=tail, hang=2, value=tiding)
+def _tiding_row(unseen: UnseenChange) -> Row:
+    text = styled(_bare(unseen.line))
+    if unseen.was and unseen.now and unseen.kind == "changed":
+        text = contrasted(_bare(unseen.was.line), _bare(unseen.now))[1]
+    tail = styled((when(unseen.at)[5:], "dim"))
+    return Row(styled(_SIGNS[unseen.kind], text), tail=tail, hang=2, value=unseen)
 
 
-def tiding_rows(tiding: Tiding) -> list[Row]:
+def tiding_rows(unseen: UnseenChange) -> list[Row]:
     """Exactly the lines that taking it back would swap."""
-    was, now = tiding.was, tiding.now
-    if was and tiding.kind == "moved":
-        old, new = (" › ".join(p.context) if p else "" for p in (was.passage, tiding.passage))
+    was, now = unseen.was, unseen.now
+    if was and unseen.kind == "moved":
+        old, new = (" › ".join(p.context) if p else "" for p in (was.passage, unseen.passage))
         return changed_rows([f"{old} › {_bare(was.line)}"], [f"{new} › {_bare(was.line)}"])
     lines = [] if not was else [was.line] if now else was.whole
     return changed_rows([line.text for line in lines], [now.text] if now else [])
 
 
-def tiding_place(tiding: Tiding) -> str:
-    place = short(tiding.line.span)
-    return place if tiding.now else say("history.as_it_was", place=place)
+def tiding_place(unseen: UnseenChange) -> str:
+    place = short(unseen.line.span)
+    return place if unseen.now else say("history.as_it_was", place=place)
 
 
 def _bare(line: PastLine) -> str:
