@@ -7,7 +7,7 @@ demo: .venv/run-ready
 	$(BIN)/memlens demo
 
 test: .venv/dev-ready
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist worksteal
 
 lint: .venv/dev-ready
 	$(BIN)/ruff check .

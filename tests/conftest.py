@@ -33,6 +33,11 @@ OWN_SETTINGS = re.compile(
 )
 
 
+def pytest_collection_modifyitems(items):
+    """The tests that fork go first: a process that holds the model is slow to copy."""
+    items.sort(key=lambda item: not item.path.stem.endswith("faults"))
+
+
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     """No test sees the user's own folders, agents, config, git, proxy, language or model."""

@@ -109,7 +109,7 @@ def detect(data: bytes) -> Encoding:
     import chardet
 
     found = chardet.detect(
-        data,
+        data.replace(b"\x1b", b" "),  # a terminal's colours, pasted into a note, are no binary data
         max_bytes=len(data) or 1,
         include_encodings=_ENCODINGS,
         no_match_encoding="utf-8",

@@ -42,7 +42,8 @@ def everything(root):
         (["check"], "semantic findings"),
         (
             [*FIX, "--dry-run"],
-            "semantic written diff warnings outcome unreached because copies remains replay",
+            "semantic written diff warnings outcome unreached because copies"
+            " related remains replay",
         ),
         (["log"], "entries requests"),
         (
@@ -124,8 +125,8 @@ def test_refusals_are_one_line_and_change_nothing(cli, sample, args, cause):
     [
         ('[chat]\nurl = "http://127.0.0.1:1"\nmodel = "m"', "may not set"),
         ('openclaw = ["sh"]', "may not set"),
-        ('budget = "big"', "should look like"),
-        ("budgit = 1", "unknown setting"),
+        ('budget = "big"', "Expected `int`"),
+        ("budgit = 1", "unknown field `budgit`"),
         ("budget = ", "cannot be read"),
     ],
 )

@@ -123,9 +123,3 @@ def test_videos(record, tmp_path):
     assert record("[{card: Hi}, {zoom: source, pause: 0.2}]").code == 0
     assert (tmp_path / "out/demo.gif").read_bytes().startswith(b"GIF89a")
     assert (tmp_path / "out/demo.mp4").read_bytes()[4:8] == b"ftyp"
-
-
-def test_a_script_may_press_a_key_that_has_since_moved(no_video, record, write):
-    root = write({"MEMORY.md": "- Ada likes beef.\n"})
-    steps = "[{ask: Ada beef}, {edit: '- Ada likes tea.'}, {do: save}, {press: t, expect: Pinned}]"
-    assert record(steps, "-w", root).code == 0

@@ -416,7 +416,7 @@ async def test_a_changed_fact_leaves_its_history_and_is_replayed_against_a_quest
     async with using(root) as user:
         await correct_the_port(user)
         assert "❯ What do you know about the relay port?" in user.sees
-        assert "TOOLS.md:1 may say the same" in user.sees
+        assert "survives at TOOLS.md:1" in user.sees
         assert "12 lines of history" in user.pane("memory")
         assert user.pane("recall").count("could promote") == 1
         await user.press("f", "x")

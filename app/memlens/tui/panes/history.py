@@ -117,11 +117,11 @@ def news_summary(unseen_changes: Sequence[UnseenChange]) -> str:
 def news_rows(unseen_changes: Sequence[UnseenChange]) -> list[Row]:
     rows: list[Row] = []
     for path, own in groupby(unseen_changes, lambda unseen: unseen.line.path):
-        rows += [Row(styled((path, "title"))), *map(_tiding_row, own)]
+        rows += [Row(styled((path, "title"))), *map(_change_row, own)]
     return rows
 
 
-def _tiding_row(unseen: UnseenChange) -> Row:
+def _change_row(unseen: UnseenChange) -> Row:
     text = styled(_bare(unseen.line))
     if unseen.was and unseen.now and unseen.kind == "changed":
         text = contrasted(_bare(unseen.was.line), _bare(unseen.now))[1]
@@ -129,7 +129,7 @@ def _tiding_row(unseen: UnseenChange) -> Row:
     return Row(styled(_SIGNS[unseen.kind], text), tail=tail, hang=2, value=unseen)
 
 
-def tiding_rows(unseen: UnseenChange) -> list[Row]:
+def unseen_rows(unseen: UnseenChange) -> list[Row]:
     """Exactly the lines that taking it back would swap."""
     was, now = unseen.was, unseen.now
     if was and unseen.kind == "moved":
@@ -139,7 +139,7 @@ def tiding_rows(unseen: UnseenChange) -> list[Row]:
     return changed_rows([line.text for line in lines], [now.text] if now else [])
 
 
-def tiding_place(unseen: UnseenChange) -> str:
+def unseen_place(unseen: UnseenChange) -> str:
     place = short(unseen.line.span)
     return place if unseen.now else say("history.as_it_was", place=place)
 

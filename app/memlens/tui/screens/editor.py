@@ -31,8 +31,6 @@ from memlens_core.values import Change, Draft, Replay, printable
 Save = Callable[[Change], Awaitable[Replay | None]]
 _CONTEXT = 2
 _EDITING_KEYS = ("backspace", "left", "home", "ctrl+u", "ctrl+w", "ctrl+left")
-_CONVERSIONS = {"edit.unencodable": "ui.offer_utf8", "read.convert_first": "ui.offer_unmix"}
-"""The refusals that a conversion to UTF-8 would lift, each with its question."""
 
 
 class Editor(Modal[Replay | None]):
@@ -130,11 +128,11 @@ class Editor(Modal[Replay | None]):
         try:
             return await self.app.in_thread(propose, False)
         except MemlensError as error:
-            if not (question := _CONVERSIONS.get(error.message.code)):
+            if error.message.code != "edit.unencodable":
                 raise
             about = {"path": draft.span.path, **error.message.params}
         change = await self.app.in_thread(propose, True)
-        offer = Confirm(say(question, **about), say("ui.convert"), _reading_rows(change))
+        offer = Confirm(say("ui.offer_utf8", **about), say("ui.convert"), _reading_rows(change))
         return change if await self.app.push_screen_wait(offer) else None
 
     async def _refused(self, error: MemlensError) -> None:

@@ -13,7 +13,7 @@ from textual.widgets import Static
 
 from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.panes.flags import Flags
-from memlens.tui.panes.history import news_rows, news_summary, tiding_place, tiding_rows, when
+from memlens.tui.panes.history import news_rows, news_summary, unseen_place, unseen_rows, when
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.source import window_rows
 from memlens.tui.past import tell_story
@@ -86,9 +86,9 @@ class NewsScreen(Page):
         unseen = self._tiding
         step, around = (self.query_one(name, RowList) for name in ("#step", "#around"))
         step.set_title(f"{say(f'history.step_{unseen.kind}')} · {when(unseen.at)}")
-        step.show(tiding_rows(unseen))
+        step.show(unseen_rows(unseen))
         span = self.bench.history.place(unseen)
-        around.set_title(tiding_place(unseen))
+        around.set_title(unseen_place(unseen))
         around.show(window_rows(span, max(span.line - _CONTEXT, 0), span.line + _CONTEXT, Flags()))
         around.mark(span)
         self.note_drawn()
