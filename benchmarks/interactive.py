@@ -33,7 +33,7 @@ from textual.widget import Widget
 from memlens.tui.app import WorkbenchApp
 from memlens.tui.boxes import EditBox
 from memlens.tui.row_list import RowList
-from memlens.tui.screens.replay import ReplayScreen
+from memlens.tui.screens.review import ReviewScreen
 from memlens.tuning import tune_interpreter
 from memlens_core import Workbench
 from memlens_core.index.index import parse
@@ -115,7 +115,7 @@ async def fix(app: Timed, pilot, line: Passage, word: str) -> None:
 
     def shown(undone: bool) -> bool:
         screen = app.screen
-        built = isinstance(screen, ReplayScreen) and screen.is_mounted
+        built = isinstance(screen, ReviewScreen) and screen.is_mounted
         panes = [screen.query_one(name) for name in ("#memory", "#recall")] if built else []
         return built and screen._replay.undone == undone and panes[0].size and drawn(*panes)
 

@@ -11,9 +11,8 @@ from memlens.cli import memlens
 from memlens.tui.keys import KEYS
 from memlens.tui.screens.main import MainScreen
 from memlens.tui.screens.plan import PlanScreen
-from memlens.tui.screens.replay import ReplayScreen
+from memlens.tui.screens.review import ReviewScreen
 from memlens.tui.screens.tidy import TidyScreen
-from memlens.tui.screens.triage import TriageScreen
 from memlens.tui.screens.turns import TurnsScreen
 from memlens.tui.screens.unseen import NewsScreen
 from memlens.words import LANGUAGES, catalogue
@@ -23,7 +22,7 @@ from memlens_core.sources.document import read_document
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 AREAS = sorted({path.stem for path in ROOT.glob("*/memlens*/locales/en/*.toml")})
-SCREENS = (MainScreen, ReplayScreen, TurnsScreen, TriageScreen, NewsScreen, TidyScreen, PlanScreen)
+SCREENS = (MainScreen, ReviewScreen, TurnsScreen, NewsScreen, TidyScreen, PlanScreen)
 
 
 def examples(page, language):

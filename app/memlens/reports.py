@@ -10,7 +10,7 @@ from memlens_core import Workbench
 from memlens_core.values import Entity, EntityMatch, Finding, Hit, LoadedFile, Passage, Prompt, Span
 
 if TYPE_CHECKING:
-    from memlens_core.values import Copy, Explanation, Replay
+    from memlens_core.values import Copy, Explanation, Proposal, ProposedEdit, Replay
 
 Json = dict[str, Any]
 _HIT_LISTS = ("keyword", "fuzzy", "vector", "entity", "graph", "fused")
@@ -153,6 +153,22 @@ def check(findings: Sequence[Finding], semantic: bool) -> Json:
     return {"semantic": semantic, "findings": list(map(finding, findings))}
 
 
+def reason(edit: ProposedEdit) -> str:
+    return (
+        f"{word(edit.finding.message)} ({word(edit.reason)})" if edit.finding else word(edit.reason)
+    )
+
+
+def proposal(name: str, offered: Proposal, *, is_read: bool) -> Json:
+    edits = [
+        location(edit.span)
+        | {"old": edit.old, "new": edit.new, "role": edit.passage.role}
+        | {"ticked": edit.ticked, "reason": reason(edit)}
+        for edit in offered.edits
+    ]
+    return {"proposal": name, "edits": edits, "read": is_read}
+
+
 def _copy(copy: Copy, replay: Replay) -> Json:
     ticked = copy.is_ticked(replay.because)
     return location(copy.span) | {"role": copy.passage.role, "ticked": ticked}
@@ -170,6 +186,7 @@ def fix(replay: Replay, *, written: bool) -> Json:
         "because": replay.because,
         "copies": [_copy(copy, replay) for copy in replay.copies],
         "related": [location(passage.span) for passage in replay.related],
+        "unread": list(replay.unread_files),
         "remains": [location(c.span) for c in replay.remains] if replay.before.pack.query else None,
         "replay": prompts if replay.before.pack.query else None,
     }

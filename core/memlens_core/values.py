@@ -12,13 +12,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from memlens_core.audit import AuditPlan, AuditStep, Packet, Question, Ruling
+    from memlens_core.audit import AuditPlan, AuditStep, Packet
+    from memlens_core.audit.correcting import CorrectionPacket
     from memlens_core.convert import Conversion
     from memlens_core.edits.anchor import Anchor, Anchoring
     from memlens_core.edits.change import Change, Hunk
     from memlens_core.edits.draft import Draft
     from memlens_core.edits.handover import NO_CONSENT, Consent, NeedsAgent
     from memlens_core.edits.moving import Mark
+    from memlens_core.edits.proposal import Proposal, ProposedEdit, Reading
     from memlens_core.edits.splice import Edit
     from memlens_core.history.ages import Age
     from memlens_core.history.lines import PastLine

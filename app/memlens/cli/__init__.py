@@ -19,7 +19,13 @@ from memlens_core.workbench.machine import clean_up_on_signals, load_settings
 SITUATIONS = {
     "start": {"open": "workbench", "demo": "workbench"},
     "wrong": {"turns": "turns", "trace": "turns"},
-    "truth": {"locate": "recall", "fix": "edit", "undo": "edit"},
+    "truth": {
+        "correct": "correct",
+        "apply": "correct",
+        "locate": "recall",
+        "fix": "edit",
+        "undo": "edit",
+    },
     "everything": {"check": "check", "audit": "audit", "test": "tests"},
     "past": {"history": "history", "restore": "history", "log": "edit"},
     "recall": {

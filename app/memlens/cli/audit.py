@@ -1,7 +1,7 @@
 """audit."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -14,7 +14,7 @@ from memlens.cli.output import emit, show
 from memlens.cli.usage import Command
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import AuditPlan, AuditStep, Finding, Mode
+from memlens_core.values import AuditPlan, AuditStep, CorrectionPacket, Finding, Mode, Packet
 
 
 @click.command("audit", cls=Command)
@@ -35,7 +35,8 @@ def audit_command(
         emit({"forgotten": True}) if as_json else show(say("audit.forgotten"))
         return 0
     if packets:
-        _show_packets(bench.audit.plan(), as_json)
+        plan = bench.audit.plan()
+        show_packets(plan.packets, as_json, plan.left_out)
         return 0
     name, _ = bench.audit.recipient
     plan = bench.audit.plan()
@@ -128,15 +129,18 @@ def _waiting(number: int, total: int) -> None:
         click.echo(f"\r\x1b[K{text}", nl=False, err=True)
 
 
-def _show_packets(plan: AuditPlan, as_json: bool) -> None:
+def show_packets(
+    packets: Sequence[Packet | CorrectionPacket], as_json: bool, left_out: int = 0
+) -> None:
+    tokens = sum(packet.tokens for packet in packets)
     if as_json:
         listed = [
             {"id": p.id, "text": p.text, "locations": list(map(reports.location, p.locations))}
-            for p in plan.packets
+            for p in packets
         ]
-        emit({"packets": listed, "tokens": plan.tokens, "left_out": plan.left_out})
+        emit({"packets": listed, "tokens": tokens, "left_out": left_out})
         return
-    for packet in plan.packets:
+    for packet in packets:
         show(say("audit.packet", id=packet.id), bold=True)
         click.echo(f"{packet.text}\n")  # masked already, and not to be changed
-    show(say("audit.would_send", count=len(plan.packets), tokens=plan.tokens), err=True)
+    show(say("audit.would_send", count=len(packets), tokens=tokens), err=True)

@@ -3,6 +3,7 @@
 import shlex
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -32,6 +33,7 @@ _QUOTED = 120
 
 @click.command("check", cls=Command)
 @click.option("--all", "weak", is_flag=True)
+@click.option("--propose", is_flag=True)
 @click.option("--judge", is_flag=True)
 @click.option("-y", "--yes", is_flag=True)
 @click.option("--dismiss", metavar="ID", multiple=True)
@@ -42,6 +44,7 @@ _QUOTED = 120
 @json_option
 def check_command(
     weak: bool,
+    propose: bool,
     judge: bool,
     yes: bool,
     dismiss: tuple[str, ...],
@@ -53,7 +56,7 @@ def check_command(
 ) -> int:
     if semantic == "on":
         bench = open_workbench(workspace, semantic)
-    else:  # the model is slow to load, and is left until a finding needs it
+    else:  # the embedding model is slow to load, and no check needs it
         bench = unread_workbench(workspace, semantic)
         bench.files.sync(ProgressBar())
         note_carried_out(bench)
@@ -72,6 +75,13 @@ def check_command(
     elif triaged or judge:
         found = bench.check(weak=True)
     listed = [finding for finding in found if weak or dismissed or finding.severity != "hint"]
+    if propose:
+        from memlens.cli.correct import offer
+
+        proposal = bench.proposals.of_findings(listed)
+        worded = tuple(edit for edit in proposal.edits if edit.new is not None)
+        offer(bench, replace(proposal, edits=worded), as_json)
+        return 0
     if as_json:
         emit(reports.check(listed, bench.semantic.ready))
     elif dismissed and not listed:

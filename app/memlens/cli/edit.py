@@ -96,7 +96,7 @@ def fix_command(
     if as_json:
         emit(reports.fix(replay, written=not dry_run))
     else:
-        _show_replay(replay)
+        show_replay(replay)
         show(say("cli.dry_run" if dry_run else "cli.saved"), dim=True)
         if replay.retractions and replay.ticked:
             advise("cli.add_copies" if dry_run else "cli.redo_copies", count=len(replay.ticked))
@@ -166,7 +166,7 @@ def reattach_command(old: Path, workspace: Path | None) -> None:
     show(say("cli.reattached", path=old))
 
 
-def _show_replay(replay: Replay) -> None:
+def show_replay(replay: Replay) -> None:
     show_diff(replay.change.diff.split("\n")[:-1])
     for warning in replay.change.warnings:
         show(f"{warning.locations[0]}: {word(warning.message)}", fg="yellow", err=True)
@@ -175,7 +175,7 @@ def _show_replay(replay: Replay) -> None:
         show(say("cli.prompt_changed" if parts else "cli.prompt_same"), bold=True)
         for part in parts:
             show_diff([*(f"-{line}" for line in part.gone), *(f"+{line}" for line in part.come)])
-    if replay.retractions or replay.unreached:
+    if replay.retractions or replay.unreached or replay.read:
         verdict = replay.verdict
         show(word(verdict.message), bold=True, fg="green" if verdict.tone == "good" else "yellow")
         _show_copies(replay)
@@ -189,6 +189,8 @@ def _show_copies(replay: Replay) -> None:
             box = "[x]" if copy.is_ticked(replay.because) else "[ ]"
             role = say(f"replay.role_{copy.passage.role}")
             show_at(copy.span, f"{box} {role}: {excerpt(copy.source, _QUOTED)}")
+    for edit in replay.named:
+        show_at(edit.span, f"[ ] {excerpt(edit.old, _QUOTED)}")
     for passage in replay.related:
         show_at(passage.span, f"{say('replay.is_related')}: {excerpt(passage.text, _QUOTED)}")
     if history:

@@ -46,7 +46,7 @@ class Answers(Container):
         self._subject: object = None
         self._asked_of: object = None
         self._waiting: Callable[[], str] = str
-        self._caveat = ""
+        self._caveat, self._of_the_agent = "", False
         self._open: set[str] = set()
         self.problem = ""
         """Why one of the last two answers did not come."""
@@ -55,6 +55,13 @@ class Answers(Container):
     def streaming(self) -> bool:
         return bool(self._open)
 
+    @property
+    def agent_has_changed(self) -> bool:
+        """The real agent has answered twice about the fix as it stands, and differently."""
+        texts = {text for text, _, _ in self._shown.values()}
+        is_current = self._of_the_agent and self._asked_of == self._subject
+        return is_current and not (self._open or self.problem) and len(texts) > 1
+
     def compose(self) -> ComposeResult:
         for side in _SIDES:
             yield RowList(side)
@@ -62,11 +69,12 @@ class Answers(Container):
     def on_mount(self) -> None:
         self._clock = self.set_interval(1, self._tick, pause=True)
 
-    def follow(self, subject: object) -> None:
-        """What would be asked about now. Answers about anything else say that they are old."""
-        self._subject = subject
+    def follow(self, subject: object) -> bool:
+        """Whether it is new. Answers about anything else say that they are old."""
+        was, self._subject = self._subject, subject
         for side, shown in self._shown.items():
             self._show(side, *shown)
+        return was != subject
 
     def ask(self, query: str, before: Prompt, after: Prompt) -> None:
         chat = self._bench.chat
@@ -89,6 +97,7 @@ class Answers(Container):
             return say("turns.waiting", agent=agent, seconds=int(time.monotonic() - started))
 
         self._start(waiting, titles, [partial(reply, c) for c in (before, after)])
+        self._of_the_agent = True
         self._clock.resume()
 
     def _tick(self) -> None:
@@ -103,6 +112,7 @@ class Answers(Container):
     ) -> None:
         self.cancel()
         self._waiting, self._asked_of, self._caveat = waiting, self._subject, ""
+        self._of_the_agent = False
         stop = self._stop = threading.Event()
         self.display, self._open, self.problem = True, set(_SIDES), ""
 

@@ -25,6 +25,7 @@ from memlens_core.values import (
     Consent,
     Draft,
     Edit,
+    Proposal,
     Replay,
     Snapshot,
     Span,
@@ -52,13 +53,16 @@ class Repairs:
     async def note_change(self, replay: Replay) -> Replay | None:
         return await self._compose(self._bench.replays.change_note(replay, datetime.date.today()))
 
-    async def delete(self, span: Span, question: str = "ui.confirm_delete") -> Replay | None:
+    async def delete(self, span: Span) -> Replay | None:
         with self._ahead():
-            return await self.confirmed([Edit(span, "delete")], say(question), say("ui.delete"))
+            return await self.confirmed(
+                [Edit(span, "delete")], say("ui.confirm_delete"), say("ui.delete")
+            )
 
-    async def write(self, edits: Sequence[Edit]) -> Replay | None:
-        """As one change, whose diff the user has already seen."""
-        return await self._save(await self._app.in_thread(self._bench.edits.propose, edits))
+    async def propose(self, proposal: Proposal) -> Replay | None:
+        """Its ticked edits, as one change."""
+        change = await self._app.in_thread(self._bench.proposals.change, proposal)
+        return await self._save(change, proposal)
 
     async def confirmed(self, edits: Sequence[Edit], question: str, yes: str) -> Replay | None:
         """Show the diff, and write it if the user agrees."""
@@ -72,11 +76,14 @@ class Repairs:
         agreed = not question or await self._ask(Confirm(question, yes, diff_rows(change)))
         return await self._save(change) if agreed else None
 
-    async def undo(self) -> Replay | None:
+    async def undo(self, of: Change | None = None) -> Replay | None:
+        """It asks first, unless the last edit is the end of the change `of`, which is in view."""
         entry = await self._app.in_thread(self._bench.edits.undoing)
         question = Confirm(say("ui.confirm_undo"), say("ui.undo"), diff_rows(entry.change))
         with self._ahead():
-            if not await self._ask(question):
+            undone = {(file.path, file.before) for file in entry.change.files}
+            is_in_view = of and undone <= {(file.path, file.after) for file in of.files}
+            if not (is_in_view or await self._ask(question)):
                 return None
             before = await self._before()
         undo = partial(self._bench.replays.undo, entry.id, before)
@@ -92,7 +99,9 @@ class Repairs:
         self._app.typeahead.forget()  # it was meant for the editor
         if change := await self._app.in_thread(self._bench.edits.after_editor, opened):
             after = self._bench.replays.after
-            replay = await self._app.in_thread(after, change, before, self._correction)
+            replay = await self._app.in_thread(
+                after, change, before, needs_question=self._has_no_question
+            )
             return await committed(self._app, self._bench, replay)
         return None
 
@@ -139,26 +148,31 @@ class Repairs:
     async def _ask(self, dialog: Confirm) -> bool:
         return bool(await self._app.push_screen_wait(dialog))
 
-    async def _save(self, change: Change) -> Replay | None:
+    async def _save(self, change: Change, proposal: Proposal | None = None) -> Replay | None:
         if change.warnings:
             rows = list(map(finding_row, change.warnings))
             if not await self._ask(Confirm(say("ui.breaks"), say("ui.save_anyway"), rows, True)):
                 return None
         before, force = self._following or await self._before(), bool(change.warnings)
-        correction = self._correction
+        needs_question = self._has_no_question
 
         def apply(consent: Consent) -> Replay:
             return self._bench.replays.apply(
-                change, before, force=force, consent=consent, correction=correction
+                change,
+                before,
+                force=force,
+                consent=consent,
+                needs_question=needs_question,
+                proposal=proposal,
             )
 
         return await consented(self._app, self._bench, apply)
 
     @property
-    def _correction(self) -> str | None:
-        """What is typed, if it is no question to replay."""
+    def _has_no_question(self) -> bool:
+        """A correction is not what anybody asks an agent."""
         typed = self._engine.question
-        return typed.text if not self._following and (typed.locating or not typed.text) else None
+        return not self._following and (typed.locating or not typed.text)
 
     async def _before(self) -> Snapshot:
         if self._early and self._early[0] == self._bench.files.version:

@@ -151,6 +151,13 @@ class RowList(ScrollView, can_focus=True):
         if self.row and self._is_marked(self.row):
             self._scroll_to_cursor()
 
+    def point_at(self, value: object, *, scroll: bool = True) -> None:
+        """Move the cursor to the row with this value, and show the row above it too."""
+        self._cursor = next(i for i, (row, _) in enumerate(self._rows) if row.value is value)
+        self._lay_out()
+        if scroll:
+            self._scroll(min(self._tops[max(self._cursor - 1, 0)], self.max_scroll_y))
+
     def rest(self, near: Span) -> None:
         """Hide the cursor, so that no key acts on a row. The next move shows it again."""
         self.mark(near)

@@ -21,16 +21,17 @@ async def destination(page: Page, span: Span, used: Sequence[str] = ()) -> str |
 
 
 async def written(page: Page, marks: Sequence[Mark]) -> Replay | None:
-    """Show all that the marks would do, and do it if the user agrees."""
+    """As one change, which undo takes back. It asks only if something would break."""
     bench, app = page.bench, page.app
     effect = await app.in_thread(bench.tidy.forecast, marks, tested=True)
     if not effect.going:
         raise MemlensError("tidy.nothing_marked")
     warnings = effect.change.warnings
     rows = [*map(finding_row, warnings), *preview_rows(effect)]
-    question = say("ui.breaks") if warnings else say("tidy.confirm")
-    risky = bool(warnings or effect.broken)
-    if not await app.push_screen_wait(Confirm(question, say("tidy.write"), rows, risky)):
+    question = Confirm(
+        say("ui.breaks" if warnings else "tidy.confirm"), say("tidy.write"), rows, True
+    )
+    if (warnings or effect.broken) and not await app.push_screen_wait(question):
         return None
     before = await app.in_thread(bench.replays.snapshot, "", page.engine.question.options)
 

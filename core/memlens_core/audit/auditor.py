@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 
-from memlens_core.audit import sorting
 from memlens_core.audit.memory import Memory
 from memlens_core.audit.packing import Bundle, Packer
-from memlens_core.audit.replies import stale_beliefs
+from memlens_core.audit.replies import DELETE, stale_beliefs
 from memlens_core.audit.request import OVERHEAD, audit_request
 from memlens_core.audit.rewriting import rewrite
 from memlens_core.audit.verdicts import StoredVerdicts, row_of
-from memlens_core.edits.splice import Edit
+from memlens_core.edits.anchor import Anchor
+from memlens_core.edits.proposal import ProposedEdit
 from memlens_core.history.ages import Ages
 from memlens_core.index import Index
 from memlens_core.index.secrets import Secrets
@@ -35,6 +35,10 @@ class Packet:
     locations: tuple[Span, ...]
     _bundle: Bundle = field(repr=False, compare=False)
 
+    @property
+    def tokens(self) -> int:
+        return count_tokens(self.text)
+
 
 @dataclass(frozen=True, slots=True)
 class AuditPlan:
@@ -44,7 +48,7 @@ class AuditPlan:
 
     @property
     def tokens(self) -> int:
-        return sum(count_tokens(packet.text) for packet in self.packets)
+        return sum(packet.tokens for packet in self.packets)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,12 +73,13 @@ class Auditor:
         secrets: Secrets,
         settings: Callable[[], Settings],
         ages: Ages,
+        loaded: Callable[[], Collection[str]],
     ) -> None:
         self._secrets = secrets
         self._index = index
         self._store = store
         self._settings = settings
-        self._ages = ages
+        self._ages, self._loaded = ages, loaded
 
     @property
     def model(self) -> ChatModel:
@@ -88,21 +93,21 @@ class Auditor:
 
         Without the `diary`, a record is sent only as one of the lines nearest to a belief.
         """
-        memory = self._memory()
+        memory = self.memory()
         if reader is None:
             reader = self.model.name if self._settings().chat else ""
         read = {row.key for row in self._store.audit_reads.rows(model=reader)}
         read -= {line.key for line in self._verdicts(memory).lapsed.values()}
         read |= set() if diary else {line.key for line in memory if not line.is_belief}
         size = self._settings().packet_tokens
-        bundles = Packer(memory, min(size, largest or size) - OVERHEAD).unread(read)
+        bundles = Packer(memory, min(size, largest or size) - OVERHEAD).unread(read, self._loaded())
         shown = {line for bundle in bundles for line in bundle.excerpt.lines}
         left_out = sum(line not in shown for bundle in bundles for line in bundle.own)
         return _plan(bundles, left_out)
 
     def has_read(self) -> bool:
         read = {row.key for row in self._store.audit_reads.rows()}
-        return bool(read) and all(line.key in read for line in self._memory() if line.is_belief)
+        return bool(read) and all(line.key in read for line in self.memory() if line.is_belief)
 
     def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[AuditStep]:
         """Each reply is kept as it comes, so a run that ends early goes on from the next plan.
@@ -143,22 +148,30 @@ class Auditor:
 
     def review(self, found: list[Finding]) -> list[Finding]:
         """The checks' findings, with the models' joined to them. Sends nothing."""
-        return self._verdicts(self._memory()).review(found)
+        return self._verdicts(self.memory()).review(found)
 
     @staticmethod
     def found(finding: Finding) -> bool:
         """Whether a model made the finding, or confirmed it."""
         return finding.message.code == f"audit.{finding.kind}"
 
-    def suggestion(self, finding: Finding) -> Edit | None:
+    def remedy(self, finding: Finding) -> ProposedEdit | None:
         """The model's wording of the stale line, with any secret in it put back."""
-        if not self.found(finding):
-            return None
-        memory = self._memory()
-        standing = self._verdicts(memory).standing
-        for line in memory.within(finding.locations[0]):
-            if line in standing and line.span == finding.locations[0]:
-                return rewrite(memory, line, standing[line].report.fix)
+        memory, span = self.memory(), finding.locations[0]
+        standing = self._verdicts(memory).standing if self.found(finding) else {}
+        for line in (line for line in memory.within(span) if line in standing):
+            model, fix = standing[line].model, standing[line].report.fix
+            new = "" if fix == DELETE else rewrite(memory, line, fix)
+            is_parent = any(other.parent is line for other in memory.file(span.path).values())
+            anchor = Anchor(span.path, line.span.line, line.span.end_line, memory.data(span.path))
+            if new is not None:
+                reason, ticked = (
+                    Message("review.worded_by", model=model),
+                    bool(new) or not is_parent,
+                )
+                return ProposedEdit(
+                    anchor, line.passage, new, reason, ticked, False, model, finding
+                )
         return None
 
     def forget(self) -> None:
@@ -167,22 +180,7 @@ class Auditor:
             self._store.audit_findings.delete()
             self._store.audit_reads.delete()
 
-    def question(self, candidates: Sequence[Span], truth: str, was: str = "") -> sorting.Question:
-        """For the owner's correction, or for an edit from `was` to `truth`. Sends nothing."""
-        size = self._settings().packet_tokens
-        with self._index.db.transaction():
-            memory = self._memory()
-            seen = {span.path: self._index.data(span.path) for span in candidates}
-        return sorting.question(memory, candidates, seen, truth, was, size)
-
-    def sort(
-        self, question: sorting.Question, cancel: threading.Event | None = None
-    ) -> list[sorting.Ruling]:
-        if not question.candidates:
-            return []
-        return sorting.rulings(question, self.model.send(question.text, cancel))
-
-    def _memory(self) -> Memory:
+    def memory(self) -> Memory:
         return self._index.derived(Memory, lambda: Memory(self._index, self._secrets, self._ages))
 
     def _verdicts(self, memory: Memory) -> StoredVerdicts:

@@ -85,6 +85,7 @@ class Memory:
         with index.db.transaction():
             self.documents = index.documents()
             newest = newest_note(index)
+            self.data = {path: index.data(path) for path in self.documents}.get
         self.today = newest.isoformat() if newest else None
         self.mask, self._ages = secrets.mask, ages
         self._masked: dict[str, list[str]] = {}

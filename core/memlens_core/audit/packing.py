@@ -9,7 +9,7 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import combinations, groupby
 
 from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.audit.noise import is_noise, less_repeats
@@ -24,6 +24,8 @@ _STANDING_SHARE = 0.55
 _SPARE_WITH_STANDING = 0.12
 _SPARE_WITHOUT = 0.45
 _BLOCKS_IN_A_PACKET = 8
+_MOST_PARTS = 5
+"""Of the always-loaded files. Each two make a packet, so more would cost too much."""
 # Tokens, since the owner pays: a first audit must not cost more with each year of diary.
 _NEAR_PER_OWN, _LEAST_NEAR = 0.6, 4000
 _DIARY_PER_BELIEF, _LEAST_DIARY = 3, 30_000
@@ -51,7 +53,7 @@ class Packer:
         self._nearness = Nearness(memory, self._lines)
         self._near: dict[CitedLine, list[tuple[CitedLine, float]]] = {}
 
-    def unread(self, read: Collection[str]) -> list[Bundle]:
+    def unread(self, read: Collection[str], loaded: Collection[str]) -> list[Bundle]:
         """The packets for all but the lines with these keys."""
         beliefs = [line for line in self._lines if line.is_belief]
         fresh = [line for line in self._lines if line.key not in read]
@@ -80,7 +82,19 @@ class Packer:
         # With the first, or a run that resumes would spend the diary's allowance again.
         for first in bundles[:1]:
             first.own += [x for x in self._all if x.key not in read and x not in sent]
-        return bundles
+        always = [line for line in beliefs if line.span.path in loaded]
+        is_new = any(line.key not in read for line in always)
+        return [*self._meetings(always, bundles), *bundles] if is_new else bundles
+
+    def _meetings(self, lines: list[CitedLine], bundles: list[Bundle]) -> list[Bundle]:
+        """Further packets, so that any two of these lines stand together in one."""
+        parts = [lines]
+        if self._cost(lines) > self._room:
+            parts = self._shared_out(list(self._blocks(lines)), self._room / 2)
+        groups = [a + b for a, b in combinations(parts, 2)] or parts
+        held = [set(bundle.excerpt.lines) for bundle in bundles]
+        apart = [group for group in groups if not any(own.issuperset(group) for own in held)]
+        return [Bundle(self._excerpt(g)) for g in apart] if len(parts) <= _MOST_PARTS else []
 
     def _excerpt(self, lines: Iterable[CitedLine]) -> Excerpt:
         excerpt = self._blank.another()

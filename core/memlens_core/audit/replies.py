@@ -11,6 +11,8 @@ from memlens_core.llm.failures import RequestFailed
 from memlens_core.text import fold, plain, printable
 
 KINDS = ("contradiction", "superseded", "expired")
+DELETE = "\n"
+"""In place of a fix, for a line that should go."""
 _SLIP = 3
 _LONGEST_REASON = 400
 _LEAST_QUOTE = 3
@@ -31,8 +33,8 @@ class StaleBelief:
     """As the model wrote it, masks and all; empty if it gave none."""
 
 
-def listed(reply: str, key: str) -> list[Any]:
-    """The list under this key. Models wrap JSON in fences and talk, so the last one is taken."""
+def reply_object(reply: str, key: str) -> dict[str, Any]:
+    """The object with a list under this key. Models add fences and talk, so the last is taken."""
     decoder, found, position = json.JSONDecoder(strict=False), None, 0
     opening = re.compile(r'\{\s*"')
     while start := opening.search(reply, position):
@@ -43,23 +45,23 @@ def listed(reply: str, key: str) -> list[Any]:
             if re.match(rf'{key}"\s*:\s*\[', reply[position : position + 40]):
                 found = None  # a draft does not stand in for an answer that broke off
         else:
-            found = value.get(key, found)
-    if not isinstance(found, list):
+            found = value if key in value else found
+    if not (found and isinstance(found[key], list)):
         raise RequestFailed("audit.unusable")
-    return found
+    return dict(found)
 
 
 def stale_beliefs(memory: Memory, reply: str) -> tuple[list[StaleBelief], int]:
     """Those that stand, and the count of those that do not."""
-    items = listed(reply, "findings")
-    verified = [report for item in items if (report := _charge(memory, item))]
+    items = reply_object(reply, "findings")["findings"]
+    verified = [report for item in items if (report := _verified(memory, item))]
     if items and not verified:
         raise RequestFailed("audit.unfounded")
     standing = [report for report in verified if report.stale.is_belief]
     return standing, len(items) - len(standing)
 
 
-def _charge(memory: Memory, item: Any) -> StaleBelief | None:
+def _verified(memory: Memory, item: Any) -> StaleBelief | None:
     if not isinstance(item, dict) or not (stale := cited(memory, item.get("stale"))):
         return None
     given = item.get("evidence") or []
@@ -72,7 +74,11 @@ def _charge(memory: Memory, item: Any) -> StaleBelief | None:
         kind = "contradiction" if all(line.is_belief for line in evidence) else "superseded"
     fix = item.get("fix")
     return StaleBelief(
-        stale, evidence, kind, sentence(item.get("reason")), fix if isinstance(fix, str) else ""
+        stale,
+        evidence,
+        kind,
+        sentence(item.get("reason")),
+        (fix or DELETE) if isinstance(fix, str) else "",
     )
 
 

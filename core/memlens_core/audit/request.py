@@ -57,17 +57,18 @@ of the change if you see one. Only an expired line may have none.
 - quote: a few words in a row, copied exactly from that one line. Each is checked, and one wrong \
 quote voids the finding.
 - reason and fix: in the language of the stale line. The fix keeps the line's Markdown and all in \
-it that is still true. Leave it out if the line should go, or if the memory does not say \
-what is true."""
+it that is still true. Give "" if the whole line should go, and leave the fix out if the memory \
+does not say what is true."""
 OVERHEAD = count_tokens(_AUDIT) + 100
 
 
 class Excerpt:
     """Lines that are gathered for a model, each with all that it is under."""
 
-    def __init__(self, memory: Memory, room: int) -> None:
+    def __init__(self, memory: Memory, room: int, *, whole: bool = False) -> None:
+        """With `whole`, a belief is cut short only if it could not fit a packet."""
         self.memory = memory
-        self._room = room
+        self._room, self._whole = room, whole
         self._held: set[object] = set()
         self._prices: dict[CitedLine, _Price] = {}
         self.lines: list[CitedLine] = []
@@ -75,7 +76,7 @@ class Excerpt:
 
     def another(self) -> "Excerpt":
         """An empty one, which need not count again the lines that this has counted."""
-        other = Excerpt(self.memory, self._room)
+        other = Excerpt(self.memory, self._room, whole=self._whole)
         other._prices = self._prices
         return other
 
@@ -143,6 +144,7 @@ class Excerpt:
     def _text(self, line: CitedLine) -> str:
         text = self.memory.shown(line)
         most = min(_LONGEST_BELIEF if line.is_belief else _LONGEST_RECORD, self._room // 5)
+        most = self._room * 3 // 4 if self._whole and line.is_belief else most
         if len(text) < most // 2 or (tokens := count_tokens(text)) <= most:
             return text
         return text[: len(text) * most // tokens] + f" {CLIPPED}"

@@ -1,10 +1,9 @@
-"""Turn a model's wording of a line into an edit that is safe to offer."""
+"""Turn a model's wording of a line into text that is safe to offer."""
 
 import re
 
 from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.audit.request import CLIPPED
-from memlens_core.edits.splice import Edit
 from memlens_core.text import printable
 from memlens_core.text.secrets import MASK
 
@@ -12,7 +11,7 @@ _MARKER = re.compile(r"(\s*)((?:> ?)*(?:(?:[-*+]|#{1,6}|\d{1,3}[.)])\s+)?)")
 _LABEL_LENGTH = 5
 
 
-def rewrite(memory: Memory, line: CitedLine, fix: str) -> Edit | None:
+def rewrite(memory: Memory, line: CitedLine, fix: str) -> str | None:
     """None if the wording changes nothing, is not one line, or could cost a secret."""
     source = printable(memory.source(line))
     fix = fix.removeprefix(f"{line.span.line}: ").strip()
@@ -21,9 +20,18 @@ def rewrite(memory: Memory, line: CitedLine, fix: str) -> Edit | None:
     if line.passage.kind == "row" and fix.count("|") != source.count("|"):
         return None
     text = _unmasked(_in_place_of(source, fix), memory.shown(line), source)
-    if text is None or text == source:
-        return None
-    return Edit(line.span, "replace", text, expect="\n".join(memory.written(line)))
+    return None if text == source else text
+
+
+def added(memory: Memory, above: CitedLine, text: str) -> str | None:
+    """A new line to go below another. None unless it is one line, and holds no mask."""
+    is_safe = text.strip() and "\n" not in text and printable(text) == text and MASK not in text
+    beside_a_bullet = above.passage.kind == "bullet"
+    return (
+        (_in_place_of(memory.source(above), text.strip()) if beside_a_bullet else text)
+        if is_safe
+        else None
+    )
 
 
 def _in_place_of(source: str, fix: str) -> str:

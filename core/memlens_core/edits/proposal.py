@@ -1,77 +1,157 @@
-"""Turn edits into a Change, and see what it would break. Nothing is written."""
+"""A proposal: edits that are offered together, each ticked or not, for the person to decide."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from memlens_core.edits.anchor import Anchor
-from memlens_core.edits.change import Change, FileChange
-from memlens_core.edits.entries import with_separators
-from memlens_core.edits.splice import Edit, splice
-from memlens_core.edits.structure import after_children, displaced
+from memlens_core.edits.splice import Edit
 from memlens_core.index import Index
-from memlens_core.index.index import parse
-from memlens_core.model import Finding, MemlensError, fault
-from memlens_core.sources.decoding import to_utf8
-from memlens_core.sources.front_matter import front_matter_length
-from memlens_core.text import split_lines
+from memlens_core.index.rows import text_key
+from memlens_core.model import Finding, MemlensError, Message, Passage, Span
+from memlens_core.search.old_words.retraction import Because
+
+LineKey = tuple[str, str]
+"""A passage's path and text, which stay as other lines come and go."""
 
 
-def propose(edits: Sequence[Edit], current: Callable[[str], bytes | None], *, utf8: bool) -> Change:
-    """Each edit is made to the version that it is anchored to, and rebased onto the file."""
-    versions: dict[str, dict[bytes | None, list[Edit]]] = defaultdict(lambda: defaultdict(list))
-    for edit in edits:
-        versions[edit.span.path][Anchor.of(edit.span).seen].append(edit)
-    files, strays = [], []
-    for path, seen in versions.items():
-        before = current(path)
-        after = _in_utf8(before) if utf8 else before
-        for data, asked in seen.items():
-            base = _in_utf8(data) if utf8 else data
-            own = with_separators(base, [after_children(base, edit) for edit in asked])
-            spliced = splice(base or b"", own)
-            after = FileChange(path, base, spliced).onto(after).after
-            strays += displaced(base, spliced, own)
-        if after != before:
-            files.append(FileChange(path, before, after))
-    if not files:
-        raise MemlensError("edit.no_change")
-    return Change(tuple(files), (*strays, *(f for file in files for f in new_faults(file))))
+@dataclass(frozen=True, slots=True)
+class ProposedEdit:
+    span: Span
+    passage: Passage
+    """The one that holds the span, for its role and its headings."""
+    new: str | None
+    """Empty to delete the lines. None if nobody has worded the change yet."""
+    reason: Message
+    ticked: bool = False
+    adds: bool = False
+    """`new` goes below the lines, and not in their place."""
+    model: str = ""
+    """The model that read the line as wrong, if one did."""
+    finding: Finding | None = None
+    """The one that it would clear."""
+    is_decided: bool = False
+    """The person has ticked, unticked or reworded it, so no later suggestion replaces it."""
+
+    @property
+    def old(self) -> str:
+        return "" if self.adds else Anchor.of(self.span).source
+
+    @property
+    def line(self) -> LineKey:
+        return self.span.path, self.passage.text
+
+    @property
+    def edit(self) -> Edit:
+        assert self.new is not None
+        action = "insert_after" if self.adds else "replace" if self.new else "delete"
+        return Edit(self.span, action, self.new)  # type: ignore[arg-type]
+
+    def collides(self, other: ProposedEdit) -> bool:
+        return not (self.adds or other.adds) and self.span.overlaps(other.span)
 
 
-def _in_utf8(data: bytes | None) -> bytes | None:
-    return data and to_utf8(data)
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a model made of a correction, or of some of its packets."""
+
+    edits: tuple[ProposedEdit, ...] = ()
+    beliefs: frozenset[int] = frozenset()
+    """The `belief_key` of each belief that it read whole."""
+    question: str = ""
+    """What the owner might ask, that the wrong lines would make the agent answer wrongly."""
+    because: Because | None = None
 
 
-def indexed_bytes(index: Index, path: str) -> bytes:
-    data = index.data(path)
-    if data is None:
-        for finding in index.skipped:
-            if finding.locations[0].path == path:
-                raise MemlensError("edit.unreadable", path=path, cause=finding.message)
-        raise MemlensError("edit.not_memory", path=path)
-    return data
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    edits: tuple[ProposedEdit, ...] = ()
+    statement: str = ""
+    """What the owner said is true."""
+    because: Because | None = None
+    question: str = ""
+    read: frozenset[int] = frozenset()
+    """The beliefs that a model has read."""
+    ruled_out: frozenset[LineKey] = frozenset()
+
+    @property
+    def ticked(self) -> list[ProposedEdit]:
+        return [edit for edit in self.edits if edit.ticked]
+
+    def joined(self, more: Iterable[ProposedEdit]) -> Proposal:
+        """A model's edit takes the place of a literal one. No two ticked edits collide."""
+        edits = list(self.edits)
+        for new in (edit for edit in more if edit.line not in self.ruled_out):
+            rivals = [old for old in edits if old.collides(new)]
+            same = [old for old in rivals if not new.finding or old.finding == new.finding]
+            if not same:
+                edits.append(replace(new, ticked=new.ticked and not any(r.ticked for r in rivals)))
+            elif not any(old.is_decided or old.model for old in same) and (
+                new.model or (new.new is not None and same[0].new is None)
+            ):
+                edits[edits.index(same[0])] = replace(new, finding=same[0].finding)
+                edits = [edit for edit in edits if edit not in same[1:]]
+        return replace(self, edits=tuple(edits))
+
+    def with_reading(self, reading: Reading) -> Proposal:
+        return replace(
+            self.joined(reading.edits),
+            because=self.because or reading.because,
+            question=self.question or reading.question,
+            read=self.read | reading.beliefs,
+        )
+
+    def decided(self, edit: ProposedEdit, new: str | None, *, ticked: bool) -> Proposal:
+        """As the person wants it. To tick one is to untick any other on the same lines."""
+        if ticked and new is None:
+            raise MemlensError("edit.not_worded", at=edit.span)
+        own = replace(edit, new=new, ticked=ticked, is_decided=True)
+        edits = (
+            own if e == edit else replace(e, ticked=False) if ticked and e.collides(own) else e
+            for e in self.edits
+        )
+        return replace(self, edits=tuple(edits))
+
+    def only(self, places: Sequence[Span]) -> Proposal:
+        """With the edits at these places ticked, and no others."""
+        result = replace(self, edits=tuple(replace(edit, ticked=False) for edit in self.edits))
+        for place in places:
+            worded = [e for e in result.edits if e.span.overlaps(place) and e.new is not None]
+            if not worded:
+                raise MemlensError("edit.not_worded", at=place)
+            for edit in reversed(worded):
+                result = result.decided(edit, edit.new, ticked=True)
+        return result
+
+    def without(self, gone: Iterable[ProposedEdit]) -> Proposal:
+        """The person says that they are about something else."""
+        gone = list(gone)
+        lines = {edit.line for edit in gone if not (edit.finding or edit.adds)}
+        kept = tuple(edit for edit in self.edits if edit not in gone)
+        return replace(self, edits=kept, ruled_out=self.ruled_out | lines)
 
 
-def new_faults(file: FileChange) -> list[Finding]:
-    old, new = (parse(file.path, data or b"") for data in (file.before, file.after))
-    fresh = Counter(found.id for found in new.faults) - Counter(found.id for found in old.faults)
-    raised = [found for found in new.faults if found.id in fresh]
-    if any(not line.isascii() for hunk in file.hunks() for line in hunk.new):
-        # If the guess at the encoding is wrong, the new text will not match the rest.
-        raised += [f for f in new.faults if f.message.code == "read.ambiguous" and f not in raised]
-    return raised or ([] if old.faults else _reindented(file, old.text))
+def belief_key(path: str, text: str) -> int:
+    return text_key(f"{path}\0{text}")
 
 
-def _reindented(file: FileChange, text: str) -> list[Finding]:
-    """Valid YAML still, but the field now belongs to something else."""
-    length = front_matter_length(split_lines(text))
-    return [
-        fault(hunk.span, "error", "edit.reindented")
-        for hunk in file.hunks()
-        if hunk.old_line < length and len(hunk.old) == len(hunk.new) == 1
-        if hunk.old[0].strip() and _lead(hunk.old[0]) != _lead(hunk.new[0])
-    ]
+def is_read(index: Index, read: frozenset[int], besides: frozenset[LineKey] = frozenset()) -> bool:
+    """Whether a model has read every belief as it now stands, but for those lines."""
+    if not read or unread_files(index):
+        return False
+    passages = (p for document in index.documents().values() for p in document.passages)
+    lines = {(p.span.path, p.text) for p in passages if p.role == "belief" and not p.superseded}
+    return all(belief_key(*line) in read for line in lines - besides)
 
 
-def _lead(line: str) -> str:
-    return line.removesuffix(line.lstrip(" -"))
+def unread_files(index: Index) -> list[str]:
+    """Those that were skipped, or are not text."""
+    refused = (d.path for d in index.documents().values() if d.faults and not d.text)
+    return sorted({*refused, *(finding.locations[0].path for finding in index.skipped)})
+
+
+def passage_at(index: Index, span: Span) -> Passage:
+    """A line that no passage holds, such as a comment, stands for itself."""
+    lines = Anchor(span.path, span.line, span.end_line, index.data(span.path))
+    return index.passage_at(span) or Passage(span, "meta", lines.source)

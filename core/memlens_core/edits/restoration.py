@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from memlens_core.edits.anchor import Anchor
 from memlens_core.edits.change import Change, FileChange
-from memlens_core.edits.proposal import indexed_bytes, new_faults, propose
 from memlens_core.edits.splice import Edit
+from memlens_core.edits.staging import indexed_bytes, new_faults, propose
 from memlens_core.history.lines import PastLine, texts
 from memlens_core.history.restoring import insertions, strays
 from memlens_core.history.revision import Revision

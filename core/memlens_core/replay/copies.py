@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+from memlens_core.edits.proposal import LineKey
 from memlens_core.edits.splice import Edit, texts_of
 from memlens_core.graph.edges import edges_at
 from memlens_core.index import Index, Vectors
@@ -14,12 +15,9 @@ from memlens_core.search.old_words.retraction import LIKENESS, Because, Likeness
 from memlens_core.search.old_words.rewording import reworded
 from memlens_core.text import content_terms, gist, plain
 
-LineKey = tuple[str, str]
-"""A passage's path and text, which stay as other lines come and go."""
-
 _QUERY = 500
 _BELIEFS = 50
-_MOST_RELATED = 5
+_MOST_RELATED, _MOST_SEARCHES = 5, 12
 _WORTH_A_LOOK, _TOPIC_FILE, _USUAL_COSINE = 0.25, 0.25, 0.35
 
 
@@ -65,8 +63,8 @@ def find_copies(
     """
     copies: dict[Passage, Copy] = {}
     related: dict[Passage, float] = {}
-    for retraction in retractions:
-        alike = _alike(index, vectors, retraction.old)
+    for number, retraction in enumerate(retractions):
+        alike = _alike(index, vectors, retraction.old) if number < _MOST_SEARCHES else {}
         for passage in dict.fromkeys([*alike, *_holders(index, retraction)]):
             yield_to_user()
             if (passage.span.path, passage.text) in settled:

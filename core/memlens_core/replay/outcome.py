@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from memlens_core.edits.change import Change, FileChange
+from memlens_core.edits.proposal import LineKey, Proposal, ProposedEdit
+from memlens_core.edits.remedies import CONFLICTS
 from memlens_core.model import ContextPack, Finding, Message, Passage, Prompt, Span
-from memlens_core.replay.copies import Copy, LineKey
+from memlens_core.replay.copies import Copy
 from memlens_core.search.old_words.retraction import Because, Retraction
 from memlens_core.search.prompt.difference import Difference, differences
 
-_CONFLICTS = ("contradiction", "superseded")
 Outcome = Literal["unreached", "survives", "fixed", "words_gone"]
 
 
@@ -58,13 +59,32 @@ class Replay:
     undone: bool = False
     unreached: Message | None = None
     """Why the agent will not see the change."""
+    named: tuple[ProposedEdit, ...] = ()
+    """The lines that a model read as wrong, and that still stand."""
+    read: frozenset[int] = frozenset()
+    """The beliefs that a model read."""
+    is_read: bool = False
+    """Whether those are all that there are, besides the lines that the fix wrote."""
+    is_confirmed: bool = False
+    """The real agent's answer has changed, and the user says that it is right."""
+    unread_files: tuple[str, ...] = ()
+
+    @property
+    def standing(self) -> list[Span]:
+        """The lines that keep the old words, or the old fact, in force."""
+        copies = (copy.span for copy in self.copies if not copy.is_history(self.because))
+        named = (
+            e.span for e in self.named if e.passage.role == "belief" or self.because == "wrong"
+        )
+        return list(dict.fromkeys((*copies, *named)))
 
     @property
     def outcome(self) -> Outcome:
         if self.unreached:
             return "unreached"
-        standing = any(not copy.is_history(self.because) for copy in self.copies)
-        return "survives" if standing else "words_gone"
+        if self.standing:
+            return "survives"
+        return "fixed" if self.is_read or self.is_confirmed else "words_gone"
 
     @property
     def ticked(self) -> list[Copy]:
@@ -86,40 +106,49 @@ class Replay:
 
     @property
     def verdict(self) -> Verdict:
-        """`Fixed` is a promise: no belief says the old thing, and nor does the prompt."""
+        """The outcome in words, which say what was checked and no more."""
         if self.unreached:
             return Verdict(Message("replay.verdict_unreached", cause=self.unreached), "warn")
         if self.undone:
             return _verdict("undone", "good")
-        history = [copy for copy in self.copies if copy.is_history(self.because)]
-        standing = [copy for copy in self.copies if not copy.is_history(self.because)]
-        if standing:
-            return _verdict("survives", "warn", standing)
+        if self.standing:
+            return _verdict("survives", "warn", self.standing)
         if self._is_disputed():
             return _verdict("raised", "warn")
-        if history:
-            recalled = self.remains
-            return _verdict(
-                "history_recalled" if recalled else "history", "good", recalled or history
-            )
-        changed = self.before.prompt.whole != self.after.prompt.whole
-        if not self.retractions:
+        if self.outcome == "fixed":
+            verdict = _verdict("confirmed" if self.is_confirmed else "fixed", "good")
+        elif self.retractions:
+            verdict = _verdict("gone", "good")
+        else:
+            changed = self.before.prompt.whole != self.after.prompt.whole
             return _verdict("added" if changed else "saved", "good")
-        if not self.before.pack.query:
-            return _verdict("gone", "good")
-        return _verdict("fixed" if changed else "same", "good")
+        if history := [copy.span for copy in self.remains or self.copies]:
+            code = "replay.history_recalled" if self.remains else "replay.history_elsewhere"
+            beside = Message(code, count=len(history), first=history[0])
+            verdict = Verdict(Message("replay.both", one=verdict.message, other=beside), "good")
+        if self.unread_files:
+            unread = Message("replay.unread", paths=list(self.unread_files))
+            return Verdict(Message("replay.both", one=verdict.message, other=unread), "warn")
+        return verdict
 
     def flipped(self) -> Replay:
         return replace(self, because="wrong" if self.because == "changed" else "changed")
 
-    def without(self, copy: Copy) -> Replay:
-        """The user says that it is another matter."""
-        kept = tuple(other for other in self.copies if other != copy)
-        return replace(self, copies=kept, settled=self.settled | {copy.line})
+    def reviewed(self, proposal: Proposal) -> Replay:
+        """With what a model has read, and less the lines that the user has ruled out."""
+        settled = self.settled | proposal.ruled_out
+        return replace(
+            self,
+            copies=tuple(copy for copy in self.copies if copy.line not in settled),
+            related=tuple(p for p in self.related if (p.span.path, p.text) not in settled),
+            named=tuple(e for e in proposal.edits if e.model and not (e.adds or e.finding)),
+            read=proposal.read,
+            settled=settled,
+        )
 
     def _is_disputed(self) -> bool:
         written = [hunk.span for hunk in self.change.hunks if hunk.new]
-        conflicts = (f for f in self.after.findings if f.kind in _CONFLICTS)
+        conflicts = (f for f in self.after.findings if f.kind in CONFLICTS)
         stands = any(_touches(finding, written) for finding in conflicts)
         return stands or any(finding.severity == "error" for finding in self.raised)
 
@@ -145,9 +174,9 @@ def followed_by(first: Change, then: Change) -> Change:
     return Change(tuple(files), first.warnings + then.warnings)
 
 
-def _verdict(name: str, tone: Literal["good", "warn"], copies: Sequence[Copy] = ()) -> Verdict:
-    first = copies[0].span if copies else None
-    return Verdict(Message(f"replay.verdict_{name}", count=len(copies), first=first), tone)
+def _verdict(name: str, tone: Literal["good", "warn"], spans: Sequence[Span] = ()) -> Verdict:
+    first = spans[0] if spans else None
+    return Verdict(Message(f"replay.verdict_{name}", count=len(spans), first=first), tone)
 
 
 def _touches(finding: Finding, spans: Sequence[Span]) -> bool:

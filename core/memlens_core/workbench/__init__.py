@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from memlens_core.workbench.files import Files
     from memlens_core.workbench.findings import Findings
     from memlens_core.workbench.history import History
+    from memlens_core.workbench.proposals import Proposals
     from memlens_core.workbench.recall import Recall
     from memlens_core.workbench.replays import Replays
     from memlens_core.workbench.semantic import Semantic
@@ -149,6 +150,12 @@ class Workbench:
         from memlens_core.workbench.history import History
 
         return History(self._parts)
+
+    @cached_property
+    def proposals(self) -> Proposals:
+        from memlens_core.workbench.proposals import Proposals
+
+        return Proposals(self._parts)
 
     @cached_property
     def replays(self) -> Replays:

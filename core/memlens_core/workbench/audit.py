@@ -1,15 +1,13 @@
-"""`bench.audit`: the owner's model finds stale beliefs, and helps with a fix.
+"""`bench.audit`: the owner's model finds stale beliefs.
 
-Only `run` and `sort` send anything, and nothing here writes to memory.
+Only `run` sends anything, and nothing here writes to memory.
 """
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from memlens_core.audit import AuditPlan, AuditStep, Packet, Question, Ruling
-from memlens_core.edits.anchor import anchored
-from memlens_core.edits.splice import Edit
-from memlens_core.model import Finding, Message, Span
+from memlens_core.audit import AuditPlan, AuditStep, Packet
+from memlens_core.model import Finding, Message
 from memlens_core.settings import Agent
 from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
@@ -53,19 +51,5 @@ class Audit(Group):
         """Those of `check` that a model made or confirmed."""
         return list(filter(self._parts.auditor.found, self._parts.diagnosis.findings()))
 
-    def suggestion(self, finding: Finding) -> Edit | None:
-        """The model's wording of the stale line, ready to be proposed."""
-        parts = self._parts
-        return parts.with_retry(lambda: parts.look(lambda: parts.auditor.suggestion(finding)))
-
     def forget(self) -> None:
         self._parts.auditor.forget()
-
-    @retry_on_corrupt_index
-    def question(self, candidates: Sequence[Span], truth: str, was: str = "") -> Question:
-        """For the owner's correction, or for an edit of a line from `was` to `truth`."""
-        return self._parts.auditor.question(candidates, truth, was)
-
-    def sort(self, question: Question, cancel: threading.Event | None = None) -> list[Ruling]:
-        """Which candidates are wrong, right and unrelated, with an edit for each wrong one."""
-        return anchored(self._parts.auditor.sort(question, cancel), question.seen.get)

@@ -6,6 +6,7 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from memlens_core.edits import kept_proposals
 from memlens_core.edits.anchor import Anchor
 from memlens_core.edits.change import Change, FileChange, followed
 from memlens_core.edits.draft import Draft
@@ -13,8 +14,8 @@ from memlens_core.edits.entries import as_entries
 from memlens_core.edits.handover import NO_CONSENT, Consent, Request
 from memlens_core.edits.journal import Entry
 from memlens_core.edits.moving import moving
-from memlens_core.edits.proposal import indexed_bytes, propose
 from memlens_core.edits.splice import Edit, texts_of
+from memlens_core.edits.staging import indexed_bytes, propose
 from memlens_core.hosts.openclaw.ledger import record_of
 from memlens_core.model import MemlensError, Message, Span, fault
 from memlens_core.sources import git
@@ -197,6 +198,7 @@ class Edits(Group):
         count = self._parts.journal.purge()
         self._parts.with_retry(self._parts.sync)
         self._parts.shown.purge()
+        kept_proposals.forget(self._parts.index)
         self._parts.index.scrub()
         return count
 

@@ -53,7 +53,7 @@ class Files(Group):
     def open(self, path: str) -> Anchor:
         """The first line of the file as it is now, for showing it."""
         from memlens_core.edits.anchor import Anchor
-        from memlens_core.edits.proposal import indexed_bytes
+        from memlens_core.edits.staging import indexed_bytes
 
         return Anchor(path, 1, 1, indexed_bytes(self._parts.index, path))
 

@@ -151,6 +151,6 @@ class History(Group):
         return Inbox(self._parts.index, self._parts.store)
 
     def _indexed(self, path: str) -> bytes:
-        from memlens_core.edits.proposal import indexed_bytes
+        from memlens_core.edits.staging import indexed_bytes
 
         return indexed_bytes(self._parts.index, path)

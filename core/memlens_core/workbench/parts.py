@@ -75,7 +75,11 @@ class Parts:
     def auditor(self) -> Auditor:
         from memlens_core.audit import Auditor
 
-        return Auditor(self.index, self.store, self.secrets, lambda: self.settings, self.ages)
+        own = self.index, self.store, self.secrets
+        return Auditor(*own, lambda: self.settings, self.ages, self.loaded_paths)
+
+    def loaded_paths(self) -> set[str]:
+        return {file.path for file in self.host.always_loaded(self.index)}
 
     @cached_property
     def world(self) -> World:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import datetime
 from dataclasses import replace
-from itertools import islice
 
-from memlens_core.edits.change import Change
+from memlens_core.edits.anchor import Anchor
+from memlens_core.edits.change import Change, followed
 from memlens_core.edits.draft import Draft
 from memlens_core.edits.handover import NO_CONSENT, Consent
+from memlens_core.edits.proposal import Proposal, is_read, unread_files
 from memlens_core.model import MemlensError, Message
 from memlens_core.replay import wording as wording
 from memlens_core.replay.copies import find_copies
@@ -20,7 +21,8 @@ from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 from memlens_core.workbench.recall import Recall
 
-_MOST_RETRACTIONS = 12
+_NO_FACT = ("duplicate", "junk", "secret")
+"""To clear such a finding takes no fact back."""
 
 
 class Replays(Group):
@@ -55,16 +57,20 @@ class Replays(Group):
         copies: bool = False,
         force: bool = False,
         consent: Consent = NO_CONSENT,
-        correction: str | None = None,
+        needs_question: bool = False,
+        proposal: Proposal | None = None,
     ) -> Replay:
-        """Write the change, and replay. `correction` is as for `after`."""
+        """Write the change, and replay. `proposal` is the one that it was made from."""
         before = self.snapshot(before) if isinstance(before, str) else before
-        start = before if isinstance(before, Replay) else self._start(change, before, because)
+        start = self._start(
+            change, before, because or (proposal.because if proposal else None), proposal
+        )
+        start, question = (start.reviewed(proposal), proposal.question) if proposal else (start, "")
         if copies:
             change = self._with_ticked(change, self.preview(change, "", because=because))
         written = Edits(self._parts).write(change, force=force, consent=consent)
         try:
-            return self.after(written, start, correction)
+            return self.after(written, start, needs_question=needs_question, question=question)
         except MemlensError as error:
             raise MemlensError("edit.saved_but", cause=error.message) from error
 
@@ -84,14 +90,19 @@ class Replays(Group):
 
     @retry_on_corrupt_index
     def after(
-        self, change: Change, before: Snapshot | Replay, correction: str | None = None
+        self,
+        change: Change,
+        before: Snapshot | Replay,
+        *,
+        needs_question: bool = False,
+        question: str = "",
     ) -> Replay:
         """Take in a change that has been written.
 
-        Nobody asks an agent a `correction`. Given one, even empty, the replay gets a real question.
+        If the user asked nothing, the replay asks the model's `question`, or else the subject.
         """
         start = before if isinstance(before, Replay) else self._start(change, before)
-        if correction is not None and (query := self.question(start, correction)):
+        if needs_question and (query := question or self.subject(start)):
             then = self._before(change, start.before, query)
             start = replace(start, before=then, after=then)
         self._parts.update([file.path for file in change.files])
@@ -104,9 +115,14 @@ class Replays(Group):
         after = self._recalling(replay.after, query)
         return self._with_copies_found(replace(replay, before=before, after=after))
 
-    def question(self, replay: Replay, correction: str = "") -> str:
-        """One that the fixed line would answer, or nothing."""
-        return wording.question(replay.retractions[0], correction) if replay.retractions else ""
+    @retry_on_corrupt_index
+    def reviewed(self, replay: Replay, proposal: Proposal) -> Replay:
+        """As it stands with the model's reading, and without the lines that are ruled out."""
+        return self._with_reading(replay.reviewed(proposal))
+
+    def subject(self, replay: Replay) -> str:
+        """What the fixed line is about, or nothing."""
+        return wording.subject(replay.retractions[0]) if replay.retractions else ""
 
     @retry_on_corrupt_index
     def change_note(self, replay: Replay, today: datetime.date) -> Draft:
@@ -117,11 +133,22 @@ class Replays(Group):
         return replace(draft, text=f"- {wording.change_note(first, today)}")
 
     @retry_on_corrupt_index
-    def _start(self, change: Change, before: Snapshot, because: Because | None = None) -> Replay:
-        """A fix of which nothing is written yet."""
+    def _start(
+        self,
+        change: Change,
+        before: Snapshot | Replay,
+        because: Because | None = None,
+        proposal: Proposal | None = None,
+    ) -> Replay:
+        """A fix of which this change is not written yet. A copy's edit takes back nothing new."""
+        edits = proposal.ticked if proposal else []
+        idle = [e.span for e in edits if e.finding and e.finding.kind in _NO_FACT]
         rarity = keywords_of(self._parts.index).weights
-        taken = (Retraction(old, new, rarity) for old, new in rewrites(change) if old)
-        retractions = tuple(islice(filter(None, taken), _MOST_RETRACTIONS))
+        pairs = ((a, b) for a, b in rewrites(change) if a and not any(map(a.span.overlaps, idle)))
+        retractions = tuple(filter(None, (Retraction(a, b, rarity) for a, b in pairs)))
+        if isinstance(before, Replay):
+            is_new = any(edit.finding or not before.retractions for edit in edits)
+            return replace(before, retractions=before.retractions + retractions * is_new)
         because = because or (retractions[0].because if retractions else "changed")
         return Replay(Change(()), before, before, retractions, because)
 
@@ -174,7 +201,17 @@ class Replays(Group):
             replace(copy, suggestion=None) if parts.host.regenerates(copy.span.path) else copy
             for copy in copies
         )
-        return replace(replay, copies=tuple(lasting), related=related)
+        return self._with_reading(replace(replay, copies=tuple(lasting), related=related))
+
+    def _with_reading(self, replay: Replay) -> Replay:
+        index = self._parts.index
+        places = ((e, followed(Anchor.of(e.span), index.data(e.span.path))) for e in replay.named)
+        return replace(
+            replay,
+            named=tuple(replace(edit, span=now) for edit, now in places if now.source == edit.old),
+            is_read=is_read(index, replay.read, replay.settled),
+            unread_files=tuple(unread_files(index)),
+        )
 
     def _plan(self, session: str | None) -> Message | None:
         from memlens_core.planner import DEFAULT_SESSION

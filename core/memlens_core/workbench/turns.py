@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memlens_core.edits.anchor import Anchor
-from memlens_core.edits.proposal import indexed_bytes
+from memlens_core.edits.staging import indexed_bytes
 from memlens_core.hosts.conversations import Exchange
 from memlens_core.model import LoadedFile, MemlensError, Message, Span
 from memlens_core.replay.old_conversations import still_said

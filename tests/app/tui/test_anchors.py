@@ -47,5 +47,5 @@ async def test_a_line_that_was_rewritten_meanwhile_is_not_deleted(write):
         write({"MEMORY.md": ALLERGY})
         user.app.bench.files.sync()
         await user.press("2")
-        assert (user.on, len(user.told)) == ("TriageScreen", 1)
+        assert (user.on, len(user.told)) == ("ReviewScreen", 1)
     assert (root / "MEMORY.md").read_text() == ALLERGY

@@ -58,7 +58,7 @@ async def test_from_one_key_to_a_cleaned_workspace(write, configure):
 
         write({"MEMORY.md": "- Written meanwhile.\n" + FILES["MEMORY.md"]})
         await user.press("y")
-        assert user.on == "ReplayScreen"
+        assert user.on == "ReviewScreen"
         await user.press("escape")
         assert "Grandpa walks" not in user.sees
     fixed = FILES["MEMORY.md"].replace("walks to the park every morning", "uses a wheelchair")
@@ -187,7 +187,7 @@ async def test_the_model_rewords_the_suspects_and_the_diary_is_left(write, confi
                 True,
             )
             await user.press("f")
-            assert user.on == "ReplayScreen"
+            assert user.on == "ReviewScreen"
     fixed = {path: text.replace("Tuesday", "Friday") for path, text in STANDUP.items()}
     assert texts(root) == fixed | {NOTE: STANDUP[NOTE]}
 

@@ -37,13 +37,13 @@ async def test_the_whole_story_in_one_burst_before_the_first_index(sample):
     [
         (("q", "p", "space"), "PlanScreen"),
         (("escape", "escape", "escape"), "MainScreen"),
-        (("f1", "escape", "f1", "enter", "q", "r"), "ReplayScreen"),
+        (("f1", "escape", "f1", "enter", "q", "r"), "ReviewScreen"),
     ],
 )
 async def test_each_key_goes_to_the_screen_that_the_last_one_left(write, keys, ends_on):
     async with using(write(BEEF)) as user:
         await user.burst("小明喜歡牛肉", *EDIT)
-        assert user.on == "ReplayScreen"
+        assert user.on == "ReviewScreen"
         await user.burst(*keys)
         assert user.on == ends_on
 
@@ -59,7 +59,7 @@ async def test_enter_twice_leaves_the_replay_view_and_edits_the_line(write):
     ("keys", "ends_on"),
     [
         (("d", "q"), "Confirm"),
-        (("d", "escape"), "TriageScreen"),
+        (("d", "escape"), "ReviewScreen"),
         (("d", "n", "q"), "MainScreen"),
         (("d", "y", "escape"), "Confirm"),
         (("2", "enter"), "Confirm"),

@@ -28,7 +28,7 @@ async def test_a_fix_and_its_undo_go_through_the_agent(agent):
         await user.press("n")
         assert (user.on, agent.calls) == ("Editor", [])
         await user.press("enter", "y")
-        await user.until(lambda: user.on == "ReplayScreen")
+        await user.until(lambda: user.on == "ReviewScreen")
         assert memory(agent) == "- Ming likes tofu.\n"
         await user.press("u", "y", "y")
         await user.until(lambda: "Undone" in user.sees)
@@ -55,7 +55,7 @@ async def test_the_users_editor_works_on_a_copy(agent, monkeypatch):
     async with using(agent.workspace) as user:
         await user.burst("beef", "enter", "o")
         await user.press("y")
-        await user.until(lambda: user.on == "ReplayScreen")
+        await user.until(lambda: user.on == "ReviewScreen")
     assert (memory(agent), agent.trusts("MEMORY.md")) == ("- Ming likes tofu.\n", True)
 
 
@@ -68,7 +68,7 @@ async def test_a_rescue_shows_every_line_before_it_takes_a_yes(agent, cli, write
         while user.on == "Confirm":
             seen += user.sees
             await user.press("y")
-        await user.until(lambda: user.on == "ReplayScreen")
+        await user.until(lambda: user.on == "ReviewScreen")
     assert all(f"Note {n}." in seen for n in range(40)) and agent.trusts("MEMORY.md")
 
 
@@ -81,7 +81,7 @@ async def test_letta_is_offered_the_commit(write):
         await user.burst(*EDIT)
         assert "Commit system/human.md" in user.sees
         await user.press("y")
-        assert user.on == "ReplayScreen" and "will not reach" not in user.sees
+        assert user.on == "ReviewScreen" and "will not reach" not in user.sees
         assert "tofu" in user.app.bench.agent.always_loaded()[0].lines[0].text
     assert "tea" in git(root, "show", "HEAD:notes.md")
 

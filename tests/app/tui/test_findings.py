@@ -71,5 +71,5 @@ async def test_the_twin_that_is_kept_is_no_surviving_copy(write):
     root = write({"MEMORY.md": "- The cat is fed at seven every evening.\n" * 2})
     async with using(root) as user:
         await user.press("enter", "t", "1", "y")
-        assert (user.on, "✓" in user.sees.split("\n")[1]) == ("ReplayScreen", True)
+        assert (user.on, "✓" in user.sees.split("\n")[1]) == ("ReviewScreen", True)
     assert (root / "MEMORY.md").read_text().count("cat") == 1

@@ -61,7 +61,7 @@ async def test_a_query_finds_what_is_gone_and_one_key_puts_it_back(write):
         await user.press("enter", "6", "d")
         assert user.on == "MainScreen"  # the selection is in another pane
         await user.press("R")
-        assert (user.on, f"## Home\n{KITES}" in memory(root)) == ("ReplayScreen", True)
+        assert (user.on, f"## Home\n{KITES}" in memory(root)) == ("ReviewScreen", True)
         await user.press("escape")
         assert "No longer in memory" not in user.sees
         await user.press("u", "y", "escape")

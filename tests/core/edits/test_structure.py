@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from memlens_core import MemlensError
 from memlens_core.edits.anchor import Anchor
 from memlens_core.edits.moving import moving
-from memlens_core.edits.proposal import propose
 from memlens_core.edits.splice import Edit
+from memlens_core.edits.staging import propose
 from memlens_core.settings import Settings
 from memlens_core.sources.document import read_document
 from memlens_core.sources.workspace import Workspace

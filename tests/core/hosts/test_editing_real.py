@@ -92,7 +92,7 @@ async def test_the_agent_writes_the_user_fixes_and_the_agent_writes_again(config
                 async with using(root, semantic="off") as user:
                     await user.burst("牛肉", "enter", "e", *["backspace"] * 4, "不吃牛肉", "enter")
                     await user.pilot.press("y")
-                    while user.on != "ReplayScreen":
+                    while user.on != "ReviewScreen":
                         assert user.on in ("Waiting", "Confirm") or user.app.busy, user.sees
                         await user.pilot.pause(0.2)
                     assert "✓" in user.sees

@@ -6,11 +6,11 @@ from memlens.tui.panes.diff import changed_rows
 from memlens.tui.panes.flags import CONFLICTS
 from memlens.tui.panes.hits import about, notice, short
 from memlens.tui.row import Row
-from memlens.tui.text import contrasted, styled
+from memlens.tui.text import styled
 from memlens.words import say, word
 from memlens_core.values import Copy, Finding, Hunk, Replay, plain
 
-_MOST_HUNKS = 100
+_FEW_HUNKS, _MOST_HUNKS = 3, 100
 _EXCERPT = 160
 
 
@@ -18,29 +18,17 @@ def section(code: str, rows: Sequence[Row], **params: object) -> list[Row]:
     return [notice(say(code, **params), "title"), *rows, Row("")] if rows else []
 
 
-def memory_rows(replay: Replay, ticked: Collection[Copy]) -> list[Row]:
-    """What is left to do comes straight after the edit that it follows from."""
+def done_rows(replay: Replay, left: Sequence[Row]) -> list[Row]:
+    """What is `left` to do comes straight after the edit, which is folded if it is long."""
     history = [copy for copy in replay.copies if copy.is_history(replay.because)]
-    standing = [copy for copy in replay.copies if copy not in history]
-    related = [
-        Row(
-            styled(plain(passage.text[:_EXCERPT])),
-            passage.span,
-            note=styled((f"{short(passage.span)} · {about(passage)}", "dim")),
-        )
-        for passage in replay.related
-    ]
-
-    def rows(copies: Sequence[Copy]) -> list[Row]:
-        return [row for copy in copies for row in _copy_rows(copy, copy in ticked)]
-
-    return [
-        *section("replay.edits", _edit_rows(replay.change.hunks)),
-        *section("replay.copies", rows(standing), count=len(standing)),
-        *section("replay.related", related, count=len(related)),
-        *_history_rows(history, replay.remains),
-        *findings_rows(replay),
-    ]
+    hunks = replay.change.hunks
+    edits = _edit_rows(hunks)
+    if len(hunks) > _FEW_HUNKS and left:
+        title = styled((say("replay.changed_lines", count=len(hunks)), "title"))
+        done = [Row(title, children=edits), Row("")]
+    else:
+        done = section("replay.edits", edits)
+    return [*done, *left, *_history_rows(history, replay.remains), *findings_rows(replay)]
 
 
 def findings_rows(replay: Replay) -> list[Row]:
@@ -77,23 +65,6 @@ def _edit_rows(hunks: Sequence[Hunk]) -> list[Row]:
         title = styled((", ".join(str(hunk.span) for hunk in same), "dim"))
         rows += [Row(title, same[0].span, wrap=True), *changed_rows(list(old), list(new))]
     return rows
-
-
-def _copy_rows(copy: Copy, ticked: bool) -> list[Row]:
-    box = " ✎  " if copy.suggestion is None else "[x] " if ticked else "[ ] "
-    title = styled(box, (str(copy.span), "warn"), (f"  {about(copy.passage)}", "dim"))
-    source = copy.source.strip().removeprefix("- ")
-    if copy.suggestion is None:
-        lines = [styled("    ", plain(source[:_EXCERPT]), "…" * (len(source) > _EXCERPT))]
-    elif not copy.suggestion:
-        lines = [styled("    ", (source, "bad")), styled((f"  → {say('replay.deleted')}", "dim"))]
-    else:
-        old, new = contrasted(source, copy.suggestion.strip().removeprefix("- "))
-        lines = [styled("    ", old), styled(("  → ", "dim"), new)]
-    return [
-        Row(title, copy.span, value=copy),
-        *(Row(line, wrap=True, hang=4, part_of=copy) for line in lines),
-    ]
 
 
 def _history_rows(history: Sequence[Copy], recalled: Collection[Copy]) -> list[Row]:

@@ -16,7 +16,7 @@ from memlens.tui.typeahead import Keystroke
 from memlens_core import Workbench
 from memlens_core.values import Finding, Span
 
-_UNASKED = ("accept", "accept_news", "accept_all", "put_back", "take_back")
+_UNASKED = ("put_back_all", "accept_news", "accept_all", "put_back", "take_back")
 """These act with no further question, so their line must have been seen."""
 
 

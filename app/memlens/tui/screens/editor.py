@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from rich.text import Text
 from textual import events, on
@@ -26,22 +26,26 @@ from memlens.tui.screens.dialogs import Confirm, Dialog, Modal
 from memlens.tui.typeahead import Keystroke
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import Change, Draft, Replay, printable
+from memlens_core.values import Change, Draft, printable
 
-Save = Callable[[Change], Awaitable[Replay | None]]
+T = TypeVar("T")
 _CONTEXT = 2
 _EDITING_KEYS = ("backspace", "left", "home", "ctrl+u", "ctrl+w", "ctrl+left")
 
 
-class Editor(Modal[Replay | None]):
+class Editor(Modal[T | None]):
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "leave")]
 
-    def __init__(self, bench: Workbench, draft: Draft, save: Save) -> None:
+    def __init__(
+        self, bench: Workbench, draft: Draft, save: Callable[[Change], Awaitable[T | None]]
+    ) -> None:
         super().__init__()
         self._bench = bench
         self._draft, self._save = draft, save
         self._opening = printable(draft.text)
+        self.text = draft.text
+        """As it was last offered for saving."""
         self._meant: bool | None = None
 
     @property
@@ -110,9 +114,10 @@ class Editor(Modal[Replay | None]):
 
     async def _write(self) -> None:
         try:
-            change = await self._proposal(replace(self._draft, text=self.query_one(TextArea).text))
-            if change and (replay := await self._save(change)):
-                self.dismiss(replay)
+            self.text = self.query_one(TextArea).text
+            change = await self._proposal(replace(self._draft, text=self.text))
+            if change and (result := await self._save(change)):
+                self.dismiss(result)
         except HandedOver as kept:
             self.tell(word(kept.message))
             self.dismiss(None)

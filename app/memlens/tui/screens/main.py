@@ -29,14 +29,13 @@ from memlens.tui.question import Answered, Found, Tracing
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Pick
-from memlens.tui.screens.replay import ReplayScreen
-from memlens.tui.screens.sorting import sort_with_model
+from memlens.tui.screens.review import ReviewScreen
 from memlens.tui.status import Status, StatusBar
 from memlens.tui.text import safe
 from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say
 from memlens_core import MemlensError
-from memlens_core.values import QUERY_CHARACTERS, Anchor, Finding, Replay, Span, Turn
+from memlens_core.values import QUERY_CHARACTERS, Anchor, Finding, Proposal, Replay, Span, Turn
 
 _ON_THE_SELECTION = (
     *("edit", "add", "delete", "outside", "range", "extend", "move_lines"),
@@ -167,6 +166,8 @@ class MainScreen(Page):
     @on(Input.Submitted, "#query")
     def _submitted(self) -> None:
         self.board.current.focus()
+        if self.engine.question.locating and self.engine.question.text:
+            self.action_sort()
 
     @on(RowList.Highlighted)
     def _show_keys(self) -> None:
@@ -284,7 +285,7 @@ class MainScreen(Page):
             outcome = await steps()
             if isinstance(outcome, Replay):
                 self._replays = [outcome]
-                outcome = await self.app.push_screen_wait(ReplayScreen(self.backend, self._replays))
+                outcome = await self.app.push_screen_wait(ReviewScreen(self.backend, self._replays))
             if outcome:
                 self.board.select(outcome)
             self._show_keys()
@@ -315,13 +316,11 @@ class MainScreen(Page):
 
     def action_replay(self) -> None:
         if self._replays:
-            self._flow(lambda: self.app.push_screen_wait(ReplayScreen(self.backend, self._replays)))
+            self._flow(lambda: self.app.push_screen_wait(ReviewScreen(self.backend, self._replays)))
         else:
             self.tell(say("ui.no_replay"))
 
     def action_triage(self) -> None:
-        from memlens.tui.screens.triage import TriageScreen
-
         flags, selection = self.board.flags, self.board.selection
         row = self.board.pane("keyword").row
         pointed = row.value if row and isinstance(row.value, Finding) else None
@@ -329,9 +328,7 @@ class MainScreen(Page):
         first = pointed if pointed in here else next(iter(here), None)
         if flags.findings:
             self.query_one(AuditBar).retire()
-            self._flow(
-                lambda: self.app.push_screen_wait(TriageScreen(self.backend, flags.findings, first))
-            )
+            self._review(lambda: self.bench.proposals.of_findings(flags.findings), first)
         else:
             self.tell(say("ui.no_problems" if self.board.checked else "ui.checking"))
 
@@ -434,17 +431,18 @@ class MainScreen(Page):
             self.flow(start)
 
     def action_sort(self) -> None:
-        async def sort() -> Replay | None:
-            answer = self.board.answer
-            if not (answer and answer.suspects):
-                raise MemlensError("ui.nothing_to_sort")
-            lines = [suspect.hit.passage for suspect in answer.suspects]
-            spans = [line.span for line in lines]
-            history = [line.span for line in lines if line.role != "belief"]
-            agreed = await sort_with_model(self, spans, answer.question.text, history=history)
-            return await agreed.write(self.repairs) if agreed else None
+        if statement := self.engine.question.text:
+            self._review(lambda: self.bench.proposals.of_correction(statement))
 
-        self._flow(sort)
+    def _review(self, propose: Callable[[], Proposal], first: Finding | None = None) -> None:
+        async def review() -> Span | None:
+            replays: list[Replay] = []
+            screen = ReviewScreen(self.backend, replays, await self.app.in_thread(propose), first)
+            span = await self.app.push_screen_wait(screen)
+            self._replays = replays or self._replays
+            return span
+
+        self._flow(review)
 
     def action_judge(self) -> None:
         self.action_audit(suspects=True)

@@ -23,7 +23,7 @@ from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Confirm, Pick
-from memlens.tui.screens.replay import ReplayScreen
+from memlens.tui.screens.review import ReviewScreen
 from memlens.tui.text import masked, styled
 from memlens.words import say, word
 from memlens_core import MemlensError
@@ -207,7 +207,7 @@ class PlanScreen(Page):
         async def edit() -> None:
             repairs = self.repairs
             if replay := await (repairs.add if adding else repairs.edit)(self._span()):
-                await self.app.push_screen_wait(ReplayScreen(self.backend, [replay]))
+                await self.app.push_screen_wait(ReviewScreen(self.backend, [replay]))
                 await self._show()
 
         self.flow(edit)

@@ -19,7 +19,7 @@ from memlens.tui.panes.source import window_rows
 from memlens.tui.past import tell_story
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Backend, Page
-from memlens.tui.screens.replay import ReplayScreen
+from memlens.tui.screens.review import ReviewScreen
 from memlens.tui.text import styled
 from memlens.words import say
 from memlens_core.values import Replay, UnseenChange
@@ -133,7 +133,7 @@ class NewsScreen(Page):
                     self.app.clear_notifications()
                     self.tell(say("history.written", path=self._tiding.line.path))
                 else:
-                    await self.app.push_screen_wait(ReplayScreen(self.backend, replays))
+                    await self.app.push_screen_wait(ReviewScreen(self.backend, replays))
                 if not replays[-1].undone:
                     self._done.append(undo)
                 await self._load()

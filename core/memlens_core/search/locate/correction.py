@@ -54,8 +54,8 @@ class _Overlap(NamedTuple):
 class Correction:
     def __init__(self, statement: str, rarity: Rarity) -> None:
         self.text = without_request(statement)
-        self._edges = read_edges(Passage(Span.at("", 1), "paragraph", self.text))
-        self.is_lasting = any(map(is_lasting, self._edges))
+        self.edges = read_edges(Passage(Span.at("", 1), "paragraph", self.text))
+        self.is_lasting = any(map(is_lasting, self.edges))
         said = self._said = scopes(self.text)
         figures = " ".join(value.figure for value in said.denied_values)
         self.old_wording = f"{said.matter} {said.denied} {figures}".strip() or self.text
@@ -68,7 +68,7 @@ class Correction:
     def examine(self, passage: Passage, edges: Sequence[Edge]) -> Signs:
         """`edges` are those that the passage states."""
         overlap = self._overlap(passage)
-        pairs = [(ours, theirs) for ours in edges for theirs in self._edges]
+        pairs = [(ours, theirs) for ours in edges for theirs in self.edges]
         why = next((found for pair in pairs if (found := clash(*pair))), "")
         if not why and not passage.superseded:
             if any(agree(*pair) for pair in pairs) or same_words(passage.text, self.text):
@@ -101,7 +101,7 @@ class Correction:
 
     def _by_its_words(self, overlap: _Overlap) -> str:
         """It asserts the very words that are denied, on the same matter, and denies nothing."""
-        if self._edges and self.is_lasting:
+        if self.edges and self.is_lasting:
             return ""  # the words alone match any taste of anyone
         repeated = overlap.repeats_old and overlap.matter > 0 and overlap.new < _MOST
         # With no matter to go by, part of a name is another thing: `cron job`, `backup cron job`.

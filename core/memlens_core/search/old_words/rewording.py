@@ -34,7 +34,7 @@ def reworded(source: str, old: str, new: str) -> str | None:
     for swap in swaps(plain(old), plain(new)):
         if (at := _place(aligned(fixed), swap)) is None:
             return None
-        fixed = fixed[:at] + _in_script_of(source, swap.now, old) + fixed[at + len(swap.was) :]
+        fixed = fixed[:at] + in_script_of(source, swap.now, old) + fixed[at + len(swap.was) :]
     return fixed if fixed != source else None
 
 
@@ -64,13 +64,22 @@ def _place(line: str, swap: Swap) -> int | None:
     return None
 
 
+def places(line: str, words: str) -> list[int]:
+    """Where the words stand whole in a line. Both are folded."""
+    found = (match.span() for match in re.finditer(re.escape(words), line))
+    return [start for start, end in found if _is_whole(line, start, end)]
+
+
 def _is_whole(line: str, start: int, end: int) -> bool:
-    """Not the `80` in `8080`."""
+    """Not the `80` in `8080`, nor in `1.80`."""
+    around = line[max(start - 2, 0) : start + 1], line[end - 1 : end + 2]
+    if any(re.fullmatch(r"\d[.,:]\d", text) for text in around):
+        return False
     edges = line[max(start - 1, 0) : start + 1], line[end - 1 : end + 1]
-    return not any(len(edge) == 2 and edge.isascii() and edge.isalnum() for edge in edges)
+    return not any(len(edge) == 2 and re.fullmatch("[a-z0-9_]+", edge) for edge in edges)
 
 
-def _in_script_of(line: str, text: str, source: str) -> str:
+def in_script_of(line: str, text: str, source: str) -> str:
     if not has_cjk(text) or not has_cjk(line):
         return text
     if simplify(line) != line:

@@ -1,0 +1,431 @@
+"""The review: tick, reword or rule out each edit, apply them as one, and see the replay."""
+
+from __future__ import annotations
+
+import datetime
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.widgets import Static
+
+from memlens.tui.answers import Answers
+from memlens.tui.groups import pick_group
+from memlens.tui.keys import KeyBar, bindings
+from memlens.tui.panes.flags import CONFLICTS, Flags
+from memlens.tui.panes.hits import notice
+from memlens.tui.panes.replay import done_rows, recall_rows
+from memlens.tui.panes.review import proposal_rows
+from memlens.tui.panes.source import window_rows
+from memlens.tui.panes.tidied import tidied_rows
+from memlens.tui.past import tell_story
+from memlens.tui.reading import Reader, may_send
+from memlens.tui.repairs import Repairs
+from memlens.tui.row_list import RowList
+from memlens.tui.screens.base import Backend
+from memlens.tui.screens.editor import Editor
+from memlens.tui.screens.models import has_model
+from memlens.tui.screens.proving import ProvingPage
+from memlens.tui.text import masked, safe, styled
+from memlens.tui.typeahead import Keystroke, now
+from memlens.words import say, word
+from memlens_core.values import (
+    Change,
+    Finding,
+    Proposal,
+    ProposedEdit,
+    Reading,
+    RemovedLine,
+    Replay,
+    Tidied,
+)
+
+_CONTEXT = 20
+_TIME_TO_SEE = 0.5
+"""The seconds for which new ticks must have been on screen before a key applies them."""
+
+
+class ReviewScreen(ProvingPage):
+    AUTO_FOCUS = "#memory"
+    help_topic = "replay"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *bindings("cancel", "fix_copies", "toggle_copy", "edit_copy", "dismiss_finding"),
+        *bindings("rule_out", "restore_finding", "undo", "sort", "put_back", "put_back_all"),
+        *bindings("accept", "keep_first", "keep_second", "next", "because", "note_change"),
+        *bindings("ask_agent", "pin", "delete_copy", "supersede", "dismiss_group", "previous"),
+        *bindings("story", "question", "ask", "verify", "back", "help"),
+    ]
+
+    def __init__(
+        self,
+        backend: Backend,
+        replays: list[Replay],
+        proposal: Proposal | None = None,
+        first: Finding | None = None,
+    ) -> None:
+        """It starts from a proposal, or else from the last of `replays`, to which it adds."""
+        super().__init__(backend, replays)
+        self._proposal, self._first = proposal or Proposal(), first
+        self._findings = list(dict.fromkeys(e.finding for e in self._proposal.edits if e.finding))
+        self._dropped: dict[Finding, list[RemovedLine]] = {}
+        self._earlier: list[tuple[Proposal, list[Replay], list[str]]] = []
+        """Before each ruling out, with the ids that it dismissed, for `u` to go back to."""
+        self._reader = Reader(self)
+        self._arrived_at = 0.0
+        self._applied: Proposal | None = None
+        self._noted = False
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="verdict")
+        yield Static(id="asked")
+        yield Answers(self.bench)
+        with Container(classes="columns"):
+            yield RowList("memory", say("ui.pane_memory"))
+            yield RowList("recall")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.flow(self._start)
+
+    def on_unmount(self) -> None:
+        self._reader.cancel()
+
+    @property
+    def is_reading(self) -> bool:
+        return self._reader.is_running
+
+    async def _start(self) -> None:
+        await self._catch_up(recheck=False)
+        if self._first and (own := self._edits_of([self._first])):
+            self._point_at(own[0])
+        agreed = self.bench.chat.chosen and self.bench.proposals.may_send
+        if self._has_a_fact and (agreed or (agreed is None and self._proposal.statement)):
+            await self._read()
+
+    async def _catch_up(self, *, recheck: bool = True) -> None:
+        """With the files as they are after a change."""
+        proposals, history = self.bench.proposals, self.bench.history
+        if self._findings and recheck:
+            self._findings = await self.app.in_thread(self.engine.findings)
+            fresh = await self.app.in_thread(proposals.of_findings, self._findings)
+            loose = tuple(edit for edit in self._proposal.edits if not edit.finding)
+            self._proposal = replace(self._proposal, edits=loose + fresh.edits)
+        if self._replays:
+            self._proposal = await self.app.in_thread(proposals.after, self._proposal, self._replay)
+        lost = [finding for finding in self._findings if finding.kind == "lost"]
+        self._dropped = await self.app.in_thread(lambda: {f: history.dropped(f) for f in lost})
+        self._fill(keep_place=False)
+        if self._proposal.edits and self._replays and not isinstance(self._replay, Tidied):
+            self._memory.point_at(self._proposal.edits[0], scroll=False)
+        self.note_drawn()
+        self._prove()
+
+    def _go_on(self, replay: Replay) -> None:
+        self._replays.append(replay)
+        self._earlier.clear()
+
+    def _fill(self, *, keep_place: bool = True) -> None:
+        proposal, replay = self._proposal, self._replays[-1] if self._replays else None
+        counts = {"count": len(proposal.ticked), "total": len(proposal.edits)}
+        banner = self.query_one("#verdict", Static)
+        said = word(replay.verdict.message) if replay else say("review.summary", **counts)
+        banner.update(masked(Text(safe(said))))
+        banner.set_classes(f"-{replay.verdict.tone}" if replay else "")
+        query = replay.before.pack.query if replay else proposal.statement
+        lines = [f"❯ {query}"] if query else []
+        lines += [say(f"replay.because_{replay.because}")] if replay and replay.copies else []
+        status = self._reader.status or (say("review.offline") if self._has_a_fact else "")
+        asked = self.query_one("#asked", Static)
+        asked.update(masked(styled("\n".join(filter(None, ("   ".join(lines), status))))))
+        asked.display = bool(lines or status)
+        rows = proposal_rows(proposal, self._dropped, self.bench.mask)
+        if isinstance(replay, Tidied):
+            rows, recall = tidied_rows(replay)
+        elif replay:
+            rows, recall = done_rows(replay, rows), recall_rows(replay)
+        self._memory.show(
+            rows + self._pinned or [notice(say("review.empty"))], keep_place=keep_place
+        )
+        if replay:
+            self._show_recall(recall)
+        self._show_context()
+
+    @on(RowList.Highlighted, "#memory")
+    def _show_context(self) -> None:
+        """Until there is a replay, the other pane shows the line in its file."""
+        self.refresh_bindings()
+        if not self._replays and (edit := self._edit):
+            pane, span = self.query_one("#recall", RowList), edit.span
+            pane.set_title(str(span))
+            start = max(span.line - 1 - _CONTEXT, 0)
+            pane.show(window_rows(span, start, span.end_line + _CONTEXT, Flags()))
+            pane.mark(span)
+
+    @property
+    def _memory(self) -> RowList:
+        return self.query_one("#memory", RowList)
+
+    @property
+    def _pointed(self) -> object:
+        return next(
+            (pane.row.value for pane in self.query("#memory").results(RowList) if pane.row), None
+        )
+
+    @property
+    def _edit(self) -> ProposedEdit | None:
+        return self._pointed if isinstance(self._pointed, ProposedEdit) else None
+
+    @property
+    def _finding(self) -> Finding | None:
+        lost = (finding for finding, lines in self._dropped.items() if self._pointed in lines)
+        return self._edit.finding if self._edit else next(lost, None)
+
+    @property
+    def _has_a_fact(self) -> bool:
+        """Whether there is something for a model to read the beliefs against."""
+        return bool(self._proposal.statement or (self._replays and self._replay.retractions))
+
+    def _point_at(self, edit: ProposedEdit) -> None:
+        self._memory.point_at(edit)
+        self._show_context()
+
+    def accepts(self, key: Keystroke) -> bool:
+        bound = self.active_bindings.get(key.key) if isinstance(key, events.Key) else None
+        applies = bound and bound.binding.action == "fix_copies"
+        return not (applies and key.time < self._arrived_at + _TIME_TO_SEE) and super().accepts(key)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        edit, finding, replay = self._edit, self._finding, next(reversed(self._replays), None)
+        is_conflict = finding and finding.kind in CONFLICTS and finding.locations[1:]
+        offered = {
+            "cancel": self.is_reading or super().check_action(action, parameters),
+            "fix_copies": self._proposal.ticked,
+            "toggle_copy": edit and edit.new is not None,
+            **dict.fromkeys(("edit_copy", "delete_copy", "story"), edit),
+            "rule_out": edit and not finding,
+            "dismiss_finding": finding,
+            "dismiss_group": finding or (edit and replay),
+            "restore_finding": self._earlier,
+            "undo": replay and not self._earlier,
+            "sort": self._has_a_fact and not self.is_reading,
+            "put_back": isinstance(self._pointed, RemovedLine),
+            "put_back_all": finding in self._dropped,
+            **dict.fromkeys(("keep_first", "keep_second"), is_conflict),
+            "supersede": edit and finding and finding.kind in (*CONFLICTS, "expired"),
+            **dict.fromkeys(("next", "previous"), self._findings[1:]),
+            "because": replay and any(copy.passage.role == "record" for copy in replay.copies),
+            "note_change": replay
+            and replay.retractions
+            and replay.because == "changed"
+            and not self._noted,
+        }
+        return (
+            bool(offered[action]) if action in offered else super().check_action(action, parameters)
+        )
+
+    def _decide(self, edit: ProposedEdit, new: str | None, *, ticked: bool = True) -> None:
+        self._proposal = self._proposal.decided(edit, new, ticked=ticked)
+        self._fill()
+
+    def _write(self, steps: Callable[[Repairs], Awaitable[Replay | None]]) -> None:
+        """A change that starts the fix, or goes on with it."""
+
+        async def write() -> None:
+            going_on = self._replay if self._replays and not self._replay.undone else None
+            if replay := await steps(Repairs(self.app, self.engine, going_on)):
+                self._go_on(replay)
+                await self._catch_up()
+
+        self.flow(write)
+
+    def action_fix_copies(self) -> None:
+        async def apply(repairs: Repairs) -> Replay | None:
+            proposal = self._proposal
+            if replay := await repairs.propose(proposal):
+                left = (edit for edit in self._proposal.edits if edit not in proposal.ticked)
+                self._applied, self._proposal = proposal, replace(self._proposal, edits=tuple(left))
+            return replay
+
+        self._write(apply)
+
+    def action_undo(self) -> None:
+        """What this review wrote goes back at once, and is offered again."""
+
+        async def undo(_: Repairs) -> Replay | None:
+            if replay := await self.repairs.undo(of=self._replay.change):
+                self._proposal, self._applied = self._applied or self._proposal, None
+            return replay
+
+        self._write(undo)
+
+    @on(RowList.Chosen)
+    def _chosen(self, event: RowList.Chosen) -> None:
+        if isinstance(event.row.value, ProposedEdit):
+            self.action_edit_copy()
+        elif event.row.span:
+            self.dismiss(event.row.span)
+
+    def action_toggle_copy(self) -> None:
+        if edit := self._edit:
+            self._decide(edit, edit.new, ticked=not edit.ticked)
+
+    def action_delete_copy(self) -> None:
+        if (edit := self._edit) and not edit.adds:
+            self._decide(edit, "")
+
+    def action_edit_copy(self) -> None:
+        async def stage(change: Change) -> Change:
+            return change
+
+        async def reword() -> None:
+            if edit := self._edit:
+                draft = (self.bench.edits.adding if edit.adds else self.bench.edits.replacing)(
+                    edit.span
+                )
+                editor = Editor(self.bench, replace(draft, text=edit.new or draft.text), stage)
+                if await self.app.push_screen_wait(editor):
+                    self._decide(edit, editor.text)
+
+        self.flow(reword)
+
+    def action_supersede(self) -> None:
+        async def mark() -> None:
+            if edit := self._edit:
+                draft = self.bench.edits.replacing(edit.span)
+                self._decide(edit, draft.superseded(datetime.date.today()).text)
+
+        self.flow(mark)
+
+    def action_keep_first(self, side: int = 0) -> None:
+        """Tick the other side's edit, and nothing else of the finding."""
+        finding = self._finding
+        for edit in self._edits_of([finding]):
+            if finding and edit.new is not None:
+                self._decide(edit, edit.new, ticked=edit.span.overlaps(finding.locations[1 - side]))
+
+    def action_keep_second(self) -> None:
+        self.action_keep_first(1)
+
+    def action_next(self, steps: int = 1) -> None:
+        firsts = {edit.finding: edit for edit in reversed(self._proposal.edits) if edit.finding}
+        order = sorted(firsts.values(), key=self._proposal.edits.index)
+        at = next((n for n, edit in enumerate(order) if edit.finding == self._finding), -steps)
+        if order:
+            self._point_at(order[(at + steps) % len(order)])
+
+    def action_previous(self) -> None:
+        self.action_next(-1)
+
+    def action_rule_out(self) -> None:
+        self.flow(lambda: self._set_aside([edit for edit in [self._edit] if edit]))
+
+    def action_dismiss_finding(self) -> None:
+        self.flow(lambda: self._set_aside(self._edits_of([self._finding])))
+
+    def action_dismiss_group(self) -> None:
+        """Findings of one kind; or, after a fix, all of its lines that are left unticked."""
+
+        async def choose() -> None:
+            among = list(dict.fromkeys(e.finding for e in self._proposal.edits if e.finding))
+            if not self._finding:
+                await self._set_aside([e for e in self._edits_of([None]) if not e.ticked])
+            elif group := await pick_group(
+                self.app, say("ui.which_to_dismiss"), among, [self._finding]
+            ):
+                await self._set_aside(self._edits_of(group))
+
+        self.flow(choose)
+
+    def _edits_of(self, findings: Sequence[Finding | None]) -> list[ProposedEdit]:
+        return [edit for edit in self._proposal.edits if edit.finding in findings]
+
+    async def _set_aside(self, edits: Sequence[ProposedEdit]) -> None:
+        if ids := list(dict.fromkeys(edit.finding.id for edit in edits if edit.finding)):
+            await self.app.in_thread(self.bench.findings.dismiss, *ids)
+            self.engine.check.request()
+            self.app.clear_notifications()
+            self.tell(say("ui.dismissed", count=len(ids)))
+        self._earlier.append((self._proposal, self._replays[:], ids))
+        self._proposal = self._proposal.without(edits)
+        await self._review()
+
+    def action_restore_finding(self) -> None:
+        async def restore() -> None:
+            earlier, self._replays[:], ids = self._earlier.pop()
+            await self.app.in_thread(self.bench.findings.restore, *ids)
+            self.engine.check.request()
+            self.app.clear_notifications()
+            named = tuple(edit for edit in self._proposal.edits if edit.model)
+            self._proposal = earlier.with_reading(Reading(named, self._proposal.read))
+            await self._review()
+
+        self.flow(restore)
+
+    async def _review(self) -> None:
+        """The outcome follows what is read and ruled out."""
+        if self._replays:
+            reviewed = self.bench.replays.reviewed
+            self._replays[-1] = await self.app.in_thread(reviewed, self._replay, self._proposal)
+        self._fill()
+
+    def action_put_back(self) -> None:
+        if isinstance(line := self._pointed, RemovedLine):
+            self._put_back([line])
+
+    def action_put_back_all(self) -> None:
+        if self._finding:
+            self._put_back(self._dropped[self._finding])
+
+    def _put_back(self, lines: Sequence[RemovedLine]) -> None:
+        self._write(lambda repairs: repairs.apply(partial(self.bench.history.putting_back, lines)))
+
+    def action_story(self) -> None:
+        if edit := self._edit:
+            self.flow(lambda: tell_story(self, edit.span))
+
+    def action_because(self) -> None:
+        self._replays.append(self._replay.flipped())
+        self.flow(partial(self._catch_up, recheck=False))
+
+    def action_note_change(self) -> None:
+        async def note(repairs: Repairs) -> Replay | None:
+            replay = await repairs.note_change(self._replay)
+            self._noted = replay is not None
+            return replay
+
+        self._write(note)
+
+    def action_sort(self) -> None:
+        async def read() -> None:
+            if await has_model(self.app, self.bench):
+                await self._read()
+
+        self.flow(read)
+
+    async def _read(self) -> None:
+        proposals, replay = self.bench.proposals, next(reversed(self._replays), None)
+        packets = await self.app.in_thread(proposals.packets, self._proposal.statement, replay)
+        if proposals.may_send or await may_send(self, packets):
+            self._reader.start(packets, self._take)
+
+    def _take(self, reading: Reading | None) -> None:
+        if reading:
+            edits = tuple(self.bench.proposals.standing(reading.edits))
+            self._proposal = self._proposal.with_reading(replace(reading, edits=edits))
+            self._arrived_at = now() if edits else self._arrived_at
+        if reading and self._replays:
+            self._replays[-1] = self.bench.replays.reviewed(self._replay, self._proposal)
+        self._fill()
+
+    def action_cancel(self) -> None:
+        self._reader.cancel()
+        super().action_cancel()
+
+    def action_back(self) -> None:
+        self.dismiss(self._edit.span if self._edit and not self._replays else None)

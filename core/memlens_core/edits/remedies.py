@@ -1,0 +1,57 @@
+"""The edits that would clear each finding. Only those that need no judgement are ticked."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from memlens_core.edits.anchor import Anchor
+from memlens_core.edits.corrections import swapped
+from memlens_core.edits.proposal import ProposedEdit, passage_at
+from memlens_core.index import Index
+from memlens_core.model import Finding, Message, Span
+from memlens_core.text.secrets import MASK
+
+CONFLICTS = ("contradiction", "superseded")
+_REDACTED = "[removed]"
+
+
+def remedies(index: Index, finding: Finding, mask: Callable[[str], str]) -> Iterator[ProposedEdit]:
+    """A finding with no remedy gives its line, for the person to word."""
+
+    def offer(span: Span, new: str | None, why: str, *, ticked: bool = False) -> ProposedEdit:
+        reason = Message(f"review.{why}")
+        return ProposedEdit(span, passage_at(index, span), new, reason, ticked, finding=finding)
+
+    places = [Anchor(s.path, s.line, s.end_line, index.data(s.path)) for s in finding.locations]
+    if finding.message.code == "check.file_renamed":
+        yield from (offer(span, span.source, "renamed", ticked=True) for span in places)
+    elif finding.kind == "secret":
+        # The agent may need it, and it may stand nowhere else.
+        redacted = mask(places[0].source).replace(MASK, _REDACTED)
+        yield offer(places[0], redacted if redacted != places[0].source else None, "redact")
+    elif finding.kind == "duplicate":
+        fullest = max(places, key=lambda span: len(span.source))
+        for span in (span for span in places if span != fullest):
+            is_same = span.path == fullest.path and span.source.split() == fullest.source.split()
+            yield offer(span, "", "duplicate", ticked=is_same and finding.severity != "hint")
+    elif finding.kind in CONFLICTS:
+        yield from (offer(span, "", f"side_{n}") for n, span in enumerate(places[:2], 1))
+    else:
+        yield offer(places[0], "" if finding.kind in ("expired", "junk") else None, "by_hand")
+
+
+def with_renames(edits: Sequence[ProposedEdit]) -> list[ProposedEdit]:
+    """A line may name several paths and be reworded too. Its first ticked edit takes them all."""
+    renames = [e for e in edits if e.finding and e.finding.message.code == "check.file_renamed"]
+    kept: list[ProposedEdit] = []
+    for edit in sorted(edits, key=lambda edit: edit in renames):
+        if edit in renames and any(other.ticked and other.span == edit.span for other in kept):
+            continue
+        new = edit.new
+        for own in renames:
+            if own.finding and own.span == edit.span and new and edit.ticked:
+                params = own.finding.message.params
+                new = swapped(new, params["target"], params["new"])
+        is_change = new != edit.old
+        kept.append(replace(edit, new=new) if is_change else replace(edit, new=None, ticked=False))
+    order = {id(edit.finding): at for at, edit in enumerate(edits)}
+    return sorted(kept, key=lambda edit: order[id(edit.finding)])

@@ -1,0 +1,164 @@
+"""`bench.proposals`: all the edits that a correction, a fix or the findings call for."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from memlens_core.audit import correcting
+from memlens_core.audit.correcting import CorrectionPacket
+from memlens_core.edits import corrections, kept_proposals
+from memlens_core.edits.anchor import Anchor
+from memlens_core.edits.change import Change, followed
+from memlens_core.edits.proposal import Proposal, ProposedEdit, Reading, is_read
+from memlens_core.edits.remedies import remedies, with_renames
+from memlens_core.model import Finding, MemlensError, Message
+from memlens_core.replay.copies import Copy, find_copies
+from memlens_core.replay.outcome import Replay
+from memlens_core.replay.rewrites import rewrites
+from memlens_core.search.channels import rank
+from memlens_core.search.keyword import keywords_of
+from memlens_core.search.locate.correction import Correction
+from memlens_core.search.old_words.retraction import Because, Retraction
+from memlens_core.workbench.edits import Edits
+from memlens_core.workbench.parts import Group, retry_on_corrupt_index
+from memlens_core.workbench.recall import Recall
+
+_NEAREST_RECORDS = 15
+
+
+class Proposals(Group):
+    """Nothing here writes to memory, and only `read` sends anything."""
+
+    @retry_on_corrupt_index
+    def of_correction(self, statement: str = "", swap: tuple[str, str] | None = None) -> Proposal:
+        """What can be found offline. With a `swap`, just that, in every belief."""
+        index = self._parts.index
+        if swap and not swap[0].strip():
+            raise MemlensError("edit.nothing_to_replace")
+        correction = Correction(statement, keywords_of(index).weights)
+
+        def find() -> list[ProposedEdit]:
+            if swap:
+                return list(corrections.replacing(index, *swap))
+            suspects = Recall(self._parts).locate(statement)
+            return list(corrections.correcting(index, correction, suspects))
+
+        start = Proposal((), statement, "wrong" if correction.is_lasting else None)
+        return start.joined(self._lasting(self._parts.look(find)))
+
+    @retry_on_corrupt_index
+    def of_findings(self, findings: Sequence[Finding]) -> Proposal:
+        """Each with its remedy. A model's rewrite is followed to the other lines of its fact."""
+        parts = self._parts
+
+        def find() -> list[ProposedEdit]:
+            edits = []
+            for finding in findings:
+                own = list(remedies(parts.index, finding, parts.secrets.mask))
+                if finding.message.code.startswith("audit.") and (
+                    fix := parts.auditor.remedy(finding)
+                ):
+                    own = [fix, *self._copies_of(fix), *(e for e in own if not e.collides(fix))]
+                edits += own
+            return with_renames(edits)
+
+        return Proposal().joined(self._lasting(parts.look(find)))
+
+    @retry_on_corrupt_index
+    def after(self, proposal: Proposal, replay: Replay) -> Proposal:
+        """What is left of a proposal once a change is written, and the copies that remain."""
+        kept = (e for e in proposal.edits if e.is_decided or e.model or e.finding)
+        left = self.standing(proposal.edits if replay.undone else kept)
+        copies = [c for c in replay.copies if not c.is_history(replay.because)]
+        related = (ProposedEdit(p.span, p, None, Message("review.related")) for p in replay.related)
+        offered = [*(_offered(copy, replay.because) for copy in copies), *related]
+        return replace(proposal, edits=tuple(left)).joined(offered)
+
+    @retry_on_corrupt_index
+    def standing(self, edits: Iterable[ProposedEdit]) -> list[ProposedEdit]:
+        """Those whose lines are as they were, at the places where those stand now."""
+        found = []
+        for edit in edits:
+            was = Anchor.of(edit.span)
+            now = followed(was, self._parts.index.data(was.path))
+            if now.source == was.source:
+                found.append(replace(edit, span=now))
+        return found
+
+    def change(self, proposal: Proposal) -> Change:
+        """The ticked edits as one change, which is yet to be written."""
+        if not proposal.ticked:
+            raise MemlensError("edit.none_ticked")
+        return Edits(self._parts).propose([edit.edit for edit in proposal.ticked])
+
+    @retry_on_corrupt_index
+    def packets(self, statement: str, replay: Replay | None = None) -> list[CorrectionPacket]:
+        """What a model would be sent: about the statement, or else about what the fix changed."""
+        parts = self._parts
+        parts.secrets.learn(parts.timeline.past().secrets)
+        changed = [] if statement or not replay else replay.retractions
+        told = correcting.told(
+            statement, [(r.old.text, r.new.text if r.new else "") for r in changed]
+        )
+        query = statement or " ".join(r.old.text for r in changed)[:500]
+        hits = rank(parts.index, parts.vectors, query).fused
+        records = [hit.span for hit in hits if hit.passage.role == "record"][:_NEAREST_RECORDS]
+        loaded, size = parts.loaded_paths(), parts.settings.packet_tokens
+        return correcting.packets(parts.auditor.memory(), told, loaded, records, size)
+
+    def read(self, packet: CorrectionPacket, cancel: threading.Event | None = None) -> Reading:
+        """Send it to the user's model. Raises MemlensError if nothing usable comes back."""
+        model = self._parts.auditor.model
+        found = correcting.reading(packet, model.send(packet.text, cancel), model.name)
+        return replace(found, edits=tuple(self._lasting(found.edits)))
+
+    @retry_on_corrupt_index
+    def is_read(self, proposal: Proposal) -> bool:
+        """Whether a model has read every belief."""
+        return is_read(self._parts.index, proposal.read)
+
+    @property
+    def may_send(self) -> bool | None:
+        """What the user answered for this workspace and model. None if not asked yet."""
+        answer = None
+        with self._parts.store.if_available():
+            answer = self._parts.store.preference(self._consent_key())
+        return None if answer is None else answer == "yes"
+
+    def remember_answer(self, *, may_send: bool) -> None:
+        self._parts.store.prefer(self._consent_key(), "yes" if may_send else "no")
+
+    def keep(self, proposal: Proposal) -> str:
+        """Gives an id for `kept`."""
+        return kept_proposals.keep(self._parts.index, proposal)
+
+    @retry_on_corrupt_index
+    def kept(self, name: str) -> Proposal:
+        return kept_proposals.kept(self._parts.index, name)
+
+    def _consent_key(self) -> str:
+        model = self._parts.auditor.model
+        return f"may read corrections: {model.name} at {model.destination}"
+
+    def _lasting(self, edits: Iterable[ProposedEdit]) -> list[ProposedEdit]:
+        """An edit to a file that the agent makes anew would not last."""
+        regenerates = self._parts.host.regenerates
+        return [replace(e, ticked=False) if regenerates(e.span.path) else e for e in edits]
+
+    def _copies_of(self, fix: ProposedEdit) -> Iterator[ProposedEdit]:
+        index, rarity = self._parts.index, keywords_of(self._parts.index).weights
+        try:
+            change = Edits(self._parts).propose([fix.edit])
+        except MemlensError:  # the review says why, if it is applied
+            return
+        taken = list(filter(None, (Retraction(a, b, rarity) for a, b in rewrites(change) if a)))
+        for copy in find_copies(index, self._parts.vectors, taken, {fix.line})[0]:
+            if copy.passage.role == "belief" and copy.likeness != "possible":
+                yield replace(_offered(copy, "changed"), finding=fix.finding)
+
+
+def _offered(copy: Copy, because: Because) -> ProposedEdit:
+    reason = Message(f"review.copy_{copy.likeness}")
+    return ProposedEdit(copy.span, copy.passage, copy.suggestion, reason, copy.is_ticked(because))
