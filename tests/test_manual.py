@@ -64,7 +64,9 @@ def test_the_key_table_is_the_bindings():
 def test_no_screen_has_two_actions_on_a_key(screen):
     named = [binding for binding in screen.BINDINGS if binding.id]
     keys = [key for binding in named for key in binding.key.split(",")]
-    assert len(keys) == len(set(keys))
+    # In the review, the row under the cursor decides which `x` it is, and the last step which `u`.
+    twice = {key for key in keys if keys.count(key) > 1}
+    assert twice == ({"x", "u"} if screen is ReviewScreen else set())
     for action in (*(binding.id for binding in named), *getattr(screen, "PALETTE_ONLY", ())):
         assert hasattr(screen, f"action_{action}")
         assert f"{action}_help" in catalogue("en", "keys")

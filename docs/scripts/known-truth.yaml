@@ -19,7 +19,7 @@ steps:
       en: Enter, then e, edits it.
       zh-Hant: 按 Enter 再按 e 修改。
   - do: save
-    expect: {en: ✓ Fixed, zh-Hant: ✓ 修好了}
+    expect: {en: ✓ The old words are gone, zh-Hant: ✓ 舊的字句}
     caption:
       en: Enter saves, and the replay checks the fix.
       zh-Hant: 按 Enter 儲存，重播會驗證這次修正。

@@ -22,7 +22,7 @@ steps:
       en: Enter saves. A note still has a copy.
       zh-Hant: 按 Enter 儲存。筆記裡還有一份副本。
   - do: fix_copies
-    expect: {en: ✓ Fixed, zh-Hant: ✓ 修好了}
+    expect: {en: ✓ The old words are gone, zh-Hant: ✓ 舊的字句}
     caption:
       en: f fixes that too.
       zh-Hant: 按 f，連副本一起修好。

@@ -95,7 +95,7 @@ def offer(bench: Workbench, proposal: Proposal, as_json: bool) -> None:
 
 
 @click.command("apply", cls=Command)
-@click.argument("name", metavar="PROPOSAL")
+@click.argument("proposal")
 @click.option("--only", metavar="FILE:LINE", multiple=True)
 @click.option("--force", is_flag=True)
 @yes_option
@@ -104,7 +104,7 @@ def offer(bench: Workbench, proposal: Proposal, as_json: bool) -> None:
 @semantic_option
 @json_option
 def apply_command(
-    name: str,
+    proposal: str,
     only: tuple[str, ...],
     force: bool,
     yes: bool,
@@ -114,10 +114,10 @@ def apply_command(
     as_json: bool,
 ) -> None:
     bench = open_workbench(workspace, semantic)
-    proposal = bench.proposals.kept(name)
+    kept = bench.proposals.kept(proposal)
     if only:
-        proposal = proposal.only([parse_place(bench, place) for place in only])
-    _apply(bench, proposal, yes=yes, direct=direct, as_json=as_json, force=force)
+        kept = kept.only([parse_place(bench, place) for place in only])
+    _apply(bench, kept, yes=yes, direct=direct, as_json=as_json, force=force)
 
 
 def _apply(

@@ -57,7 +57,7 @@ steps:
       en: Your own model's answers, before and after.
       zh-Hant: 你自己的模型，在修正前後的回答。
     pause: 6
-  - zoom: {en: ✓ Fixed., zh-Hant: ✓ 修好了。}
+  - zoom: {en: ✓ The old words are gone, zh-Hant: ✓ 舊的字句}
     caption:
       en: The wrong fact is gone from the assistant's prompt.
       zh-Hant: 記錯的內容，已經從助理的提示詞消失。

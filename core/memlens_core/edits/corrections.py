@@ -3,22 +3,25 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 
 from memlens_core.edits.proposal import ProposedEdit
 from memlens_core.edits.splice import texts_of
-from memlens_core.graph.clashes import clash
+from memlens_core.graph.clashes import agree, clash
 from memlens_core.graph.edges import read_edges
 from memlens_core.graph.lexer import aligned, tokens
-from memlens_core.graph.statements import clauses
+from memlens_core.graph.statements import clauses, sentences
 from memlens_core.index import Index
-from memlens_core.model import Message, Passage, Span, Suspect
+from memlens_core.model import Message, Passage, Suspect
 from memlens_core.search.locate.correction import Correction
-from memlens_core.search.locate.scopes import scopes
+from memlens_core.search.locate.scopes import Scopes, scopes
 from memlens_core.search.old_words.rewording import in_script_of, places
-from memlens_core.text import content_terms, terms, values
+from memlens_core.text import content_terms, plain, terms, values
 
 _MOST_RELATED = 5
 _LONGEST_SWAP = 3
+# The rest of a longer name, as around the `Kiln` of `Acme Kiln 4`.
+_NAME_BEFORE, _NAME_AFTER = re.compile(r"\S [A-Z]\w* $|\w[-/.]$"), re.compile(r" [A-Z\d]|[-/.]\w")
 
 
 def replacing(index: Index, old: str, new: str) -> Iterator[ProposedEdit]:
@@ -49,49 +52,63 @@ def correcting(
         for line in filter(None, (hit.passage, *map(index.passage_at, hit.copies))):
             is_meant = line.role == "belief" or (line.role == "record" and correction.is_lasting)
             if suspect.stance == "disagrees" and is_meant:
-                new = _restated(index, line, correction)
+                new = restated(index, line, correction.passage)
                 yield ProposedEdit(line.span, line, new, suspect.reason, ticked=new is not None)
-    if swap := _swap(correction.text):
-        matter = {term for term in content_terms(scopes(correction.text).matter) if term[1:]}
-        for edit in replacing(index, *swap):
-            line = edit.passage
-            known = set(terms(" ".join((line.text, line.subject, *line.context, *line.columns))))
-            # A line that has the new words too is telling of the change.
-            is_about = bool(matter) and matter <= known and not places(aligned(line.text), swap[1])
-            yield replace(edit, ticked=edit.ticked and is_about)
+    said = scopes(correction.text)
+    old, new = _swap(said)
+    reason = Message("review.has_denied", words=old)
+    matter = {term for term in content_terms(said.matter) if term[1:]}
+    for edit in replacing(index, old, new) if old else ():
+        is_sure = edit.ticked and new and matter and _is_about(matter, edit.passage, old, new)
+        if new or matter & set(terms(edit.passage.text)):
+            yield replace(edit, new=edit.new if new else None, reason=reason, ticked=bool(is_sure))
     related = [s for s in suspects if s.stance == "related" and s.hit.passage.role == "belief"]
     for suspect in related[:_MOST_RELATED]:
         yield ProposedEdit(suspect.hit.span, suspect.hit.passage, None, suspect.reason)
 
 
-def _swap(statement: str) -> tuple[str, str] | None:
-    """The Y and the X of `X now, not Y`, if each is one figure or a few words in a row."""
-    said = scopes(statement)
+def _swap(said: Scopes) -> tuple[str, str]:
+    """The Y and the X of `X now, not Y`. X only if it is as many words, or a like figure."""
     pairs = [(a, b) for a in said.denied_values for b in said.asserted_values]
     if len(pairs := [pair for pair in pairs if values.comparable(*pair)]) == 1:
         old, new = (said.text[value.start : value.end] for value in pairs[0])
         return old, new
-    sides = said.denied, said.asserted
-    are_plain = all(side in said.text and 0 < len(side.split()) <= _LONGEST_SWAP for side in sides)
-    return sides if are_plain and not (pairs or said.ended) else None
+    count = len(said.denied.split())
+    if pairs or said.ended or said.denied not in said.text or count > _LONGEST_SWAP:
+        return "", ""
+    is_alike = said.asserted in said.text and len(said.asserted.split()) == count
+    return said.denied, said.asserted if is_alike else ""
 
 
-def _restated(index: Index, line: Passage, correction: Correction) -> str | None:
-    """The line with the owner's own value or clause in place of the one that clashes."""
+def _is_about(matter: set[str], line: Passage, old: str, new: str) -> bool:
+    """The old words stand once, on their own, in a sentence that has all of the matter."""
+    text = plain(line.text)
+    found = places(aligned(text), aligned(old))
+    if len(found) != 1 or places(aligned(text), aligned(new)):  # with both, it tells of the change
+        return False
+    before, after = text[: found[0]], text[found[0] + len(old) :]
+    if not old[0].isdigit() and (_NAME_BEFORE.search(before) or _NAME_AFTER.match(after)):
+        return False
+    sentence = next((s for s in sentences(text) if aligned(old) in aligned(s)), "")
+    return matter <= set(terms(" ".join((sentence, line.subject, *line.context, *line.columns))))
+
+
+def restated(index: Index, line: Passage, truth: Passage) -> str | None:
+    """The line with the value or the clause of `truth` in place of the one that clashes with it."""
     span = line.span
     source = "\n".join(texts_of(index.data(span.path))[span.line - 1 : span.end_line])
-    for truth in correction.edges:
-        for edge in (edge for edge in read_edges(line) if clash(edge, truth)):
-            if edge.key:
-                old, new = edge.object, truth.object
-            else:
-                old = _clause(source, line, edge.object)
-                new = _clause(
-                    correction.text, Passage(Span.at("", 1), "paragraph", ""), truth.object
-                )
-                new = _without_emphasis(new.removeprefix(truth.subject) if edge.inherits else new)
-            if old and new and source.count(old) == 1:
-                return source.replace(old, in_script_of(source, new, correction.text))
+    for edge, true in product(read_edges(line), read_edges(truth)):
+        if edge.key:
+            old, new = edge.object, true.object
+        else:
+            old, new = _clause(source, line, edge.object), _clause(truth.text, truth, true.object)
+            new = new.removeprefix(true.subject)
+            new = f"{old[: len(edge.subject)]}{new}" if old.startswith(edge.subject) else new
+        new = _without_emphasis(new)
+        if clash(edge, true) and old and new and source.count(old) == 1:
+            fixed = source.replace(old, in_script_of(source, new, truth.text))
+            again = read_edges(replace(line, text=line.text.replace(old, new)))
+            return fixed if any(agree(own, true) for own in again) else None
     return None
 
 
@@ -105,7 +122,7 @@ def _clause(text: str, line: Passage, thing: str) -> str:
 
 
 def _without_emphasis(clause: str) -> str:
-    """Less `actually` and `其實`, which were meant for the agent and not for its memory."""
-    for token in reversed([token for token in tokens(aligned(clause)) if token.role == "truly"]):
+    """Less `actually` and `now`, which were meant for the agent and not for its memory."""
+    for token in reversed([t for t in tokens(aligned(clause)) if t.role in ("truly", "now")]):
         clause = clause[: token.start] + clause[token.end :].lstrip()
     return clause.strip()

@@ -95,8 +95,14 @@ class Proposal:
         return replace(self, edits=tuple(edits))
 
     def with_reading(self, reading: Reading) -> Proposal:
+        """A guess from the words alone is unticked, if the model read its line and let it stand."""
+        guesses = [
+            e for e in self.ticked if e.reason.code == "review.has_denied" and not e.is_decided
+        ]
+        passed = [edit for edit in guesses if belief_key(*edit.line) in reading.beliefs]
+        edits = tuple(replace(e, ticked=False) if e in passed else e for e in self.edits)
         return replace(
-            self.joined(reading.edits),
+            replace(self, edits=edits).joined(reading.edits),
             because=self.because or reading.because,
             question=self.question or reading.question,
             read=self.read | reading.beliefs,

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from memlens_core.edits.anchor import Anchor
-from memlens_core.edits.corrections import swapped
+from memlens_core.edits.corrections import restated, swapped
 from memlens_core.edits.proposal import ProposedEdit, passage_at
+from memlens_core.graph.statements import clauses
 from memlens_core.index import Index
 from memlens_core.model import Finding, Message, Span
 from memlens_core.text.secrets import MASK
@@ -34,7 +35,12 @@ def remedies(index: Index, finding: Finding, mask: Callable[[str], str]) -> Iter
             is_same = span.path == fullest.path and span.source.split() == fullest.source.split()
             yield offer(span, "", "duplicate", ticked=is_same and finding.severity != "hint")
     elif finding.kind in CONFLICTS:
-        yield from (offer(span, "", f"side_{n}") for n, span in enumerate(places[:2], 1))
+        sides = [passage_at(index, span) for span in places[:2]]
+        for span, own, other in zip(places, sides, reversed(sides), strict=False):
+            new = restated(index, own, other) if own.role == "belief" else None
+            yield offer(
+                span, new or "", "side" if new or not clauses(own.text)[1:] else "side_of_many"
+            )
     else:
         yield offer(places[0], "" if finding.kind in ("expired", "junk") else None, "by_hand")
 

@@ -10,6 +10,7 @@ from memlens_core.edits.change import Change, followed
 from memlens_core.edits.draft import Draft
 from memlens_core.edits.handover import NO_CONSENT, Consent
 from memlens_core.edits.proposal import Proposal, is_read, unread_files
+from memlens_core.index.index import parse
 from memlens_core.model import MemlensError, Message
 from memlens_core.replay import wording as wording
 from memlens_core.replay.copies import find_copies
@@ -65,7 +66,10 @@ class Replays(Group):
         start = self._start(
             change, before, because or (proposal.because if proposal else None), proposal
         )
-        start, question = (start.reviewed(proposal), proposal.question) if proposal else (start, "")
+        if proposal:
+            left = tuple(edit for edit in proposal.edits if not edit.ticked)
+            start = start.reviewed(replace(proposal, edits=left))
+        question = proposal.question if proposal else ""
         if copies:
             change = self._with_ticked(change, self.preview(change, "", because=because))
         written = Edits(self._parts).write(change, force=force, consent=consent)
@@ -142,9 +146,15 @@ class Replays(Group):
     ) -> Replay:
         """A fix of which this change is not written yet. A copy's edit takes back nothing new."""
         edits = proposal.ticked if proposal else []
-        idle = [e.span for e in edits if e.finding and e.finding.kind in _NO_FACT]
+        idle = {
+            (p.span.path, p.text)
+            for edit in edits
+            if edit.finding and edit.finding.kind in _NO_FACT
+            for p in parse(edit.span.path, Anchor.of(edit.span).seen or b"").passages
+            if p.span.overlaps(edit.span)
+        }
         rarity = keywords_of(self._parts.index).weights
-        pairs = ((a, b) for a, b in rewrites(change) if a and not any(map(a.span.overlaps, idle)))
+        pairs = ((a, b) for a, b in rewrites(change) if a and (a.span.path, a.text) not in idle)
         retractions = tuple(filter(None, (Retraction(a, b, rarity) for a, b in pairs)))
         if isinstance(before, Replay):
             is_new = any(edit.finding or not before.retractions for edit in edits)

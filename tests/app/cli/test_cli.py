@@ -43,7 +43,7 @@ def everything(root):
         (
             [*FIX, "--dry-run"],
             "semantic written diff warnings outcome unreached because copies"
-            " related remains replay",
+            " related unread remains replay",
         ),
         (["log"], "entries requests"),
         (

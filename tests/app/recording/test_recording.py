@@ -38,7 +38,7 @@ def test_two_runs_of_the_story_are_the_same(model, no_video, cli, tmp_path):
     first, second = ({f.name: f.read_text() for f in (tmp_path / name).iterdir()} for name in "ab")
     assert first == second
     stills = ["".join(ElementTree.fromstring(first[name]).itertext()) for name in sorted(first)[2:]]
-    assert ("牛" in stills[0], "Fixed" in stills[-2], "⚠" in stills[-2]) == (False, True, False)
+    assert ("牛" in stills[0], "gone" in stills[-2], "⚠" in stills[-2]) == (False, True, False)
     assert "no chat model" in runs[0].err and "before and after" not in first["demo.cast"]
     assert not re.search(r"(src|href)=|url\(", first["demo.html"])
 
@@ -91,7 +91,7 @@ def test_an_answer_is_shown_only_if_the_model_gave_it(
 def test_the_users_own_workspace_is_copied_with_secrets_masked(no_video, record, write, tmp_path):
     text = "- Wifi password: EXAMPLE-not-real-1\n- Wifi is slow </script>\n"
     root = write({"a.md": text})
-    steps = "[{ask: wifi}, {select: slow}, {edit: '- Wifi is fast'}, {do: save, expect: Fixed}]"
+    steps = "[{ask: wifi}, {select: slow}, {edit: '- Wifi is fast'}, {do: save, expect: gone}]"
     assert record(steps, "-w", root).code == 0
     page = (tmp_path / "out/demo.html").read_text()
     written = "".join(file.read_text() for file in (tmp_path / "out").iterdir())

@@ -51,14 +51,14 @@ async def test_from_one_key_to_a_cleaned_workspace(write, configure):
         await user.until(lambda: "finds 1 belief out of date" in user.sees)
         while "Grandpa walks" not in str(user.app.main.board.pane("keyword").row.text):
             await user.press("down")
-        await user.burst("t", "y")  # typed before the suggestion could be read
+        await user.burst("t", "f")  # typed before the rewrite could be read
         assert (root / "MEMORY.md").read_text() == FILES["MEMORY.md"]
-        assert all(text in user.sees for text in ("He no longer walks.", "likely out of date"))
-        assert "+ Grandpa uses a wheelchair." in user.pane("suggestion")
+        assert all(text in user.sees for text in ("He no longer walks.", "[x] MEMORY.md:2"))
+        assert "→ Grandpa uses a wheelchair." in user.pane("memory")
 
         write({"MEMORY.md": "- Written meanwhile.\n" + FILES["MEMORY.md"]})
-        await user.press("y")
-        assert user.on == "ReviewScreen"
+        await user.press("f")
+        assert "✓" in user.sees.split("\n")[1]
         await user.press("escape")
         assert "Grandpa walks" not in user.sees
     fixed = FILES["MEMORY.md"].replace("walks to the park every morning", "uses a wheelchair")
@@ -111,9 +111,9 @@ async def test_findings_arrive_in_triage_and_a_stopped_audit_resumes(write, conf
         async with using(write(FILES | topics)) as user:
             total = len(user.app.bench.audit.plan().packets)
             await user.press("ctrl+r", "y", "t")
-            assert "1/1" in user.sees
+            assert (user.on, "He no longer" in user.sees) == ("ReviewScreen", False)
             turn.release()
-            await user.until(lambda: "/2" in user.sees.split("\n")[1])
+            await user.until(lambda: "He no longer" in user.sees)
             await user.until(lambda: len(server.requests) == 2)
             await user.press("escape")
             assert f"packet 2 of {total}" in user.sees
@@ -142,15 +142,8 @@ async def test_the_judge_sends_the_beliefs_with_their_nearest_lines(write, confi
         assert ("小明不吃牛肉" in server.received, "Rain" in server.received) == (True, False)
 
 
-def ruling(path, quote, verdict, fix=None):
-    return {
-        "path": path,
-        "line": 1,
-        "quote": quote,
-        "verdict": verdict,
-        "reason": "So.",
-        "fix": fix,
-    }
+def wrong(path, quote, fix):
+    return {"path": path, "line": 1, "quote": quote, "reason": "So.", "fix": fix}
 
 
 STANDUP = {
@@ -158,12 +151,12 @@ STANDUP = {
     "USER.md": "- Keep Tuesday morning free for the standup.\n",
     NOTE: "- Went to the Tuesday standup.\n",
 }
-SORTED = json.dumps(
+READ = json.dumps(
     {
         "lines": [
-            ruling("MEMORY.md", "on Tuesday", "wrong", "The standup is on Friday."),
-            ruling("USER.md", "Keep Tuesday", "wrong", "Keep Friday morning free for the standup."),
-            ruling(NOTE, "Went to", "wrong", "Went to the Friday standup."),
+            wrong("MEMORY.md", "on Tuesday", "The standup is on Friday."),
+            wrong("USER.md", "Keep Tuesday", "Keep Friday morning free for the standup."),
+            wrong(NOTE, "Went to", "Went to the Friday standup."),
         ]
     }
 )
@@ -173,35 +166,56 @@ def texts(root):
     return {path: (root / path).read_text() for path in STANDUP}
 
 
-async def test_the_model_rewords_the_suspects_and_the_diary_is_left(write, configure):
+async def test_a_correction_asks_once_and_one_key_fixes_every_line(write, configure):
     root = write(STANDUP)
-    with FakeOpenAI(SORTED) as server:
+    with FakeOpenAI(READ) as server:
         configure(server.config())
         async with using(root) as user:
-            await user.burst("ctrl+l", "The standup is on Friday now", "enter", "m")
-            assert server.requests == []
-            await user.burst("y", "f")  # typed before the rewrites could be read
-            assert (user.on, texts(root)) == ("Sorting", STANDUP)
-            assert ("[x] USER.md:1" in user.sees, "[ ] 2026-05-01.md:1" in user.sees) == (
-                True,
-                True,
-            )
+            await user.burst("ctrl+l", "The standup is on Friday now", "enter")
+            assert (user.on, "tokens" in user.sees, server.requests) == ("Confirm", True, [])
+            await user.burst("y", "f")  # typed before the model's ticks could be read
+            await user.until(lambda: "has read the beliefs" in user.sees)
+            assert texts(root) == STANDUP
+            assert "[x] USER.md:1" in user.sees and "[ ] 2026-05-01.md:1" in user.sees
+            await user.pilot.pause(0.5)
             await user.press("f")
-            assert user.on == "ReviewScreen"
-    fixed = {path: text.replace("Tuesday", "Friday") for path, text in STANDUP.items()}
-    assert texts(root) == fixed | {NOTE: STANDUP[NOTE]}
+            assert "✓ Fixed" in user.sees
+            fixed = {path: text.replace("Tuesday", "Friday") for path, text in STANDUP.items()}
+            assert texts(root) == fixed | {NOTE: STANDUP[NOTE]}
+            await user.press("u")
+            assert (texts(root), "[x] USER.md:1" in user.sees) == (STANDUP, True)
+        async with using(root) as user:
+            await user.burst("ctrl+l", "The standup is on Friday now", "enter")
+            await user.until(lambda: "has read the beliefs" in user.sees)
 
 
-async def test_the_model_rewords_the_copies_and_a_useless_reply_changes_nothing(write, configure):
+async def test_a_no_is_remembered_and_the_literal_edits_stand(write, configure):
+    root = write(STANDUP)
+    with FakeOpenAI(READ) as server:
+        configure(server.config())
+        async with using(root) as user:
+            await user.burst("ctrl+l", "The standup is on Friday now", "enter")
+            await user.press("n", "escape", "slash", "enter")
+            assert (user.on, server.requests) == ("ReviewScreen", [])
+            await user.press("f")
+    assert texts(root)["MEMORY.md"] == "- The standup is on Friday.\n"
+
+
+async def test_after_a_hand_edit_a_useless_reply_is_no_clean_reading(write, configure):
     root = write(STANDUP)
     with FakeOpenAI("No idea.") as server:
         configure(server.config())
         async with using(root) as user:
             await user.burst("standup is on", "enter", "e", *["backspace"] * 8, "Friday.", "enter")
-            await user.press("m", "y", "f")
-            assert ("not the JSON" in user.sees, user.on) == (True, "Sorting")
-            server.reply = SORTED
-            await user.press("escape", "m", "y", "f")
-            assert "✓" in user.sees.split("\n")[1]
+            assert server.requests == []
+            await user.press("m", "y")
+            await user.until(lambda: "did not read every belief" in user.sees)
+            assert "Fixed" not in user.sees
+            server.reply = READ
+            await user.press("m")
+            await user.until(lambda: "has read the beliefs" in user.sees)
+            await user.pilot.pause(0.5)
+            await user.press("f")
+            assert "✓ Fixed" in user.sees
     assert texts(root)["USER.md"] == STANDUP["USER.md"].replace("Tuesday", "Friday")
     assert texts(root)[NOTE] == STANDUP[NOTE]

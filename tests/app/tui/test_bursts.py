@@ -26,7 +26,7 @@ async def test_the_whole_story_in_one_burst_before_the_first_index(sample):
     before = files_of(sample)
     async with using(sample, semantic="off", settle=False) as user:
         await user.burst(QUESTION, *EDIT, "f")
-        assert "✓ Fixed" in user.sees
+        assert "✓ The old words are gone" in user.sees
     changed = {path for path, text in files_of(sample).items() if text != before[path]}
     assert changed == {"MEMORY.md", "memory/2026-03-02.md"}
     assert "家庭群確認：小明不吃牛肉。" in files_of(sample)["MEMORY.md"]
@@ -59,17 +59,17 @@ async def test_enter_twice_leaves_the_replay_view_and_edits_the_line(write):
     ("keys", "ends_on"),
     [
         (("d", "q"), "Confirm"),
-        (("d", "escape"), "ReviewScreen"),
-        (("d", "n", "q"), "MainScreen"),
+        (("d", "escape"), "MainScreen"),
+        (("d", "n"), "MainScreen"),
         (("d", "y", "escape"), "Confirm"),
-        (("2", "enter"), "Confirm"),
+        (("t", "2", "f"), "ReviewScreen"),
         (("d", "d", "enter", "y"), "Confirm"),
     ],
 )
 async def test_a_key_typed_ahead_can_refuse_a_deletion_but_not_agree(write, keys, ends_on):
     root = write(BEEF)
     async with using(root) as user:
-        await user.burst("enter", "t", *keys)
+        await user.burst("enter", *keys)
         assert (user.on, files_of(root)) == (ends_on, BEEF)
         if ends_on == "Confirm":
             await user.press("y")

@@ -1,4 +1,4 @@
-"""Triage: names, dates and dismissals."""
+"""The review of findings: names, dates and dismissals."""
 
 import subprocess
 
@@ -28,7 +28,7 @@ async def test_a_group_is_dismissed_and_restored_at_once(write):
 
         everything = kinds()
         await user.burst("enter", "t")
-        while "[[north]]" not in user.pane("first").split("▸")[1].split("\n")[0]:
+        while "[[north]]" not in user.pane("recall").split("▸")[1].split("\n")[0]:
             await user.press("n")
         await user.press("X")
         assert ("dangling: 2 in MEMORY.md" in user.sees, "all 3" in user.sees) == (True, True)
@@ -37,22 +37,18 @@ async def test_a_group_is_dismissed_and_restored_at_once(write):
         await user.press("u")
         assert kinds() == everything
         await user.burst("X", "all", "enter", "x")
-        assert (user.on, kinds()) == ("MainScreen", [])
-        await user.burst("ctrl+p", "Bring back", "enter", "dangling: all", "enter")
+        assert kinds() == []
+        await user.burst("escape", "ctrl+p", "Bring back", "enter", "dangling: all", "enter")
         assert kinds() == ["dangling"] * 3
 
 
-async def test_the_older_side_is_marked_and_a_record_is_not_deleted_lightly(write):
-    files = {
-        "MEMORY.md": "- The standup is on Tuesday.\n",
-        "memory/2026-03-09.md": "- The standup moved to Thursday.\n",
-    }
-    async with using(write(files)) as user:
+async def test_both_sides_are_shown_and_the_person_picks(write):
+    files = {"MEMORY.md": "- Wiki port: 80\n- Be kind.\n", "USER.md": "- Wiki port: 81\n"}
+    async with using(root := write(files)) as user:
         await user.burst("enter", "t")
-        assert "MEMORY.md:1 · undated · likely out of date" in user.sees
-        assert "2 · 2026-03-09.md:1 ─" in user.sees
-        await user.press("1")
-        assert "record of its day" in user.sees
+        assert "[ ] MEMORY.md:1" in user.sees and "[ ] USER.md:1" in user.sees
+        await user.press("1", "2", "f")
+    assert [(root / path).read_text() for path in files] == ["- Be kind.\n", files["USER.md"]]
 
 
 @pytest.mark.parametrize(("written", "doubted"), [("2026-01-05", True), ("2026-06-01", False)])
@@ -63,13 +59,13 @@ async def test_git_dates_a_belief_and_only_an_older_belief_is_doubted(write, wri
         subprocess.run([*git, *command], check=True, capture_output=True)
     async with using(root) as user:
         await user.burst("enter", "t")
-        assert f"MEMORY.md:1 · saved {written}" in user.sees
-        assert ("· likely out of date" in user.sees) == doubted
+        assert f"MEMORY.md:1  belief · saved {written}" in user.sees
+        assert ("likely the one out of date" in " ".join(user.pane("memory").split())) == doubted
 
 
 async def test_the_twin_that_is_kept_is_no_surviving_copy(write):
     root = write({"MEMORY.md": "- The cat is fed at seven every evening.\n" * 2})
     async with using(root) as user:
-        await user.press("enter", "t", "1", "y")
+        await user.press("enter", "t", "f")
         assert (user.on, "✓" in user.sees.split("\n")[1]) == ("ReviewScreen", True)
     assert (root / "MEMORY.md").read_text().count("cat") == 1

@@ -108,8 +108,8 @@ async def test_triage_puts_back_one_lost_belief_or_all(write):
     destinations = "".join(f"- Shelf {n} holds the {thing}.\n" for n, thing in enumerate(things))
     root = rewritten(write, f"## Shed\n{destinations}", "## Shed\n")
     async with using(root) as user:
-        await user.press("enter", "t", "down", "R", "escape")
+        await user.press("enter", "t", "down", "down", "R")
         assert memory(root) == "## Shed\n- Shelf 1 holds the oars.\n"
-        assert "▸ − Shelf 2" in user.pane("first")
-        await user.press("A", "y")
+        assert "▸ − Shelf 2" in user.pane("memory")
+        await user.press("A")
         assert memory(root) == f"## Shed\n{destinations}"

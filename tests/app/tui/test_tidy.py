@@ -84,11 +84,11 @@ async def test_what_follows_a_slash_is_a_query_even_in_a_range(write):
         assert (user.on, user.app.focused.value) == ("MainScreen", "three")
 
 
-async def test_the_problem_leads_to_the_outline_and_a_long_preview_can_be_read_through(write):
-    async with using(write(FILES), (80, 24), "off") as user:
+async def test_the_problem_leads_to_the_outline_and_one_key_writes_and_one_undoes(write):
+    async with using(root := write(FILES), (80, 24), "off") as user:
         await user.press("enter", "enter")
         assert user.on == "TidyScreen"
-        await user.press("down", "down", "down", "d", "f", "up")
-        assert "Hobby number 20 " not in user.pane("details")
-        await user.burst(*["down"] * 24)
-        assert "Hobby number 20 " in user.pane("details")
+        await user.press("down", "down", "down", "d", "f")
+        assert "Hobby number 20 " not in (root / "USER.md").read_text()
+        await user.press("u")
+    assert (root / "USER.md").read_text() == FILES["USER.md"]

@@ -41,11 +41,11 @@ async def test_the_repair_loop(model, sample, semantic):
         assert "+ 家庭群確認：小明不吃牛肉。" in user.pane("diff")
         await user.press("enter")
         assert "survives at memory/" in user.sees
-        assert "[x] memory/2026-03-02.md:3" in user.pane("memory")
+        assert "[x] 2026-03-02.md:3" in user.pane("memory")
 
         assert "cleared" not in user.pane("memory")
         await user.press("f")
-        assert "✓ Fixed" in user.sees
+        assert "✓ The old words are gone" in user.sees
         assert "cleared contradiction" in user.pane("memory")
         await user.press("T", "escape")
         assert "喜歡牛肉" not in user.app.main.board.answer.prompt.whole
@@ -113,7 +113,7 @@ async def test_memory_is_never_markup_or_an_escape(write):
     assert (root / "[red]a.md").read_text().endswith("\x1b[31m[@click=app.quit]done!\n")
 
 
-async def test_in_locate_mode_enter_goes_to_the_results_and_then_edits(write):
+async def test_in_locate_mode_enter_opens_the_review(write):
     async with using(write(BEEF)) as user:
         await user.press("ctrl+l")
         await user.type("小明其實不吃牛肉，幫我找到記錯的地方")
@@ -124,9 +124,9 @@ async def test_in_locate_mode_enter_goes_to_the_results_and_then_edits(write):
             < rows.index("✓ 小明不吃牛肉")
         )
         await user.press("enter")
-        assert (user.on, "e edit" in user.sees) == ("MainScreen", True)
-        await user.press("enter")
-        assert "Edit MEMORY.md:1" in user.sees
+        assert "[x] MEMORY.md:1" in user.sees and "→ 小明不吃牛肉。" in user.sees
+        await user.press("f")
+        assert "✓ The old words are gone" in user.sees
 
 
 async def test_identical_lines_open_to_each_copy_and_the_mouse_selects(write):
@@ -225,14 +225,14 @@ async def test_triage(write):
         subprocess.run([*git, *command], check=True)
     async with using(root) as user:
         await user.press("enter", "t")
-        assert all(text in user.sees for text in ("· saved 20", "· 2026-03-09", "git: Agent"))
-        await user.press("s", "y", "escape")
+        assert all(text in user.sees for text in ("· saved 20", "2026-03-09.md:1"))
+        await user.press("s", "f", "escape")
         marker = f"<!-- observed: {datetime.date.today()} | status: superseded -->"
         assert (root / "MEMORY.md").read_text() == f"- 小明喜歡牛肉。 {marker}\n"
         assert (user.on, "not audited" in user.sees) == ("MainScreen", True)
-        await user.press("u", "y", "escape", "t", "2", "y", "escape")
+        await user.press("u", "y", "escape", "t", "d", "f", "escape")
         assert (root / "MEMORY.md").read_text() == ""
-        await user.press("u", "y", "escape", "t", "x")
+        await user.press("u", "y", "escape", "t", "x", "escape")
         assert "not audited" in user.sees
     assert (root / "MEMORY.md").read_text() == BEEF["MEMORY.md"]
 
@@ -371,13 +371,14 @@ async def test_a_copy_that_was_left_alone_stays_listed(write):
         await user.press("space", "f")
         assert "survives at memory/" in user.sees
         await user.press("space", "f")
-        assert "✓ Fixed" in user.sees
+        assert "✓ The old words are gone" in user.sees
 
 
-async def test_keeping_one_side_warns_of_what_else_the_other_line_says(write):
-    async with using(write(BEEF | {"MEMORY.md": "- 小明喜歡牛肉，小華對花生過敏。\n"})) as user:
-        await user.press("enter", "t", "2")
-        assert "may hold other facts" in user.sees
+async def test_keeping_one_side_spares_what_else_the_other_line_says(write):
+    root = write(BEEF | {"MEMORY.md": "- 小明喜歡牛肉，小華對花生過敏。\n"})
+    async with using(root) as user:
+        await user.press("enter", "t", "2", "f")
+    assert (root / "MEMORY.md").read_text() == "- 小明不吃牛肉，小華對花生過敏。\n"
 
 
 async def test_typing_goes_on_during_a_slow_search_and_the_last_query_wins(write, monkeypatch):
@@ -406,21 +407,19 @@ PORT = {
 async def correct_the_port(user):
     await user.press("ctrl+l")
     await user.type("the relay port is 7520 now, not 7410")
-    await user.press("enter", "e")
-    await user.retype(4, "7520")
-    await user.press("enter")
+    await user.press("enter", "f")
 
 
 async def test_a_changed_fact_leaves_its_history_and_is_replayed_against_a_question(write):
     root = write(PORT)
     async with using(root) as user:
         await correct_the_port(user)
-        assert "❯ What do you know about the relay port?" in user.sees
+        assert "❯ Relay port" in user.sees
         assert "survives at TOOLS.md:1" in user.sees
         assert "12 lines of history" in user.pane("memory")
         assert user.pane("recall").count("could promote") == 1
-        await user.press("f", "x")
-        assert "Only dated history does" in user.sees
+        await user.press("X")
+        assert "dated history" in user.sees
         assert "Fixed" not in user.sees
         await user.press("slash")
         await user.type("Which port?")
@@ -432,14 +431,11 @@ async def test_a_changed_fact_leaves_its_history_and_is_replayed_against_a_quest
     assert "~~Relay port: 7410~~ → Relay port: 7520" in note.read_text()
 
 
-async def test_lines_that_are_out_of_view_are_shown_before_they_are_fixed(write):
+async def test_a_fact_that_was_never_true_is_fixed_in_its_notes_too(write):
     root = write(PORT)
     async with using(root, (80, 24)) as user:
         await correct_the_port(user)
         await user.press("b", "f")
-        assert "Change these 12 lines?" in user.sees
-        assert (root / "memory/2026-03-01.md").read_text() == PORT["MEMORY.md"]
-        await user.press("y")
     assert {file.read_text() for file in (root / "memory").iterdir()} == {"- Relay port: 7520\n"}
 
 

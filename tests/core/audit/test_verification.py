@@ -176,10 +176,13 @@ def test_one_contradiction_is_one_finding(bench_of):
     assert places(bench) == [["MEMORY.md:2", f"{NOTE}:1", "MEMORY.md:3"]]
 
 
+def remedies(bench):
+    return bench.proposals.of_findings(bench.audit.findings()).ticked
+
+
 def suggested(bench, stale, fix):
     answer(bench, WALKS | {"stale": stale, "fix": fix})
-    found = bench.audit.suggestion(bench.audit.findings()[0])
-    return found and found.text
+    return next((edit.new for edit in remedies(bench)), None)
 
 
 @pytest.mark.parametrize(
@@ -229,8 +232,7 @@ def test_a_wrapped_sentence_is_cited_and_rewritten_whole(bench_of):
         FILES | {"MEMORY.md": "- Top\n  - Every morning,\n    Grandpa walks.\n- End\n"}
     )
     answer(bench, WALKS | {"stale": cite(2, "morning, Grandpa walks"), "fix": "- Grandpa sits."})
-    suggestion = bench.audit.suggestion(bench.audit.findings()[0])
-    [file] = bench.edits.propose([suggestion]).files
+    [file] = bench.edits.propose([edit.edit for edit in remedies(bench)]).files
     assert file.after == b"- Top\n  - Grandpa sits.\n- End\n"
 
 

@@ -4,6 +4,8 @@ import datetime
 
 import pytest
 
+from memlens.words import word
+from memlens_core.edits.proposal import Proposal
 from memlens_core.edits.splice import Edit
 from memlens_core.model import Span
 from memlens_core.replay.outcome import ReplayOptions
@@ -26,12 +28,12 @@ def verdict(replay):
 @pytest.mark.parametrize(
     ("others", "expected", "remains"),
     [
-        ({}, "fixed", []),
+        ({}, "gone", []),
         ({"USER.md": "- Relay port: 7410"}, "survives", ["USER.md:1"]),
         ({"USER.md": "- The relay listens on port 7410."}, "survives", ["USER.md:1"]),
         ({"USER.md": "- The firewall lets 7410 through"}, "survives", ["USER.md:1"]),
-        ({NOTE: "- The relay listens on port 7410."}, "history_recalled", [f"{NOTE}:1"]),
-        ({NOTE: "user: the relay listens on port 7410"}, "history_recalled", [f"{NOTE}:1"]),
+        ({NOTE: "- The relay listens on port 7410."}, "replay.both", [f"{NOTE}:1"]),
+        ({NOTE: "user: the relay listens on port 7410"}, "replay.both", [f"{NOTE}:1"]),
     ],
 )
 def test_the_verdict_says_what_remains(bench_of, others, expected, remains):
@@ -41,7 +43,13 @@ def test_the_verdict_says_what_remains(bench_of, others, expected, remains):
 
 def test_history_outside_the_prompt_is_still_mentioned(bench_of):
     bench = bench_of(PORT | {NOTE: "- The relay listens on port 7410."})
-    assert verdict(fixed(bench, NEW_PORT, "bins")) == "history"
+    said = word(fixed(bench, NEW_PORT, "bins").verdict.message)
+    assert f"history at {NOTE}:1 has them, outside" in said
+
+
+def test_a_file_that_cannot_be_read_is_named(bench_of):
+    replay = fixed(bench_of(PORT | {"USER.md": b"\x89PNG\r\n\x1a\n\0\0"}), NEW_PORT, "")
+    assert (replay.verdict.tone, "USER.md" in word(replay.verdict.message)) == ("warn", True)
 
 
 def test_an_addition_fixes_nothing(bench_of):
@@ -64,8 +72,9 @@ def test_a_fix_goes_on_through_its_copies_and_what_is_ruled_out_stays_out(bench_
     bench = bench_of(PORT | {"USER.md": "- Relay port: 7410\n- The firewall lets 7410 through\n"})
     replay = fixed(bench, NEW_PORT, "relay port?")
     copy, other = replay.copies
-    replay = bench.replays.apply(bench.edits.propose([copy.edit]), replay.without(other))
-    assert (verdict(replay), replay.copies) == ("fixed", ())
+    ruled = Proposal(ruled_out=frozenset([other.line]))
+    replay = bench.replays.apply(bench.edits.propose([copy.edit]), replay.reviewed(ruled))
+    assert (verdict(replay), replay.copies) == ("gone", ())
     assert [str(hunk.span) for hunk in replay.change.hunks] == ["MEMORY.md:1", "USER.md:1"]
 
 
@@ -89,25 +98,25 @@ def test_a_finding_is_cleared_only_by_a_change_to_its_own_lines(bench_of):
         (
             "## Dana\n- Timezone: Asia/Taipei",
             "- Timezone: Europe/Paris",
-            "What do you know about Dana's timezone?",
+            "Dana Timezone",
         ),
         (
             "\n- The relay port is 7410.",
             "- The relay port is 7520.",
-            "What do you know about the relay port?",
+            "The relay port",
         ),
-        ("\n- 默认模型: acme/alpha-1", "- 默认模型: zeta/beta-2", "关于默认模型，你记得什么？"),
-        ("\n- 小明喜歡牛肉", "- 小明不吃牛肉", "小明喜歡什麼，不能吃什麼？"),
+        ("\n- 默认模型: acme/alpha-1", "- 默认模型: zeta/beta-2", "默认模型"),
+        ("\n- 小明喜歡牛肉", "- 小明不吃牛肉", "小明"),
     ],
 )
-def test_the_offered_question_gives_no_value_away(bench_of, old, new, question):
+def test_the_subject_gives_no_value_away(bench_of, old, new, question):
     bench = bench_of(SOUL | {"MEMORY.md": old})
     replay = fixed(bench, new, "", line=2)
-    assert bench.replays.question(replay) == question
+    assert bench.replays.subject(replay) == question
     asked = bench.replays.asked(replay, question)
     assert old.rpartition("- ")[2] in asked.before.prompt.rendered
     assert new[2:] in asked.after.prompt.rendered
-    assert verdict(asked) == "fixed"
+    assert verdict(asked) == "gone"
 
 
 def test_the_note_of_a_change_is_no_copy_and_raises_nothing(bench_of):
@@ -119,15 +128,8 @@ def test_the_note_of_a_change_is_no_copy_and_raises_nothing(bench_of):
         "- Changed on 2026-04-01: ~~The relay listens on port 7410.~~"
         " → The relay listens on port 7520.\n"
     )
-    assert (verdict(replay), bench.check()) == ("fixed", [])
+    assert (verdict(replay), bench.check()) == ("gone", [])
     assert bench.tests.run([bench.tests.suggest(replay)]).passed == 1
-
-
-def test_what_has_ended_is_asked_about_by_its_name(bench_of):
-    bench = bench_of(SOUL | {"MEMORY.md": "\n- Photos go to Cloudnest."})
-    replay = fixed(bench, "- Photos go to Skyvault.", "", line=2)
-    asked = bench.replays.question(replay, "Cloudnest is gone")
-    assert asked == "What do you know about Cloudnest?"
 
 
 def test_of_repeated_lines_only_those_that_went_are_in_the_difference(bench_of):

@@ -11,14 +11,17 @@ from memlens.tui.panes.hits import about, short
 from memlens.tui.row import Row
 from memlens.tui.text import contrasted, styled
 from memlens.words import say, word
-from memlens_core.values import Finding, Proposal, ProposedEdit, RemovedLine, plain
+from memlens_core.values import Age, Finding, Proposal, ProposedEdit, RemovedLine, Span, plain
 
 _AROUND, _EXCERPT = 70, 200
 Mask = Callable[[str], str]
 
 
 def proposal_rows(
-    proposal: Proposal, dropped: Mapping[Finding, Sequence[RemovedLine]], mask: Mask
+    proposal: Proposal,
+    dropped: Mapping[Finding, Sequence[RemovedLine]],
+    ages: Mapping[Span, Age],
+    mask: Mask,
 ) -> list[Row]:
     """The lines of the fact first, and then each finding with its own."""
     loose = [edit for edit in proposal.edits if not edit.finding]
@@ -27,14 +30,14 @@ def proposal_rows(
     for code, edits in ("to_change", [e for e in loose if e not in related]), ("to_look", related):
         if edits:
             rows += [_title(say(f"review.{code}", count=len(edits)), "title")]
-            rows += [*(row for edit in edits for row in _edit_rows(edit, mask)), Row("")]
+            rows += [*(row for edit in edits for row in _edit_rows(edit, None, mask)), Row("")]
     for finding, own in groupby((e for e in proposal.edits if e.finding), lambda e: e.finding):
         assert finding
         kind = f"{SIGNS[finding.severity]} {say(f'ui.kind_{finding.kind}')}: "
         rows.append(
             _title(kind + word(finding.message), "bad" if finding.severity == "error" else "warn")
         )
-        rows += [row for edit in own for row in _edit_rows(edit, mask)]
+        rows += [row for e in own for row in _edit_rows(e, ages.get(e.span), mask)]
         rows += [*dropped_rows(dropped.get(finding, ())), Row("")]
     return rows
 
@@ -43,9 +46,10 @@ def _title(text: str, tone: str) -> Row:
     return Row(styled((text, tone)), wrap=True, hang=2)
 
 
-def _edit_rows(edit: ProposedEdit, mask: Mask) -> list[Row]:
+def _edit_rows(edit: ProposedEdit, age: Age | None, mask: Mask) -> list[Row]:
     box = " ✎  " if edit.new is None else "[x] " if edit.ticked else "[ ] "
-    note = f"  {about(edit.passage)} · {word(edit.reason)}"
+    when = say(f"ui.age_{age.source}", date=age.date) if age and age.source != "text" else None
+    note = f"  {about(edit.passage, when)} · {word(edit.reason)}"
     title = styled(box, (short(edit.span), "warn"), (note, "dim"))
     # Masked before they are cut, since half a secret is not recognised.
     old, new = (mask(text).strip().removeprefix("- ") for text in (edit.old, edit.new or ""))

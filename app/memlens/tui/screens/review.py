@@ -36,6 +36,7 @@ from memlens.tui.text import masked, safe, styled
 from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say, word
 from memlens_core.values import (
+    Age,
     Change,
     Finding,
     Proposal,
@@ -43,6 +44,7 @@ from memlens_core.values import (
     Reading,
     RemovedLine,
     Replay,
+    Span,
     Tidied,
 )
 
@@ -74,10 +76,11 @@ class ReviewScreen(ProvingPage):
         self._proposal, self._first = proposal or Proposal(), first
         self._findings = list(dict.fromkeys(e.finding for e in self._proposal.edits if e.finding))
         self._dropped: dict[Finding, list[RemovedLine]] = {}
+        self._ages: dict[Span, Age] = {}
         self._earlier: list[tuple[Proposal, list[Replay], list[str]]] = []
         """Before each ruling out, with the ids that it dismissed, for `u` to go back to."""
         self._reader = Reader(self)
-        self._arrived_at = 0.0
+        self._arrived_at, self._dropped_at = 0.0, -1
         self._applied: Proposal | None = None
         self._noted = False
 
@@ -120,11 +123,33 @@ class ReviewScreen(ProvingPage):
             self._proposal = await self.app.in_thread(proposals.after, self._proposal, self._replay)
         lost = [finding for finding in self._findings if finding.kind == "lost"]
         self._dropped = await self.app.in_thread(lambda: {f: history.dropped(f) for f in lost})
+        sides = [e for e in self._proposal.edits if e.finding and e.finding.kind in CONFLICTS]
+        ages = await self.app.in_thread(lambda: {e.span: history.age(e.passage) for e in sides})
+        self._ages = {span: age for span, age in ages.items() if age}
         self._fill(keep_place=False)
         if self._proposal.edits and self._replays and not isinstance(self._replay, Tidied):
             self._memory.point_at(self._proposal.edits[0], scroll=False)
+        dropped = [line for own in self._dropped.values() for line in own]
+        if dropped and self._dropped_at >= 0:  # go on from the last that was put back
+            self._memory.point_at(dropped[min(self._dropped_at, len(dropped) - 1)])
+        self._dropped_at = -1
+        self.refresh_bindings()
         self.note_drawn()
         self._prove()
+
+    def take_findings(self, findings: Sequence[Finding]) -> None:
+        """An audit that is under way adds to the list."""
+        known = {finding.id for finding in self._findings}
+        new = [f for f in findings if f.id not in known and f.message.code.startswith("audit.")]
+
+        async def add() -> None:
+            offered = await self.app.in_thread(self.bench.proposals.of_findings, new)
+            self._proposal, self._arrived_at = self._proposal.joined(offered.edits), now()
+            self._fill()
+
+        if known and new:
+            self._findings += new
+            self.background(add)
 
     def _go_on(self, replay: Replay) -> None:
         self._replays.append(replay)
@@ -144,7 +169,7 @@ class ReviewScreen(ProvingPage):
         asked = self.query_one("#asked", Static)
         asked.update(masked(styled("\n".join(filter(None, ("   ".join(lines), status))))))
         asked.display = bool(lines or status)
-        rows = proposal_rows(proposal, self._dropped, self.bench.mask)
+        rows = proposal_rows(proposal, self._dropped, self._ages, self.bench.mask)
         if isinstance(replay, Tidied):
             rows, recall = tidied_rows(replay)
         elif replay:
@@ -156,7 +181,7 @@ class ReviewScreen(ProvingPage):
             self._show_recall(recall)
         self._show_context()
 
-    @on(RowList.Highlighted, "#memory")
+    @on(RowList.Highlighted)
     def _show_context(self) -> None:
         """Until there is a replay, the other pane shows the line in its file."""
         self.refresh_bindings()
@@ -198,6 +223,8 @@ class ReviewScreen(ProvingPage):
     def accepts(self, key: Keystroke) -> bool:
         bound = self.active_bindings.get(key.key) if isinstance(key, events.Key) else None
         applies = bound and bound.binding.action == "fix_copies"
+        if applies and not self._replays and not self.was_seen_before(key):
+            return False
         return not (applies and key.time < self._arrived_at + _TIME_TO_SEE) and super().accepts(key)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -383,6 +410,8 @@ class ReviewScreen(ProvingPage):
             self._put_back(self._dropped[self._finding])
 
     def _put_back(self, lines: Sequence[RemovedLine]) -> None:
+        dropped = [line for own in self._dropped.values() for line in own]
+        self._dropped_at = dropped.index(lines[0])
         self._write(lambda repairs: repairs.apply(partial(self.bench.history.putting_back, lines)))
 
     def action_story(self) -> None:
@@ -413,6 +442,7 @@ class ReviewScreen(ProvingPage):
         packets = await self.app.in_thread(proposals.packets, self._proposal.statement, replay)
         if proposals.may_send or await may_send(self, packets):
             self._reader.start(packets, self._take)
+        self.note_drawn()
 
     def _take(self, reading: Reading | None) -> None:
         if reading:

@@ -54,7 +54,8 @@ class _Overlap(NamedTuple):
 class Correction:
     def __init__(self, statement: str, rarity: Rarity) -> None:
         self.text = without_request(statement)
-        self.edges = read_edges(Passage(Span.at("", 1), "paragraph", self.text))
+        self.passage = Passage(Span.at("", 1), "paragraph", self.text)
+        self.edges = read_edges(self.passage)
         self.is_lasting = any(map(is_lasting, self.edges))
         said = self._said = scopes(self.text)
         figures = " ".join(value.figure for value in said.denied_values)

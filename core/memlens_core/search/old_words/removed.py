@@ -104,8 +104,10 @@ def _within(text: str, start: int, end: int, after: str) -> Iterator[OldWords]:
         ):
             is_long = value.kind == "number" and len(value.figure) >= _LONG_FIGURE
             yield OldWords(written, is_long and not re.fullmatch(r"20\d\d", written), value)
-    if after and not _is_long(text[start:end]):  # else its people and places are only mentioned
-        names += [s.name for s in spotted(text, False).spots if s.name in text[start:end]]
+    # A person is still there when a fact is no longer theirs, as is what a long stretch mentions.
+    if after and not _is_long(text[start:end]):
+        spots = (spot for spot in spotted(text, False).spots if spot.type != "person")
+        names += [spot.name for spot in spots if spot.name in text[start:end]]
     for words in (*names, *_phrases(text[start:end])):
         if not says(after, words):
             yield OldWords(words, True)
