@@ -79,6 +79,10 @@ class Proposal:
     def ticked(self) -> list[ProposedEdit]:
         return [edit for edit in self.edits if edit.ticked]
 
+    @property
+    def findings(self) -> list[Finding]:
+        return list(dict.fromkeys(edit.finding for edit in self.edits if edit.finding))
+
     def joined(self, more: Iterable[ProposedEdit]) -> Proposal:
         """A model's edit takes the place of a literal one. No two ticked edits collide."""
         edits = list(self.edits)

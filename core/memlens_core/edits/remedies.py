@@ -34,6 +34,9 @@ def remedies(index: Index, finding: Finding, mask: Callable[[str], str]) -> Iter
         for span in (span for span in places if span != fullest):
             is_same = span.path == fullest.path and span.source.split() == fullest.source.split()
             yield offer(span, "", "duplicate", ticked=is_same and finding.severity != "hint")
+    elif finding.message.code == "audit.superseded":
+        yield offer(places[0], None, "by_hand")
+        yield from (offer(span, None, "evidence") for span in places[1:2])
     elif finding.kind in CONFLICTS:
         sides = [passage_at(index, span) for span in places[:2]]
         for span, own, other in zip(places, sides, reversed(sides), strict=False):

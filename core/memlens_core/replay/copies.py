@@ -55,16 +55,21 @@ class Copy:
 
 
 def find_copies(
-    index: Index, vectors: Vectors, retractions: Sequence[Retraction], settled: Collection[LineKey]
+    index: Index,
+    vectors: Vectors | None,
+    retractions: Sequence[Retraction],
+    settled: Collection[LineKey],
 ) -> tuple[tuple[Copy, ...], tuple[Passage, ...]]:
     """The copies, beliefs first and then the newest; and the few beliefs that are related.
 
-    The index must already hold the change.
+    The index must already hold the change. With no `vectors`, only the old words are looked up.
     """
     copies: dict[Passage, Copy] = {}
     related: dict[Passage, float] = {}
     for number, retraction in enumerate(retractions):
-        alike = _alike(index, vectors, retraction.old) if number < _MOST_SEARCHES else {}
+        alike = (
+            _alike(index, vectors, retraction.old) if vectors and number < _MOST_SEARCHES else {}
+        )
         for passage in dict.fromkeys([*alike, *_holders(index, retraction)]):
             yield_to_user()
             if (passage.span.path, passage.text) in settled:
@@ -74,7 +79,9 @@ def find_copies(
                 if not known or LIKENESS.index(likeness) < LIKENESS.index(known.likeness):
                     copies[passage] = _copy(index, retraction, passage, likeness)
             elif passage in alike and passage.role == "belief" and not passage.superseded:
-                worth = _worth(retraction, passage, alike[passage] if vectors.ready else None)
+                worth = _worth(
+                    retraction, passage, alike[passage] if vectors and vectors.ready else None
+                )
                 related[passage] = max(worth, related.get(passage, 0))
     newest = sorted(copies.values(), key=lambda copy: copy.span)
     newest.sort(key=lambda c: (c.passage.role != "belief" and c.passage.date) or "", reverse=True)

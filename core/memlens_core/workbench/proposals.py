@@ -9,18 +9,18 @@ from dataclasses import replace
 from memlens_core.audit import correcting
 from memlens_core.audit.correcting import CorrectionPacket
 from memlens_core.edits import corrections, kept_proposals
-from memlens_core.edits.anchor import Anchor
+from memlens_core.edits.anchor import Anchor, anchored
 from memlens_core.edits.change import Change, followed
 from memlens_core.edits.proposal import Proposal, ProposedEdit, Reading, is_read
 from memlens_core.edits.remedies import remedies, with_renames
 from memlens_core.model import Finding, MemlensError, Message
 from memlens_core.replay.copies import Copy, find_copies
 from memlens_core.replay.outcome import Replay
-from memlens_core.replay.rewrites import rewrites
 from memlens_core.search.channels import rank
 from memlens_core.search.keyword import keywords_of
 from memlens_core.search.locate.correction import Correction
 from memlens_core.search.old_words.retraction import Because, Retraction
+from memlens_core.sources.markdown import BULLET
 from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 from memlens_core.workbench.recall import Recall
@@ -46,7 +46,7 @@ class Proposals(Group):
             return list(corrections.correcting(index, correction, suspects))
 
         start = Proposal((), statement, "wrong" if correction.is_lasting else None)
-        return start.joined(self._lasting(self._parts.look(find)))
+        return start.joined(self._vetted(self._parts.look(find)))
 
     @retry_on_corrupt_index
     def of_findings(self, findings: Sequence[Finding]) -> Proposal:
@@ -55,16 +55,16 @@ class Proposals(Group):
 
         def find() -> list[ProposedEdit]:
             edits = []
-            for finding in findings:
+            for finding in filter(None, map(self._as_it_stands, findings)):
                 own = list(remedies(parts.index, finding, parts.secrets.mask))
                 if finding.message.code.startswith("audit.") and (
                     fix := parts.auditor.remedy(finding)
                 ):
                     own = [fix, *self._copies_of(fix), *(e for e in own if not e.collides(fix))]
                 edits += own
-            return with_renames(edits)
+            return with_renames(anchored(edits, parts.index.data))
 
-        return Proposal().joined(self._lasting(parts.look(find)))
+        return Proposal().joined(self._vetted(parts.look(find)))
 
     @retry_on_corrupt_index
     def after(self, proposal: Proposal, replay: Replay) -> Proposal:
@@ -112,7 +112,7 @@ class Proposals(Group):
         """Send it to the user's model. Raises MemlensError if nothing usable comes back."""
         model = self._parts.auditor.model
         found = correcting.reading(packet, model.send(packet.text, cancel), model.name)
-        return replace(found, edits=tuple(self._lasting(found.edits)))
+        return replace(found, edits=tuple(self._vetted(found.edits)))
 
     @retry_on_corrupt_index
     def is_read(self, proposal: Proposal) -> bool:
@@ -142,21 +142,51 @@ class Proposals(Group):
         model = self._parts.auditor.model
         return f"may read corrections: {model.name} at {model.destination}"
 
-    def _lasting(self, edits: Iterable[ProposedEdit]) -> list[ProposedEdit]:
-        """An edit to a file that the agent makes anew would not last."""
-        regenerates = self._parts.host.regenerates
-        return [replace(e, ticked=False) if regenerates(e.span.path) else e for e in edits]
+    def _as_it_stands(self, finding: Finding) -> Finding | None:
+        """With its lines where they are now. None if one of them has changed since it was found."""
+        places = []
+        for span in finding.locations:
+            if isinstance(span, Anchor):
+                was, span = span, followed(span, self._parts.index.data(span.path))
+                if span.source != was.source:
+                    return None
+            places.append(span)
+        return replace(finding, locations=tuple(places))
+
+    def _vetted(self, edits: Iterable[ProposedEdit]) -> list[ProposedEdit]:
+        """Unticked if it would damage its file, or if the agent makes that file anew."""
+        edits, regenerates = list(edits), self._parts.host.regenerates
+        unsafe = [edit for edit in edits if regenerates(edit.span.path)]
+        for path in {edit.span.path for edit in edits}:
+            own = Proposal().joined(e for e in edits if e.span.path == path).ticked
+            faults = self._faults(own)
+            for edit in own[:]:
+                rest = [other for other in own if other is not edit]
+                if faults and (fewer := self._faults(rest)) < faults:
+                    own, faults = rest, fewer
+                    unsafe.append(edit)
+        reason = Message("review.unsafe")
+        return [replace(e, ticked=False, reason=reason) if e in unsafe else e for e in edits]
+
+    def _faults(self, edits: Sequence[ProposedEdit]) -> int:
+        try:
+            return len(Edits(self._parts).propose([e.edit for e in edits]).warnings) if edits else 0
+        except MemlensError:
+            return len(edits)
 
     def _copies_of(self, fix: ProposedEdit) -> Iterator[ProposedEdit]:
         index, rarity = self._parts.index, keywords_of(self._parts.index).weights
-        try:
-            change = Edits(self._parts).propose([fix.edit])
-        except MemlensError:  # the review says why, if it is applied
-            return
-        taken = list(filter(None, (Retraction(a, b, rarity) for a, b in rewrites(change) if a)))
-        for copy in find_copies(index, self._parts.vectors, taken, {fix.line})[0]:
+        new = replace(fix.passage, text=_bare(fix.new)) if fix.new else None
+        taken = [Retraction(fix.passage, new, rarity)] if fix.span == fix.passage.span else []
+        for copy in find_copies(index, None, taken, {fix.line})[0]:
             if copy.passage.role == "belief" and copy.likeness != "possible":
                 yield replace(_offered(copy, "changed"), finding=fix.finding)
+
+
+def _bare(line: str) -> str:
+    """As a passage has it: less its list or heading marker."""
+    marker = BULLET.match(line)
+    return (line[marker.end() :] if marker else line.lstrip("#")).strip()
 
 
 def _offered(copy: Copy, because: Because) -> ProposedEdit:

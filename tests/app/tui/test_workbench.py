@@ -419,7 +419,7 @@ async def test_a_changed_fact_leaves_its_history_and_is_replayed_against_a_quest
         assert "12 lines of history" in user.pane("memory")
         assert user.pane("recall").count("could promote") == 1
         await user.press("X")
-        assert "dated history" in user.sees
+        assert "Dated history" in user.sees
         assert "Fixed" not in user.sees
         await user.press("slash")
         await user.type("Which port?")

@@ -148,6 +148,12 @@ def test_what_would_cost_a_secret_or_a_heading_is_not_ticked(read):
     assert (found["USER.md:2"], found["MEMORY.md:1"]) == ((None, False), ("", False))
 
 
+def test_an_edit_that_would_break_front_matter_is_left_unticked(run, write):
+    write({"a.md": "---\ndescription: soon\n---\n- Ships soon\n"})
+    found = worded(run("correct", "--replace", "soon", "done: yes").json)
+    assert [ticked for _, ticked in found.values()] == [False, True]
+
+
 def test_every_belief_is_in_some_packet_and_the_always_loaded_come_first(run, write, configure):
     configure("[chat]\npacket_tokens = 2000")
     topics = {f"memory/t{n}.md": f"- Jar {n} holds {'plums and ' * 99}figs\n" for n in range(12)}
@@ -156,6 +162,22 @@ def test_every_belief_is_in_some_packet_and_the_always_loaded_come_first(run, wr
     paths = [{at["path"] for at in packet["locations"]} for packet in packets]
     assert len(paths) > 1 and paths[0] >= {"SOUL.md", "USER.md"}
     assert set().union(*paths) >= topics.keys()
+
+
+def test_an_audits_rewrite_is_followed_to_the_other_lines_of_its_fact(run, write, configure):
+    port = "- Relay port: 7410\n"
+    write({"MEMORY.md": f"{port}- Fax is on\n", "USER.md": port, NOTE: "- Now on 7520. No fax.\n"})
+    evidence = [line(NOTE, 1, "on 7520")]
+    found = [
+        {"stale": line("MEMORY.md", 1, "7410"), "evidence": evidence, "fix": "- Relay port: 7520"},
+        {"stale": line("MEMORY.md", 2, "Fax"), "evidence": evidence, "fix": ""},
+    ]
+    with FakeOpenAI(json.dumps({"findings": found})) as server:
+        configure(server.config())
+        run("audit", "--yes")
+    ticked = {at: new for at, (new, on) in worded(run("check", "--propose").json).items() if on}
+    new = "- Relay port: 7520"
+    assert ticked == {"MEMORY.md:1": new, "USER.md:1": new, "MEMORY.md:2": ""}
 
 
 def test_findings_are_cleared_in_one_change_and_a_secret_is_not_taken_unasked(run, write):

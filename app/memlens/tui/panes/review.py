@@ -14,6 +14,7 @@ from memlens.words import say, word
 from memlens_core.values import Age, Finding, Proposal, ProposedEdit, RemovedLine, Span, plain
 
 _AROUND, _EXCERPT = 70, 200
+_RELATED = ("review.related", "locate.related", "locate.may_disagree")
 Mask = Callable[[str], str]
 
 
@@ -25,7 +26,7 @@ def proposal_rows(
 ) -> list[Row]:
     """The lines of the fact first, and then each finding with its own."""
     loose = [edit for edit in proposal.edits if not edit.finding]
-    related = [e for e in loose if e.reason.code.endswith("related") and not e.is_decided]
+    related = [e for e in loose if e.reason.code in _RELATED and e.new is None]
     rows: list[Row] = []
     for code, edits in ("to_change", [e for e in loose if e not in related]), ("to_look", related):
         if edits:

@@ -28,7 +28,7 @@ class ProvingPage(Page):
         # With the size classes from the start, it is styled once and not twice.
         self.add_class(*self.app.screen_stack[0].classes)
         self._replays = replays
-        self._verified = False
+        self._verified = self._has_replayed = False
         self._pinned: list[Row] = []
         self._agent: list[Row] = []
         self._verifying: threading.Event | None = None
@@ -46,7 +46,11 @@ class ProvingPage(Page):
 
     def _show_recall(self, rows: list[Row]) -> None:
         pane = self.query_one("#recall", RowList)
-        pane.set_title(say("ui.pane_recall"))
+        if not self._has_replayed:  # until now it showed a file
+            pane.set_title(say("ui.pane_recall"))
+            pane.show([])
+            pane.mark(None)
+        self._has_replayed = True
         pane.show(self._agent + rows if self._verified else rows + self._agent, keep_place=True)
 
     def _prove(self) -> None:

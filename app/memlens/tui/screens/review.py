@@ -74,7 +74,8 @@ class ReviewScreen(ProvingPage):
         """It starts from a proposal, or else from the last of `replays`, to which it adds."""
         super().__init__(backend, replays)
         self._proposal, self._first = proposal or Proposal(), first
-        self._findings = list(dict.fromkeys(e.finding for e in self._proposal.edits if e.finding))
+        self._findings = self._proposal.findings
+        self._of_findings = bool(self._findings)
         self._dropped: dict[Finding, list[RemovedLine]] = {}
         self._ages: dict[Span, Age] = {}
         self._earlier: list[tuple[Proposal, list[Replay], list[str]]] = []
@@ -105,7 +106,8 @@ class ReviewScreen(ProvingPage):
 
     async def _start(self) -> None:
         await self._catch_up(recheck=False)
-        if self._first and (own := self._edits_of([self._first])):
+        first = self._first and self._first.id
+        if own := [e for e in self._proposal.edits if e.finding and e.finding.id == first]:
             self._point_at(own[0])
         agreed = self.bench.chat.chosen and self.bench.proposals.may_send
         if self._has_a_fact and (agreed or (agreed is None and self._proposal.statement)):
@@ -114,9 +116,9 @@ class ReviewScreen(ProvingPage):
     async def _catch_up(self, *, recheck: bool = True) -> None:
         """With the files as they are after a change."""
         proposals, history = self.bench.proposals, self.bench.history
-        if self._findings and recheck:
-            self._findings = await self.app.in_thread(self.engine.findings)
-            fresh = await self.app.in_thread(proposals.of_findings, self._findings)
+        if self._of_findings and recheck:
+            fresh = await self.app.in_thread(lambda: proposals.of_findings(self.engine.findings()))
+            self._findings = fresh.findings
             loose = tuple(edit for edit in self._proposal.edits if not edit.finding)
             self._proposal = replace(self._proposal, edits=loose + fresh.edits)
         if self._replays:
@@ -147,7 +149,7 @@ class ReviewScreen(ProvingPage):
             self._proposal, self._arrived_at = self._proposal.joined(offered.edits), now()
             self._fill()
 
-        if known and new:
+        if self._of_findings and new:
             self._findings += new
             self.background(add)
 
@@ -167,7 +169,7 @@ class ReviewScreen(ProvingPage):
         lines += [say(f"replay.because_{replay.because}")] if replay and replay.copies else []
         status = self._reader.status or (say("review.offline") if self._has_a_fact else "")
         asked = self.query_one("#asked", Static)
-        asked.update(masked(styled("\n".join(filter(None, ("   ".join(lines), status))))))
+        asked.update(Text("\n").join(masked(styled(t)) for t in ("   ".join(lines), status) if t))
         asked.display = bool(lines or status)
         rows = proposal_rows(proposal, self._dropped, self._ages, self.bench.mask)
         if isinstance(replay, Tidied):
@@ -359,7 +361,7 @@ class ReviewScreen(ProvingPage):
         """Findings of one kind; or, after a fix, all of its lines that are left unticked."""
 
         async def choose() -> None:
-            among = list(dict.fromkeys(e.finding for e in self._proposal.edits if e.finding))
+            among = self._proposal.findings
             if not self._finding:
                 await self._set_aside([e for e in self._edits_of([None]) if not e.ticked])
             elif group := await pick_group(
