@@ -16,7 +16,7 @@ from unittest.mock import patch
 import yaml
 
 from memlens_core import Workbench
-from memlens_core.search.locate.ranking import ranking as locate
+from memlens_core.search.locate import ranking
 from memlens_core.values import Edit
 
 WEIGHTS = (
@@ -52,17 +52,19 @@ def score_locate(cases):
 
 
 def score_copies(cases):
+    """The first stale line gets its labelled edit. How many of the fact's others are listed?"""
     count = Counter()
-    for bench, fact in cases:
-        path, _, line = fact["stale"][0].rpartition(":")
-        beliefs = {place for place in fact["stale"] if not place.startswith(f"{path}:")}
-        if beliefs or fact["copies"]:
-            change = bench.edits.propose([Edit(bench.files.open(path).to(int(line)), "delete")])
-            copies = bench.replays.preview(change, "").copies
-            found = lines(copy.span for copy in copies)
-            count.update(beliefs=len(beliefs), beliefs_found=len(beliefs & found))
-            count.update(notes=len(fact["copies"]), notes_found=len(found & {*fact["copies"]}))
-            count.update(listed=len(copies))
+    for bench, fact in (case for case in cases if case[1].get("edit")):
+        (path, _, line), others = fact["stale"][0].rpartition(":"), set(fact["stale"][1:])
+        span = bench.files.open(path).to(int(line))
+        text = span.source
+        for start, end, words in reversed(fact["edit"]):
+            text = text[:start] + words + text[end:]
+        replay = bench.replays.preview(bench.edits.propose([Edit(span, "replace", text)]), "")
+        beliefs = [copy.passage for copy in replay.copies if copy.passage.role == "belief"]
+        listed = [passage.span for passage in (*beliefs, *replay.related)]
+        count.update(facts=1, others=len(others), found=len(others & lines(listed)))
+        count.update(listed=len(listed))
     return dict(count)
 
 
@@ -77,7 +79,7 @@ def main():
     print("copies", score_copies(cases))
     for name in WEIGHTS.split() if options.vary else ():
         for factor in 0.5, 2:
-            with patch.object(locate, name, getattr(locate, name) * factor):
+            with patch.object(ranking, name, getattr(ranking, name) * factor):
                 print(f"{name} × {factor}", score_locate(cases))
 
 

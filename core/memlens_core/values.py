@@ -80,7 +80,7 @@ if TYPE_CHECKING:
         split_lines,
     )
     from memlens_core.text.dates import is_day
-    from memlens_core.text.diff import blocks
+    from memlens_core.text.diff import blocks, likest
     from memlens_core.text.secrets import MASK
     from memlens_core.text.secrets import mask as mask_evident
     from memlens_core.tidy.candidates import Removable

@@ -164,12 +164,6 @@ class RowList(ScrollView, can_focus=True):
         self._marked, self._resting = None, True
         self.refresh()
 
-    def out_of_view(self) -> list[Row]:
-        """The rows of which any line is scrolled away."""
-        top, bottom = self.scroll_offset.y, self.scroll_offset.y + self.size.height
-        places = zip(self._rows, self._tops, self._tops[1:], strict=False)
-        return [row for (row, _), start, end in places if start < top or end > bottom]
-
     def _marked_rows(self) -> list[int]:
         return [i for i, (row, _) in enumerate(self._rows) if self._is_marked(row)]
 

@@ -55,7 +55,7 @@ class _Dangling:
 
     def _finding(self, pointers: list[_Pointer], folders: set[str]) -> Finding | None:
         firm = [pointer for pointer in pointers if pointer.link.firm]
-        live = firm or [pointer for pointer in pointers if pointer.link.standing != "past"]
+        live = firm + [p for p in pointers if not p.link.firm and p.link.standing != "past"]
         pointer = next((p for p in firm if p.link.form != "path"), (live or pointers)[0])
         link = pointer.link
         parents = [place.rpartition("/")[0] for place in pointer.places]

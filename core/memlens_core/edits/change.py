@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rapidfuzz import fuzz, process
-
 from memlens_core.edits.anchor import Anchor
 from memlens_core.edits.rebase import rebase
 from memlens_core.edits.splice import texts_of
 from memlens_core.model import Finding, MemlensError, Span
 from memlens_core.sources.decoding import detect
-from memlens_core.text.diff import blocks
+from memlens_core.text.diff import blocks, likest
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,8 +57,7 @@ class FileChange:
             if b < span.line:
                 line += (d - c) - (b - a)
             elif a < span.line:
-                likest = process.extractOne(old[span.line - 1], new[c:d], scorer=fuzz.ratio)
-                line = c + 1 + (likest[2] if likest else 0)
+                line = c + 1 + min(likest(old[span.line - 1], new[c:d]), default=0)
                 break
         last = max(len(new), 1)
         return Span(span.path, min(line, last), min(line + span.end_line - span.line, last))

@@ -33,11 +33,11 @@ def replacing(index: Index, old: str, new: str) -> Iterator[ProposedEdit]:
         )
         for p in document.passages if lines else ():
             source = "\n".join(lines[p.span.line - 1 : p.span.end_line])
-            if p.role == "belief" and (fixed := swapped(source, old, new)) != source:
+            if p.role == "belief" and (fixed := _swapped(source, old, new)) != source:
                 yield ProposedEdit(p.span, p, fixed, reason, ticked=not p.superseded)
 
 
-def swapped(text: str, old: str, new: str) -> str:
+def _swapped(text: str, old: str, new: str) -> str:
     for at in reversed(places(aligned(text), aligned(old))):
         text = text[:at] + in_script_of(text, new, old) + text[at + len(old) :]
     return text

@@ -1,10 +1,11 @@
 """The edits that would clear each finding. Only those that need no judgement are ticked."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from memlens_core.edits.anchor import Anchor
-from memlens_core.edits.corrections import restated, swapped
+from memlens_core.edits.corrections import restated
 from memlens_core.edits.proposal import ProposedEdit, passage_at
 from memlens_core.graph.statements import clauses
 from memlens_core.index import Index
@@ -59,7 +60,9 @@ def with_renames(edits: Sequence[ProposedEdit]) -> list[ProposedEdit]:
         for own in renames:
             if own.finding and own.span == edit.span and new and edit.ticked:
                 params = own.finding.message.params
-                new = swapped(new, params["target"], params["new"])
+                # Not where it is only the end of a longer path, such as the new one.
+                whole = re.compile(rf"(?<![\w/.-]){re.escape(params['target'])}(?![\w/-])", re.A)
+                new = params["new"].join(whole.split(new))
         is_change = new != edit.old
         kept.append(replace(edit, new=new) if is_change else replace(edit, new=None, ticked=False))
     order = {id(edit.finding): at for at, edit in enumerate(edits)}

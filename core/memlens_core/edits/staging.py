@@ -56,9 +56,9 @@ def new_faults(file: FileChange) -> list[Finding]:
     old, new = (parse(file.path, data or b"") for data in (file.before, file.after))
     fresh = Counter(found.id for found in new.faults) - Counter(found.id for found in old.faults)
     raised = [found for found in new.faults if found.id in fresh]
-    if any(not line.isascii() for hunk in file.hunks() for line in hunk.new):
-        # If the guess at the encoding is wrong, the new text will not match the rest.
-        raised += [f for f in new.faults if f.message.code == "read.ambiguous" and f not in raised]
+    is_foreign = "\ufffd" in old.text and old.text.replace("\ufffd", "").isascii()
+    if is_foreign and not new.text.replace("\ufffd", "").isascii():
+        raise MemlensError("read.too_unsure", used="UTF-8")  # it would mix two encodings
     return raised or ([] if old.faults else _reindented(file, old.text))
 
 

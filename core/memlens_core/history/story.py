@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from rapidfuzz import fuzz, process
-
 from memlens_core.history.lines import PastLine, texts
 from memlens_core.history.merging import PastChange
 from memlens_core.history.timeline import Past
@@ -14,6 +12,7 @@ from memlens_core.model import MemlensError, Span
 from memlens_core.sources.markdown import key
 from memlens_core.sources.outline import outline
 from memlens_core.text import fold, plain, terms
+from memlens_core.text.diff import likest
 
 _REWORDED = 55
 """How alike, in percent, a removed line must be to be taken for an added one's earlier form."""
@@ -108,10 +107,9 @@ def other_form(
 
 def _likest(line: PastLine, others: Sequence[PastLine], least: int) -> PastLine | None:
     """Of its own sort, so that either could stand in the other's place. Of equals, the nearest."""
-    keys = [key(other.text) for other in others]
-    found = process.extract(key(line.text), keys, scorer=fuzz.ratio, score_cutoff=least, limit=None)
-    alike = {others[n]: score for _, score, n in found if _sort(others[n]) == _sort(line)}
-    return max(alike, key=lambda other: (alike[other], -abs(other.line - line.line)), default=None)
+    others = [other for other in others if _sort(other) == _sort(line)]
+    best = (others[at] for at in likest(key(line.text), [key(o.text) for o in others], least))
+    return min(best, key=lambda other: abs(other.line - line.line), default=None)
 
 
 def _sort(line: PastLine) -> str:

@@ -17,15 +17,19 @@ from memlens_core.llm.failures import RequestFailed
 from memlens_core.model import MemlensError
 from memlens_core.settings import Agent, Settings, config_path
 
-_CLAUDE_CODE = (
+CLAUDE_CODE_ONCE = (
     "--print",
-    "--safe-mode",  # no memory, hooks, plugins or MCP servers; unlike --bare, it keeps the login
-    "--tools=",
     "--strict-mcp-config",
     "--disable-slash-commands",
     "--no-session-persistence",
-    "--system-prompt=Do as the message asks.",
     "--output-format=json",
+)
+"""One turn that leaves no transcript, with none of the user's servers or commands."""
+_CLAUDE_CODE = (
+    *CLAUDE_CODE_ONCE,
+    "--safe-mode",  # no memory, hooks, plugins or MCP servers; unlike --bare, it keeps the login
+    "--tools=",
+    "--system-prompt=Do as the message asks.",
 )
 _CLAUDE_CODE_VARIABLES = {
     "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or an @path in a line of memory would send that file

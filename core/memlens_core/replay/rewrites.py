@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rapidfuzz import fuzz
-
 from memlens_core.edits.change import Change
 from memlens_core.graph.declared import field_sentences
 from memlens_core.index.index import parse
 from memlens_core.model import Passage, Span
+from memlens_core.text.diff import likest
 
 Rewrite = tuple[Passage | None, Passage | None]
 """A passage, and what stands in its place."""
@@ -40,13 +39,13 @@ def _touched(change: Change) -> Iterator[tuple[list[Passage], list[Passage]]]:
 
 
 def _paired(old: list[Passage], new: list[Passage]) -> Iterator[Rewrite]:
-    """The likest first, since an edit may add a line above the one that it changes."""
-    pairs = [(a, b) for a in old[:_MOST_PAIRED] for b in new[:_MOST_PAIRED]]
-    for a, b in sorted(pairs, key=lambda pair: -fuzz.ratio(pair[0].text, pair[1].text)):
-        if a in old and b in new:
-            old.remove(a)
-            new.remove(b)
-            yield a, b
+    """Two that are each other's likest, since an edit may add a line above the one it changes."""
+    while old and new:
+        olds, news = ([p.text for p in side[:_MOST_PAIRED]] for side in (old, new))
+        a, b = -1, likest(olds[0], news)[0]
+        while (better := likest(news[b], olds)[0]) != a:
+            a, b = better, likest(olds[better], news)[0]
+        yield old.pop(a), new.pop(b)
     yield from ((a, None) for a in old)
     yield from ((None, b) for b in new)
 

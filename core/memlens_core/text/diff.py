@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Hashable, Sequence
 from itertools import chain, count
 
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 Block = tuple[int, int, int, int]
@@ -39,3 +40,9 @@ def pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> dict[int, int]:
         if waiting := gone.get(new[index]):
             found[index] = waiting.popleft()
     return found
+
+
+def likest(line: str, others: Sequence[str], least: int = 0) -> list[int]:
+    """The indexes of the others that are most like it, if that is at least so many percent."""
+    found = process.extract(line, others, scorer=fuzz.ratio, score_cutoff=least, limit=None)
+    return sorted(index for _, score, index in found if score == found[0][1])

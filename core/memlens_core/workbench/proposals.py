@@ -74,7 +74,8 @@ class Proposals(Group):
         copies = [c for c in replay.copies if not c.is_history(replay.because)]
         related = (ProposedEdit(p.span, p, None, Message("review.related")) for p in replay.related)
         offered = [*(_offered(copy, replay.because) for copy in copies), *related]
-        return replace(proposal, edits=tuple(left)).joined(offered)
+        edits = replace(proposal, edits=tuple(left)).joined(self._vetted(offered)).edits
+        return replace(proposal, edits=tuple(sorted(edits, key=lambda edit: bool(edit.finding))))
 
     @retry_on_corrupt_index
     def standing(self, edits: Iterable[ProposedEdit]) -> list[ProposedEdit]:

@@ -22,7 +22,7 @@ from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 from memlens_core.workbench.recall import Recall
 
-_NO_FACT = ("duplicate", "junk", "secret")
+_NO_FACT = ("dangling", "duplicate", "junk", "secret")
 """To clear such a finding takes no fact back."""
 
 

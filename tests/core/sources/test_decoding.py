@@ -63,6 +63,14 @@ def test_a_close_call_is_reported_at_its_line_and_never_rewritten():
     assert refusal(to_utf8, data) == refusal(detect(data).join, []) == "read.too_unsure"
 
 
+def test_no_utf8_is_added_to_a_file_in_an_unknown_encoding(cli, write):
+    data = "- Zoé aime le café.\n- Port: 80\n".encode("latin-1")
+    root = write({"MEMORY.md": data})
+    assert cli("fix", "MEMORY.md:2", "--with", "- Thé", "-w", root).code == 2
+    assert cli("fix", "MEMORY.md:2", "--with", "- Port: 81", "-w", root).code == 0
+    assert (root / "MEMORY.md").read_bytes() == data.replace(b"80", b"81")
+
+
 def test_a_western_code_page_shows_as_stray_bytes_and_is_never_converted():
     data = "# Menu\n- Zoé préfère le thé à la crème.\n".encode("latin-1")
     assert read(data)[1] == [("read.stray_bytes", 2)]

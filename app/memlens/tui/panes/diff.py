@@ -1,10 +1,8 @@
 """Rows for what a change does to the files."""
 
-from rapidfuzz import fuzz, process
-
 from memlens.tui.row import Row
 from memlens.tui.text import contrasted, styled
-from memlens_core.values import Change
+from memlens_core.values import Change, likest
 
 _MOST_LINES = 200
 _PIECE = 700
@@ -22,8 +20,7 @@ def changed_rows(old: list[str], new: list[str]) -> list[Row]:
 
 
 def _likest(line: str, others: list[str]) -> str:
-    match = process.extractOne(line, others, scorer=fuzz.ratio, score_cutoff=45)
-    return match[0] if match else ""
+    return next((others[at] for at in likest(line, others, 45)), "")
 
 
 def every_line(change: Change) -> list[Row]:

@@ -16,17 +16,13 @@ from memlens_core.hosts.claude.settings import may_import_from_outside, user_fol
 from memlens_core.hosts.config import read_config, value_at
 from memlens_core.hosts.places import is_file, real, repository
 from memlens_core.llm import programs
-from memlens_core.llm.agents import claude_result, not_a_command
+from memlens_core.llm.agents import CLAUDE_CODE_ONCE, claude_result, not_a_command
 
 _COMMAND = (
     "claude",
-    "--print",
+    *CLAUDE_CODE_ONCE,
     "--tools=Read",
     "--permission-mode=dontAsk",  # so a file outside the copy is refused
-    "--strict-mcp-config",
-    "--disable-slash-commands",
-    "--no-session-persistence",
-    "--output-format=json",
 )
 _OF_THE_USER = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "forceLoginMethod")
 """These run commands or choose a login, so a project has no say in them."""

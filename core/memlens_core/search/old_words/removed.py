@@ -106,7 +106,7 @@ def _within(text: str, start: int, end: int, after: str) -> Iterator[OldWords]:
             yield OldWords(written, is_long and not re.fullmatch(r"20\d\d", written), value)
     # A person is still there when a fact is no longer theirs, as is what a long stretch mentions.
     if after and not _is_long(text[start:end]):
-        spots = (spot for spot in spotted(text, False).spots if spot.type != "person")
+        spots = (s for s in spotted(text, False).spots if s.marked and s.type != "person")
         names += [spot.name for spot in spots if spot.name in text[start:end]]
     for words in (*names, *_phrases(text[start:end])):
         if not says(after, words):
