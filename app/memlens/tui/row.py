@@ -42,8 +42,6 @@ class Row:
     gutter: int = 0
     """How many leading characters of a plain string are dimmed."""
     value: object = None
-    part_of: object = None
-    """The value of the row above that it goes on from."""
 
     @property
     def selectable(self) -> bool:

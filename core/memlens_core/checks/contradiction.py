@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memlens_core.checks.check import Check, Context
 from memlens_core.graph.clashes import Topic, agree, clash, is_lasting, topics
+from memlens_core.graph.subjects import attribute
 from memlens_core.model import Edge, Finding, Message, Passage, finding_id
 from memlens_core.text import plain
 
@@ -58,7 +59,7 @@ def find(context: Context) -> Iterator[Finding]:
 
 def _against(old: _Statement, group: list[_Statement], context: Context) -> list[_Statement]:
     """Of the notes only the latest counts, and only if the belief was not written after it."""
-    others = [s for s in group if s.passage != old.passage and _is_comparable(old, s)]
+    others = [s for s in group if s.passage != old.passage and _is_comparable(old, s, context)]
     if len({s.edge.subject for s in group if s.is_belief}) > 1 or "/" in old.edge.span.path:
         others = [s for s in others if s.edge.subject and old.edge.subject]  # whose is it?
     if not is_lasting(old.edge):
@@ -70,12 +71,20 @@ def _against(old: _Statement, group: list[_Statement], context: Context) -> list
     return [s for s in found if s.is_belief or is_lasting(s.edge) or not _older(s, old, context)]
 
 
-def _is_comparable(one: _Statement, other: _Statement) -> bool:
-    """A key that recurs in one file belongs to a list, or to sections that a heading sets apart."""
-    if one.passage.span.path != other.passage.span.path:
+def _is_comparable(one: _Statement, other: _Statement, context: Context) -> bool:
+    """In one file, a heading sets two lines apart. So does a list of forms with the same keys."""
+    line = one.passage
+    if line.span.path != other.passage.span.path:
         return True
-    named = not (one.edge.inherits or other.edge.inherits)
-    return not one.edge.key and (named or one.passage.context == other.passage.context)
+    if line.context != other.passage.context:
+        return not (one.edge.key or one.edge.inherits or other.edge.inherits)
+    if not one.edge.key:
+        return True
+    document = context.index.documents()[line.span.path]
+    section = {p.span for p in document.passages if p.context == line.context}
+    keys = [edge.key for edge in document.edges if edge.key and edge.span in section]
+    is_attribute = line.kind == "bullet" and line.subject and attribute(one.edge.key)
+    return bool(is_attribute) and len(keys) - len(set(keys)) == 1
 
 
 def _older(one: _Statement, other: _Statement, context: Context) -> str | None:

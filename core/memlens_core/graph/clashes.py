@@ -18,6 +18,7 @@ _IDLE = {"filler", "of", "mark", "now", "habit", "they", "at"}
 _KINDS_OF_VALUE = {"time", "date", "status", "dose"}
 """Keys that say no more than their value does."""
 _NAMED = {"name", "home", "employer", "school", "doctor", "dentist", "teacher", "model", "voice"}
+_NAMED |= {"timezone"}
 """Keys whose value is a name, of which there is one and which has one spelling."""
 _MOST_WORDS = 3
 
@@ -116,7 +117,8 @@ def _compared(one: Edge, other: Edge) -> bool | None:
     if our_words == their_words and len(our_figures) == len(their_figures):
         return all(map(values.same, our_figures, their_figures)) or None
     apart = not (our_words <= their_words or their_words <= our_words)
-    return False if named and apart and has_cjk(one.object) == has_cjk(other.object) else None
+    notations = {(has_cjk(edge.object), "/" in edge.object) for edge in (one, other)}
+    return False if named and apart and len(notations) == 1 else None
 
 
 @lru_cache(maxsize=20_000)

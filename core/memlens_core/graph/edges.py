@@ -12,6 +12,7 @@ from memlens_core.graph.subjects import profile_of
 from memlens_core.model import Document, Edge, Passage
 from memlens_core.sources.markdown import cells
 from memlens_core.text import fold, has_cjk, plain, word_list, word_map
+from memlens_core.text.dates import first_date
 from memlens_core.text.lexicon import entries
 from memlens_core.text.wording import any_of
 
@@ -44,7 +45,8 @@ def read_edges(passage: Passage) -> list[Edge]:
         return []
     text = _ASIDE.sub("", plain(_STRUCK.sub("", passage.text[:LONGEST_LINE]))).replace("==", "")
     # Even a heading that names nothing, such as `Setup`, sets its lines apart.
-    subject = passage.subject or "".join(passage.context[1:][-1:])
+    titles = passage.context[1:] if passage.role == "belief" else passage.context
+    subject = passage.subject or next((t for t in reversed(titles) if not first_date(t)), "")
     blank = Edge(subject, "value", "", passage.span, "", True, profile_of(passage))
     if passage.kind == "row":
         return list(_of_row(cells(text), passage.columns, blank))

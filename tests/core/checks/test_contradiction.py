@@ -117,6 +117,11 @@ def test_two_edges_that_cannot_both_hold(bench_of, belief, note, kind):
     assert (finding.kind, places(finding)[1]) == (kind, f"{NOTE}:1")
 
 
+def test_a_value_appended_to_its_own_section_is_a_conflict(bench_of):
+    files = {"MEMORY.md": "## Dana\n- Timezone: Asia/Taipei\n- Timezone: Europe/Paris"}
+    assert list(map(places, find(bench_of(files)))) == [["MEMORY.md:2", "MEMORY.md:3"]]
+
+
 TABLE = "| Item | Was | Is |\n|---|---|---|\n| Revenue | {} | 7% |"
 RANGE = "| Market | Stake |\n|---|---|\n| Calm | {} |"
 
@@ -133,8 +138,22 @@ RANGE = "| Market | Stake |\n|---|---|\n| Calm | {} |"
         {"MEMORY.md": "## Wiki\n- Port: 80\n## Blog\n- Port: 81", NOTE: "- Port: 81"},
         {"IDENTITY.md": "- Name: Pip", NOTE: "# Monday\n## Setup\n- Name: Lena"},
         {"USER.md": "- Name: Lena\n## Odile\n- Age: 7", "MEMORY.md": "## Lena\n- Age: 41"},
+        {"USER.md": "- Name: Lena", NOTE: "**After:**\n- Name: Monthly report"},
+        {"USER.md": "## Okafors\n- Name: Ana\n- Age: 5\n- Name: Bo\n- Age: 7"},
     ],
-    ids=["hedged", "scoped", "same", "stamps", "data", "topics", "whose", "headed", "kin"],
+    ids=[
+        "hedged",
+        "scoped",
+        "same",
+        "stamps",
+        "data",
+        "topics",
+        "whose",
+        "headed",
+        "kin",
+        "labelled",
+        "forms",
+    ],
 )
 def test_what_only_looks_like_a_conflict(bench_of, files):
     assert find(bench_of(files), hints=True) == []

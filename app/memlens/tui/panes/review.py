@@ -63,7 +63,7 @@ def _edit_rows(edit: ProposedEdit, age: Age | None, mask: Mask) -> list[Row]:
     else:
         was, now = contrasted(*_around_the_change(old, new))
         lines = [styled("    ", was), styled(("  → ", "dim"), now)]
-    rows = (Row(line, wrap=True, hang=4, part_of=edit) for line in lines)
+    rows = (Row(line, wrap=True, hang=4) for line in lines)
     return [Row(title, edit.span, wrap=True, hang=4, value=edit), *rows]
 
 
