@@ -121,9 +121,7 @@ async def fix(app: Timed, pilot, line: Passage, word: str) -> None:
 
     await app.press("enter", {"save to replay": lambda: shown(False)})
     await settled(pilot)
-    await pilot.press("u")
-    await settled(pilot)
-    await app.press("y", {"undo to replay": lambda: shown(True)})
+    await app.press("u", {"undo to replay": lambda: shown(True)})
     await settled(pilot)
     await pilot.press("escape")
     await settled(pilot)

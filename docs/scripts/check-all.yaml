@@ -5,8 +5,8 @@ steps:
       zh-Hant: 一打開，就列出離線規則找到的問題。
   - do: triage
     caption:
-      en: Enter, then t, shows each with its evidence.
-      zh-Hant: 按 Enter 再按 t，逐一檢視問題和證據。
+      en: Enter, then t, lists each with its remedy.
+      zh-Hant: 按 Enter 再按 t，列出每個問題和改法。
   - do: next
     caption:
       en: "n: the next one. A lesson has moved to Friday."

@@ -5,22 +5,17 @@ steps:
       en: Press Ctrl+L, and say what is true.
       zh-Hant: 按 Ctrl+L，說出正確的事實。
     pause: 1
-  - locate: {en: "Photos go to the cloud, not the NAS", zh-Hant: 阿嬤現在住在高雄}
-    pause: 0.5
-  - caption:
-      en: The line that says otherwise comes first.
-      zh-Hant: 和它不符的那一行排在最前面。
-    expect: {en: ✗ Family photos, zh-Hant: ✗ 住在台南}
-    pause: 4
-  - edit:
-      from: {en: study NAS, zh-Hant: 台南}
-      to: {en: cloud, zh-Hant: 高雄}
+  - locate: {en: "志強 works from home on Mondays, not Fridays", zh-Hant: 阿嬤現在住在高雄}
+    pause: 2
+  - press: enter
+    expect: "[x]"
     caption:
-      en: Enter, then e, edits it.
-      zh-Hant: 按 Enter 再按 e 修改。
-  - do: save
+      en: Enter lists what must change. Nothing is written yet.
+      zh-Hant: 按 Enter 列出該改的行，這時還沒寫入。
+    pause: 5
+  - do: fix_copies
     expect: {en: ✓ The old words are gone, zh-Hant: ✓ 舊的字句}
     caption:
-      en: Enter saves, and the replay checks the fix.
-      zh-Hant: 按 Enter 儲存，重播會驗證這次修正。
+      en: f applies the ticked lines, and replays.
+      zh-Hant: 按 f 套用勾選的行，再重播驗證。
     pause: 4

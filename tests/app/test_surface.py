@@ -24,6 +24,7 @@ CALLS = [
     ("prompt", QUERY, "--budget", "300"),
     ("why", QUERY, "MEMORY.md:7"),
     ("locate", "小明不吃牛肉"),
+    ("correct", "小明不吃牛肉"),
     ("graph", "小明"),
     ("check",),
     ("audit", "--packets"),

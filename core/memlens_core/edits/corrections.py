@@ -57,7 +57,7 @@ def correcting(
     said = scopes(correction.text)
     old, new = _swap(said)
     reason = Message("review.has_denied", words=old)
-    matter = {term for term in content_terms(said.matter) if term[1:]}
+    matter = {term for term in content_terms(said.matter) if term[1:]} - set(terms(new))
     for edit in replacing(index, old, new) if old else ():
         is_sure = edit.ticked and new and matter and _is_about(matter, edit.passage, old, new)
         if new or matter & set(terms(edit.passage.text)):

@@ -45,6 +45,9 @@ def test_a_replacement_is_folded_and_written_in_the_script_of_its_line(run, writ
     [
         ("the relay port is 7520 now, not 7410", "Relay on port 7410", "Relay on port 7520", True),
         ("the relay port is 7520 now, not 7410", "Locker code 7410", "Locker code 7520", False),
+        ("Dana swims on Mondays, not Fridays", "Dana swims Fridays", "Dana swims Mondays", True),
+        ("Dana swims on Mondays, not Fridays", "Odile swims Fridays", "Odile swims Mondays", False),
+        ("校車 7:30 到門口，不是 7:10", "校車 7:10 到門口", "校車 7:30 到門口", True),
         ("小明其實不吃牛肉", "群組：小明喜歡牛肉。", "群組：小明不吃牛肉。", True),
         (
             "photos go to Skyvault now, not Nest",
