@@ -48,7 +48,8 @@ async def test_both_sides_are_shown_and_the_person_picks(write):
         await user.burst("enter", "t")
         assert "[ ] MEMORY.md:1" in user.sees and "[ ] USER.md:1" in user.sees
         await user.press("1", "2", "f")
-    assert [(root / path).read_text() for path in files] == ["- Be kind.\n", files["USER.md"]]
+    assert (root / "MEMORY.md").read_text() == "- Wiki port: 81\n- Be kind.\n"
+    assert (root / "USER.md").read_text() == files["USER.md"]
 
 
 @pytest.mark.parametrize(("written", "doubted"), [("2026-01-05", True), ("2026-06-01", False)])

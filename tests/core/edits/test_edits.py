@@ -188,8 +188,8 @@ def test_an_edit_and_its_undo_restore_any_file_exactly(bench_of, write):
     check()
 
 
-def test_new_text_in_a_file_of_doubtful_encoding_warns(bench_of):
+def test_a_file_in_an_unknown_code_page_takes_only_ascii(bench_of):
     bench = bench_of({"a.md": b"- cr\xe8me\n- tea\n"})
     assert not bench.propose([replace("a.md", 2, "- milk")]).warnings
-    (warning,) = bench.propose([replace("a.md", 2, "- thé")]).warnings
-    assert warning.message.code == "read.ambiguous"
+    with pytest.raises(MemlensError, match="encoding is unclear"):
+        bench.propose([replace("a.md", 2, "- thé")])
