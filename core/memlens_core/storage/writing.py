@@ -4,9 +4,12 @@ import contextlib
 import hashlib
 import os
 import shutil
+import signal
+import sys
 import time
 from collections.abc import Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 from memlens_core.model import MemlensError
 
@@ -85,11 +88,29 @@ def _swap(path: str, file: Path, before: bytes | None, after: bytes | None, mode
             else:
                 staged.replace(file)
             # An append can still land on the old inode between that look and the rename.
-            _append(file, old.read() if old else b"")
+            _append(file, _rest_of(old) if old else b"")
         _sync_folder(file.parent)
     finally:
         with contextlib.suppress(OSError):
             staged.unlink()
+
+
+def _rest_of(old: BinaryIO) -> bytes:
+    """Once a writer that opened it before the rename is done. Till then Linux grants no lease."""
+    if sys.platform == "linux":
+        import fcntl
+
+        deadline = time.monotonic() + _WRITER_SECONDS
+        while time.monotonic() < deadline:
+            try:
+                fcntl.fcntl(old, fcntl.F_SETSIG, signal.SIGURG)  # the default signal would kill us
+                fcntl.fcntl(old, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+                break
+            except BlockingIOError:
+                time.sleep(0.005)
+            except OSError:  # another user's file, or a file system with no leases
+                break
+    return old.read()
 
 
 def _appended(path: str, before: bytes | None, after: bytes | None, current: bytes | None) -> bytes:

@@ -9,6 +9,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from functools import partial
 from pathlib import Path
 
@@ -150,6 +151,24 @@ def test_an_append_at_the_very_moment_of_the_rename_is_carried_over(bench_of, mo
     def racing(staged, file):
         with file.open("a") as stream:
             stream.write("- late\n")
+        return rename(staged, file)
+
+    monkeypatch.setattr(Path, "replace", racing)
+    bench.replays.apply(bench.propose(EDITS[:1]), "")
+    assert contents(bench.root)["a.md"] == NEW["a.md"] + "- late\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells who has a file open")
+def test_an_append_that_opened_the_file_just_before_the_rename_is_kept(bench_of, monkeypatch):
+    bench = bench_of(OLD)
+    rename = Path.replace
+
+    def append(stream):
+        with stream:
+            stream.write("- late\n")
+
+    def racing(staged, file):
+        threading.Timer(0.2, append, [file.open("a")]).start()
         return rename(staged, file)
 
     monkeypatch.setattr(Path, "replace", racing)
