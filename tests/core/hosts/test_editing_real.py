@@ -95,7 +95,7 @@ async def test_the_agent_writes_the_user_fixes_and_the_agent_writes_again(config
                     while user.on != "ReviewScreen":
                         assert user.on in ("Waiting", "Confirm") or user.app.busy, user.sees
                         await user.pilot.pause(0.2)
-                    assert "✓" in user.sees
+                    await user.until(lambda: "✓" in user.sees)
                 assert model.tools - {"tool_call", "tool_search", "tool_describe"} == {"edit"}
             assert not (root / "x").exists() and (state / "openclaw.json").read_bytes() == settings
             assert (root / "MEMORY.md").read_bytes() == "- 小明不吃牛肉\r\n- 週三游泳\r\n".encode()
