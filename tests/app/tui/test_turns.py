@@ -70,7 +70,9 @@ async def test_the_agent_is_asked_without_the_line_and_then_before_and_after(roo
         await user.retype(len("likes beef."), "eats tofu.")
         await user.press("enter", "g", "y")
         assert await answers() == [True, False] and "eats tofu" in user.pane("after")
-        assert "last changed" not in user.pane("after")
+        assert "last changed" not in user.pane("after") and "Fixed" not in user.sees
+        await user.press("y")
+        assert "Fixed. The agent's answer has changed" in user.sees
         await user.press("slash")
         await user.burst("and lunch", "enter")
         await user.until(lambda: "last changed" in " ".join(user.pane("after").split()))
