@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from memlens_core.history.ages import Ages
 from memlens_core.history.timeline import Timeline
 from memlens_core.hosts import Host
-from memlens_core.index import Index, Vectors
+from memlens_core.index import Index
 from memlens_core.index.secrets import Secrets
 from memlens_core.model import Document, Finding
 from memlens_core.storage.store import Store
@@ -25,7 +25,6 @@ class Context:
     """All that a check may read."""
 
     index: Index
-    vectors: Vectors
     store: Store
     secrets: Secrets
     host: Host

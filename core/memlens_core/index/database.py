@@ -160,16 +160,6 @@ class Database:
         finally:
             self.connection.execute(_SMALL_CACHE)
 
-    @contextmanager
-    def impatient(self) -> Iterator[None]:
-        """Within the block, another writer's lock is an error at once."""
-        db = self.connection
-        db.execute("PRAGMA busy_timeout = 0")
-        try:
-            yield
-        finally:
-            db.execute(f"PRAGMA busy_timeout = {_PATIENCE_SECONDS * 1000}")
-
     def discard(self) -> None:
         """Delete the file. Every thread starts a new one at its next use."""
         with self._discarding:

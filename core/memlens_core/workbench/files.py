@@ -101,12 +101,6 @@ class Files(Group):
         documents = self._parts.index.documents()
         return {path: self._parts.secrets.mask(found.text) for path, found in documents.items()}
 
-    def blame(self, span: Span) -> tuple[str, str] | None:
-        """The author and the date that git has for a line."""
-        from memlens_core.sources.git import blame
-
-        return blame(self.on_disk(span.path), span.line)
-
     def reattach(self, old_folder: Path) -> None:
         """Take over what was stored for this workspace before it was moved."""
         self._parts.store.adopt(old_folder)

@@ -54,8 +54,7 @@ class Parts:
     def check_context(self) -> Context:
         from memlens_core.checks import Context
 
-        own = self.index, self.vectors, self.store, self.secrets
-        return Context(*own, self.host, self.ages, self.timeline)
+        return Context(self.index, self.store, self.secrets, self.host, self.ages, self.timeline)
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
