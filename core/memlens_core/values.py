@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from memlens_core.audit import AuditPlan, AuditStep, Packet
+    from memlens_core.audit import AuditPacket, AuditPlan, AuditStep
     from memlens_core.audit.correcting import CorrectionPacket
+    from memlens_core.audit.request import Packet
     from memlens_core.convert import Conversion
     from memlens_core.edits.anchor import Anchor, Anchoring
     from memlens_core.edits.change import Change, Hunk

@@ -9,12 +9,12 @@ import click
 from memlens import reports
 from memlens.cli.check import show_finding
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
-from memlens.cli.consent import agrees, yes_option
+from memlens.cli.consent import agrees_to_send, yes_option
 from memlens.cli.output import emit, show
 from memlens.cli.usage import Command
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import AuditPlan, AuditStep, CorrectionPacket, Finding, Mode, Packet
+from memlens_core.values import AuditPlan, AuditStep, Finding, Mode, Packet
 
 
 @click.command("audit", cls=Command)
@@ -42,10 +42,8 @@ def audit_command(
     plan = bench.audit.plan()
     if not plan.packets:
         show(say("audit.nothing_new", model=name), err=True)
-    else:
-        _announce(bench, plan)
-        if not (yes or agrees(say("audit.confirm"))):
-            return 1
+    elif not agrees_to_send(bench, plan.packets, yes, plan.left_out):
+        return 1
     listed: set[str] = set()
 
     def list_new() -> list[Finding]:
@@ -77,26 +75,14 @@ def audit_command(
 def judge_suspects(bench: Workbench, yes: bool) -> None:
     """`check --judge`."""
     name, _ = bench.audit.recipient
-    plan = bench.audit.plan_suspects()
+    plan = bench.audit.plan(diary=False)
     if not plan.packets:
         show(say("audit.no_suspects", model=name), err=True)
         return
-    _announce(bench, plan)
-    if not (yes or agrees(say("audit.confirm"))):
+    if not agrees_to_send(bench, plan.packets, yes, plan.left_out):
         return
     if sum(not step.problem for step in _reported(bench, plan)) < len(plan.packets):
         show(say("audit.offline_stands"), err=True)
-
-
-def _announce(bench: Workbench, plan: AuditPlan) -> None:
-    name, destination = bench.audit.recipient
-    count = len(plan.packets)
-    show(
-        say("audit.will_send", count=count, tokens=plan.tokens, model=name, to=destination),
-        err=True,
-    )
-    if plan.left_out:
-        show(say("audit.left_out", count=plan.left_out), err=True)
 
 
 def _reported(bench: Workbench, plan: AuditPlan) -> Iterator[AuditStep]:
@@ -129,9 +115,7 @@ def _waiting(number: int, total: int) -> None:
         click.echo(f"\r\x1b[K{text}", nl=False, err=True)
 
 
-def show_packets(
-    packets: Sequence[Packet | CorrectionPacket], as_json: bool, left_out: int = 0
-) -> None:
+def show_packets(packets: Sequence[Packet], as_json: bool, left_out: int = 0) -> None:
     tokens = sum(packet.tokens for packet in packets)
     if as_json:
         listed = [

@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -11,7 +11,7 @@ import click
 from memlens.cli.output import emit, masked, show, show_diff
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import Change, Consent, Message, NeedsAgent
+from memlens_core.values import Change, Consent, Message, NeedsAgent, Packet, Replay
 
 T = TypeVar("T")
 yes_option = click.option("-y", "--yes", is_flag=True)
@@ -22,6 +22,17 @@ def agrees(question: str) -> bool:
     if not sys.stdin.isatty():
         raise MemlensError("cli.needs_yes")
     return click.confirm(masked(question), err=True)
+
+
+def agrees_to_send(
+    bench: Workbench, packets: Sequence[Packet], yes: bool, left_out: int = 0
+) -> bool:
+    """Say how much goes to whom, and ask."""
+    (model, to), tokens = bench.audit.recipient, sum(packet.tokens for packet in packets)
+    show(say("audit.will_send", count=len(packets), tokens=tokens, model=model, to=to), err=True)
+    if left_out:
+        show(say("audit.left_out", count=left_out), err=True)
+    return yes or agrees(say("audit.confirm"))
 
 
 def written(
@@ -52,6 +63,14 @@ def written(
                 raise _handed_over(bench, need, as_json) from need
             if consent.turn:
                 show(say("edit.agent_at_work"), dim=True, err=True)
+
+
+def applied(
+    bench: Workbench, apply: Callable[[Consent], Replay], *, yes: bool, direct: bool, as_json: bool
+) -> Replay:
+    """Written, and then committed if the agent needs that and the user agrees."""
+    replay = written(bench, apply, yes=yes, direct=direct, as_json=as_json)
+    return bench.replays.committed(replay) if agrees_to_commit(bench, replay.change) else replay
 
 
 def agrees_to_commit(bench: Workbench, change: Change) -> bool:

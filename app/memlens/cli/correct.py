@@ -14,7 +14,7 @@ from memlens.cli.common import (
     semantic_option,
     workspace_option,
 )
-from memlens.cli.consent import agrees, agrees_to_commit, direct_option, written, yes_option
+from memlens.cli.consent import agrees, agrees_to_send, applied, direct_option, yes_option
 from memlens.cli.edit import show_replay
 from memlens.cli.output import advise, emit, excerpt, show, show_at, show_diff
 from memlens.cli.usage import Command
@@ -57,10 +57,8 @@ def correct_command(
 
 def _with_the_model(bench: Workbench, proposal: Proposal, yes: bool) -> tuple[Proposal, bool]:
     """With what it finds, and whether any packet went unread."""
-    packets, (model, to) = bench.proposals.packets(proposal.statement), bench.audit.recipient
-    tokens = sum(packet.tokens for packet in packets)
-    show(say("audit.will_send", count=len(packets), tokens=tokens, model=model, to=to), err=True)
-    for done, packet in enumerate(packets if yes or agrees(say("audit.confirm")) else (), 1):
+    packets = bench.proposals.packets(proposal.statement)
+    for done, packet in enumerate(packets if agrees_to_send(bench, packets, yes) else (), 1):
         try:
             proposal = proposal.with_reading(bench.proposals.read(packet))
         except MemlensError as error:
@@ -136,9 +134,7 @@ def _apply(
             change, proposal.question, force=force, consent=consent, proposal=proposal
         )
 
-    replay = written(bench, apply, yes=yes, direct=direct, as_json=as_json)
-    if agrees_to_commit(bench, replay.change):
-        replay = bench.replays.committed(replay)
+    replay = applied(bench, apply, yes=yes, direct=direct, as_json=as_json)
     if as_json:
         emit(reports.fix(replay, written=True))
     else:

@@ -18,7 +18,7 @@ from memlens.cli.common import (
 )
 from memlens.cli.consent import (
     after_write,
-    agrees_to_commit,
+    applied,
     direct_option,
     show_request,
     written,
@@ -90,9 +90,7 @@ def fix_command(
                 change, query or "", because=because, copies=copies, force=force, consent=consent
             )
 
-        replay = written(bench, apply, yes=yes, direct=direct, as_json=as_json)
-        if agrees_to_commit(bench, replay.change):
-            replay = bench.replays.committed(replay)
+        replay = applied(bench, apply, yes=yes, direct=direct, as_json=as_json)
     if as_json:
         emit(reports.fix(replay, written=not dry_run))
     else:

@@ -29,7 +29,7 @@ from memlens_core.values import AuditPlan, AuditStep, Message, Packet
 
 
 async def agreed_plan(page: Page, *, suspects: bool) -> AuditPlan | None:
-    """What the user has agreed to send: all that is unread, or only the suspected pairs."""
+    """What the user has agreed to send: all that is unread, or only the beliefs."""
     if not await has_model(page.app, page.bench):
         return None
     audit = page.bench.audit
@@ -37,7 +37,7 @@ async def agreed_plan(page: Page, *, suspects: bool) -> AuditPlan | None:
     page.tell(say("ui.audit_packing"))
     try:
         await page.app.in_thread(page.bench.files.sync)  # the first index may be under way
-        plan = await page.app.in_thread(audit.plan_suspects if suspects else audit.plan)
+        plan = await page.app.in_thread(audit.plan, diary=not suspects)
     finally:
         page.app.clear_notifications()
     if not plan.packets:

@@ -1,5 +1,5 @@
 """The owner's own model reads the memory, and memlens verifies all that it says."""
 
-from memlens_core.audit.auditor import Auditor, AuditPlan, AuditStep, Packet
+from memlens_core.audit.auditor import Auditor, AuditPacket, AuditPlan, AuditStep
 
-__all__ = ["AuditPlan", "AuditStep", "Auditor", "Packet"]
+__all__ = ["AuditPacket", "AuditPlan", "AuditStep", "Auditor"]

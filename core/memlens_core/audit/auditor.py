@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from memlens_core.audit.memory import Memory
-from memlens_core.audit.packing import Bundle, Packer
+from memlens_core.audit.memory import CitedLine, Memory
+from memlens_core.audit.packing import Packer
 from memlens_core.audit.replies import DELETE, stale_beliefs
-from memlens_core.audit.request import OVERHEAD, audit_request
+from memlens_core.audit.request import OVERHEAD, Packet, audit_request
 from memlens_core.audit.rewriting import rewrite
-from memlens_core.audit.verdicts import StoredVerdicts, row_of
+from memlens_core.audit.verdicts import ModelVerdict, StoredVerdicts, row_of
 from memlens_core.edits.anchor import Anchor
 from memlens_core.edits.proposal import ProposedEdit
 from memlens_core.history.ages import Ages
@@ -22,27 +21,19 @@ from memlens_core.llm.chat import ChatModel, RequestFailed, chat_model
 from memlens_core.model import Finding, MemlensError, Message, Span
 from memlens_core.settings import Settings
 from memlens_core.storage.store import AuditRead, Store
-from memlens_core.text import count_tokens
 
 _MOST_FAILURES_IN_A_ROW = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Packet:
-    id: str
-    text: str
-    """Exactly what is sent."""
-    locations: tuple[Span, ...]
-    _bundle: Bundle = field(repr=False, compare=False)
-
-    @property
-    def tokens(self) -> int:
-        return count_tokens(self.text)
+class AuditPacket(Packet):
+    own: list[CitedLine] = field(repr=False, compare=False)
+    """The lines that count as read once it is answered."""
 
 
 @dataclass(frozen=True, slots=True)
 class AuditPlan:
-    packets: tuple[Packet, ...]
+    packets: tuple[AuditPacket, ...]
     left_out: int
     """Unread lines that are repeats, chat or far from every belief."""
 
@@ -103,7 +94,8 @@ class Auditor:
         bundles = Packer(memory, min(size, largest or size) - OVERHEAD).unread(read, self._loaded())
         shown = {line for bundle in bundles for line in bundle.excerpt.lines}
         left_out = sum(line not in shown for bundle in bundles for line in bundle.own)
-        return _plan(bundles, left_out)
+        packets = (AuditPacket(audit_request(b.excerpt), b.excerpt, b.own) for b in bundles)
+        return AuditPlan(tuple(packets), left_out)
 
     def has_read(self) -> bool:
         read = {row.key for row in self._store.audit_reads.rows()}
@@ -129,13 +121,12 @@ class Auditor:
                 failures = failures + 1 if alone else _MOST_FAILURES_IN_A_ROW
             yield replace(step, done=done, total=total)
 
-    def accept(self, packet: Packet, reply: str, reader: str) -> AuditStep:
+    def accept(self, packet: AuditPacket, reply: str, reader: str) -> AuditStep:
         """Verify a reply and keep what holds. One that is of no use raises RequestFailed."""
-        bundle = packet._bundle
-        excerpt = bundle.excerpt
+        excerpt = packet.excerpt
         found, rejected = stale_beliefs(excerpt.memory, reply)
         found = [c if excerpt.is_whole(c.stale) else replace(c, fix="") for c in found]
-        own = set(bundle.own)
+        own = set(packet.own)
         with self._store.transaction():
             for row, stale in self._verdicts(excerpt.memory).lapsed.items():
                 if stale in own:
@@ -155,24 +146,14 @@ class Auditor:
         """Whether a model made the finding, or confirmed it."""
         return finding.message.code == f"audit.{finding.kind}"
 
-    def remedy(self, finding: Finding) -> ProposedEdit | None:
-        """The model's wording of the stale line, with any secret in it put back."""
-        memory, span = self.memory(), finding.locations[0]
-        standing = self._verdicts(memory).standing if self.found(finding) else {}
-        for line in (line for line in memory.within(span) if line in standing):
-            model, fix = standing[line].model, standing[line].report.fix
-            new = "" if fix == DELETE else rewrite(memory, line, fix)
-            is_parent = any(other.parent is line for other in memory.file(span.path).values())
-            anchor = Anchor(span.path, line.span.line, line.span.end_line, memory.data(span.path))
-            if new is not None:
-                reason, ticked = (
-                    Message("review.worded_by", model=model),
-                    bool(new) or not is_parent,
-                )
-                return ProposedEdit(
-                    anchor, line.passage, new, reason, ticked, False, model, finding
-                )
-        return None
+    def remedies(self, findings: Iterable[Finding]) -> dict[Finding, ProposedEdit]:
+        """The model's wording of each stale line, with any secret in it put back."""
+        if not (own := list(filter(self.found, findings))):
+            return {}
+        memory = self.memory()
+        standing = self._verdicts(memory).standing
+        fixes = ((finding, _remedy(memory, standing, finding)) for finding in own)
+        return {finding: fix for finding, fix in fixes if fix}
 
     def forget(self) -> None:
         """Drop every model's findings, and the record of what each has read."""
@@ -187,11 +168,16 @@ class Auditor:
         return StoredVerdicts(memory, self._store.audit_findings.rows())
 
 
-def _plan(bundles: list[Bundle], left_out: int) -> AuditPlan:
-    return AuditPlan(tuple(map(_packet, bundles)), left_out)
-
-
-def _packet(bundle: Bundle) -> Packet:
-    text = audit_request(bundle.excerpt)
-    locations = tuple(line.span for line in bundle.excerpt.ordered())
-    return Packet(hashlib.sha256(text.encode()).hexdigest()[:12], text, locations, bundle)
+def _remedy(
+    memory: Memory, standing: Mapping[CitedLine, ModelVerdict], finding: Finding
+) -> ProposedEdit | None:
+    span = finding.locations[0]
+    for line in (line for line in memory.within(span) if line in standing):
+        model, fix = standing[line].model, standing[line].report.fix
+        new = "" if fix == DELETE else rewrite(memory, line, fix)
+        if new is not None:
+            is_parent = any(other.parent is line for other in memory.file(span.path).values())
+            anchor = Anchor(span.path, line.span.line, line.span.end_line, memory.data(span.path))
+            reason, ticked = Message("review.worded_by", model=model), bool(new) or not is_parent
+            return ProposedEdit(anchor, line.passage, new, reason, ticked, False, model, finding)
+    return None

@@ -1,13 +1,12 @@
 """A model reads every belief against a correction, and words each line that must change."""
 
-import hashlib
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.audit.replies import cited, reply_object, sentence
-from memlens_core.audit.request import LAYOUT, Excerpt
+from memlens_core.audit.request import LAYOUT, Excerpt, Packet
 from memlens_core.audit.rewriting import added, rewrite
 from memlens_core.edits.anchor import Anchor
 from memlens_core.edits.proposal import ProposedEdit, Reading, belief_key
@@ -46,23 +45,8 @@ would make it answer wrongly. It gives away neither the old fact nor the new."""
 
 
 @dataclass(frozen=True, slots=True)
-class CorrectionPacket:
-    text: str
-    """Exactly what is sent."""
-    excerpt: Excerpt = field(repr=False)
+class CorrectionPacket(Packet):
     names_a_secret: bool
-
-    @property
-    def id(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()[:12]
-
-    @property
-    def locations(self) -> tuple[Span, ...]:
-        return tuple(line.span for line in self.excerpt.ordered())
-
-    @property
-    def tokens(self) -> int:
-        return count_tokens(self.text)
 
 
 def told(statement: str, rewrites: Sequence[tuple[str, str]]) -> str:

@@ -2,10 +2,12 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 
 from memlens_core.audit.memory import CitedLine, Memory
+from memlens_core.model import Span
 from memlens_core.text import count_tokens, printable
 
 CLIPPED = "[…]"
@@ -157,6 +159,25 @@ def _opening(path: str) -> str:
 @lru_cache(maxsize=256)
 def _price_of_opening(path: str, label: str) -> tuple[tuple[object, int], ...]:
     return (path, count_tokens(f"{_opening(path)}\n")), ((path, label), count_tokens(f"{label}\n"))
+
+
+@dataclass(frozen=True, slots=True)
+class Packet:
+    text: str
+    """Exactly what is sent."""
+    excerpt: Excerpt = field(repr=False, compare=False)
+
+    @property
+    def id(self) -> str:
+        return hashlib.sha256(self.text.encode()).hexdigest()[:12]
+
+    @property
+    def locations(self) -> tuple[Span, ...]:
+        return tuple(line.span for line in self.excerpt.ordered())
+
+    @property
+    def tokens(self) -> int:
+        return count_tokens(self.text)
 
 
 def audit_request(excerpt: Excerpt) -> str:

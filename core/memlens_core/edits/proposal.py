@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from memlens_core.edits.anchor import Anchor
+from memlens_core.edits.change import followed
 from memlens_core.edits.splice import Edit
 from memlens_core.index import Index
 from memlens_core.index.rows import text_key
@@ -140,6 +141,17 @@ class Proposal:
         lines = {edit.line for edit in gone if not (edit.finding or edit.adds)}
         kept = tuple(edit for edit in self.edits if edit not in gone)
         return replace(self, edits=kept, ruled_out=self.ruled_out | lines)
+
+
+def standing(index: Index, edits: Iterable[ProposedEdit]) -> list[ProposedEdit]:
+    """Those whose lines are as they were, at the places where those stand now."""
+    found = []
+    for edit in edits:
+        was = Anchor.of(edit.span)
+        now = followed(was, index.data(was.path))
+        if now.source == was.source:
+            found.append(replace(edit, span=now))
+    return found
 
 
 def belief_key(path: str, text: str) -> int:

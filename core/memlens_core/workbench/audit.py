@@ -6,7 +6,7 @@ Only `run` sends anything, and nothing here writes to memory.
 import threading
 from collections.abc import Iterator
 
-from memlens_core.audit import AuditPlan, AuditStep, Packet
+from memlens_core.audit import AuditPacket, AuditPlan, AuditStep
 from memlens_core.model import Finding, Message
 from memlens_core.settings import Agent
 from memlens_core.workbench.parts import Group, retry_on_corrupt_index
@@ -21,16 +21,12 @@ class Audit(Group):
         return model.name, Message("audit.its_provider") if is_agent else model.destination
 
     @retry_on_corrupt_index
-    def plan(self, reader: str | None = None, largest: int | None = None) -> AuditPlan:
-        """All that the model of this name, or else the configured one, has yet to read."""
-        self._parts.secrets.learn(self._parts.timeline.past().secrets)
-        return self._parts.auditor.plan(reader, largest)
-
-    @retry_on_corrupt_index
-    def plan_suspects(self) -> AuditPlan:
-        """The beliefs that it has yet to read, each with the lines nearest to it."""
-        self._parts.secrets.learn(self._parts.timeline.past().secrets)
-        return self._parts.auditor.plan(diary=False)
+    def plan(
+        self, reader: str | None = None, largest: int | None = None, *, diary: bool = True
+    ) -> AuditPlan:
+        """As `Auditor.plan`."""
+        self._parts.past()  # a secret may have lost its label since
+        return self._parts.auditor.plan(reader, largest, diary=diary)
 
     @property
     def has_read(self) -> bool:
@@ -42,7 +38,7 @@ class Audit(Group):
     def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[AuditStep]:
         return self._parts.auditor.run(plan, cancel)
 
-    def accept(self, packet: Packet, reply: str, reader: str) -> AuditStep:
+    def accept(self, packet: AuditPacket, reply: str, reader: str) -> AuditStep:
         """Take a reply that came some other way than through `run`."""
         return self._parts.auditor.accept(packet, reply, reader)
 

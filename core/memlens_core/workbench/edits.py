@@ -80,7 +80,7 @@ class Edits(Group):
 
     def vetted(self, change: Change) -> Change:
         """With a warning for what the agent would lose by it."""
-        self._parts.secrets.hide(data for f in change.files for data in (f.before, f.after))
+        self._hide_secrets_of(change)
         found = list(change.warnings)
         for file in change.files:
             old, new = ("\n".join(texts_of(data)) for data in (file.before, file.after))
@@ -152,8 +152,8 @@ class Edits(Group):
     def entries(self) -> list[Entry]:
         """The journal, newest first."""
         entries = self._parts.journal.entries()
-        files = (file for entry in entries for file in entry.change.files)
-        self._parts.secrets.hide(data for file in files for data in (file.before, file.after))
+        for entry in entries:
+            self._hide_secrets_of(entry.change)
         return entries
 
     def undoing(self, entry_id: int | None = None) -> Entry:
@@ -194,7 +194,7 @@ class Edits(Group):
 
     def purge(self) -> int:
         """Forget the journal, and scrub deleted text from the index."""
-        self._parts.secrets.learn(self._parts.timeline.past().secrets)
+        self._parts.past()  # its secrets stay known
         count = self._parts.journal.purge()
         self._parts.with_retry(self._parts.sync)
         self._parts.shown.purge()
@@ -202,12 +202,15 @@ class Edits(Group):
         self._parts.index.scrub()
         return count
 
+    def _hide_secrets_of(self, change: Change) -> None:
+        self._parts.secrets.hide(data for f in change.files for data in (f.before, f.after))
+
     def _written(self, change: Change) -> Change:
         """Whoever made the change knows that those lines are no longer as they were shown."""
         for hunk in change.hunks:
             lines = range(hunk.old_line, hunk.old_line + len(hunk.old))
             self._parts.shown.forget(hunk.span.path, lines)
-        self._parts.secrets.hide(data for f in change.files for data in (f.before, f.after))
+        self._hide_secrets_of(change)
         return change
 
     def _on_disk(self, path: str) -> bytes | None:

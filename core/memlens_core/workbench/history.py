@@ -40,8 +40,7 @@ class History(Group):
         """
         from memlens_core.history.story import holding, narrowed, story
 
-        past, index = self._parts.timeline.past(), self._parts.index
-        self._parts.secrets.learn(past.secrets)
+        past, index = self._parts.past(), self._parts.index
         if path is None:
             found = [c for c in past.changes() if words or c.added or c.removed or c.regrouped]
         elif line is not None:
@@ -61,9 +60,7 @@ class History(Group):
         from memlens_core.edits.restoration import restoration
         from memlens_core.workbench.edits import Edits
 
-        past = self._parts.timeline.past()
-        self._parts.secrets.learn(past.secrets)
-        change = past.change(name)
+        change = self._parts.past().change(name)
         gone = *change.removed, *(was for was, _ in change.regrouped)
         lines = [n for n in gone if path in (None, n.path) and line in (None, n.line)]
         if not lines:
@@ -79,7 +76,7 @@ class History(Group):
         from memlens_core.edits.anchor import Anchor
         from memlens_core.history.story import story
 
-        past = self._parts.timeline.past()
+        past = self._parts.past()
         return list(story(past, span.path, span.line, Anchor.of(span).seen or b"")), past.gaps
 
     @retry_on_corrupt_index
@@ -88,9 +85,7 @@ class History(Group):
         from memlens_core.search.keyword import keywords_of, query_terms
 
         weights = keywords_of(self._parts.index).weights(query_terms(query))
-        past = self._parts.timeline.past()
-        self._parts.secrets.learn(past.secrets)
-        return self._gone.matching(past, weights)
+        return self._gone.matching(self._parts.past(), weights)
 
     @retry_on_corrupt_index
     def dropped(self, finding: Finding) -> list[RemovedLine]:

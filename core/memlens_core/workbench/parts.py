@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from memlens_core.edits.handover import Guard
     from memlens_core.edits.journal import Journal
     from memlens_core.history.ages import Ages
-    from memlens_core.history.timeline import Timeline
+    from memlens_core.history.timeline import Past, Timeline
     from memlens_core.planner import World
     from memlens_core.workbench.shown import Shown
 
@@ -76,6 +76,12 @@ class Parts:
 
         own = self.index, self.store, self.secrets
         return Auditor(*own, lambda: self.settings, self.ages, self.loaded_paths)
+
+    def past(self) -> Past:
+        """From here on its secrets are masked too, so that it can be shown or sent."""
+        past = self.timeline.past()
+        self.secrets.learn(past.secrets)
+        return past
 
     def loaded_paths(self) -> set[str]:
         return {file.path for file in self.host.always_loaded(self.index)}

@@ -11,7 +11,7 @@ from memlens_core.audit.correcting import CorrectionPacket
 from memlens_core.edits import corrections, kept_proposals
 from memlens_core.edits.anchor import Anchor, anchored
 from memlens_core.edits.change import Change, followed
-from memlens_core.edits.proposal import Proposal, ProposedEdit, Reading, is_read
+from memlens_core.edits.proposal import Proposal, ProposedEdit, Reading, is_read, standing
 from memlens_core.edits.remedies import remedies, with_renames
 from memlens_core.model import Finding, MemlensError, Message
 from memlens_core.replay.copies import Copy, find_copies
@@ -54,12 +54,11 @@ class Proposals(Group):
         parts = self._parts
 
         def find() -> list[ProposedEdit]:
-            edits = []
-            for finding in filter(None, map(self._as_it_stands, findings)):
+            edits, current = [], list(filter(None, map(self._as_it_stands, findings)))
+            fixes = parts.auditor.remedies(current)
+            for finding in current:
                 own = list(remedies(parts.index, finding, parts.secrets.mask))
-                if finding.message.code.startswith("audit.") and (
-                    fix := parts.auditor.remedy(finding)
-                ):
+                if fix := fixes.get(finding):
                     own = [fix, *self._copies_of(fix), *(e for e in own if not e.collides(fix))]
                 edits += own
             return with_renames(anchored(edits, parts.index.data))
@@ -79,14 +78,7 @@ class Proposals(Group):
 
     @retry_on_corrupt_index
     def standing(self, edits: Iterable[ProposedEdit]) -> list[ProposedEdit]:
-        """Those whose lines are as they were, at the places where those stand now."""
-        found = []
-        for edit in edits:
-            was = Anchor.of(edit.span)
-            now = followed(was, self._parts.index.data(was.path))
-            if now.source == was.source:
-                found.append(replace(edit, span=now))
-        return found
+        return standing(self._parts.index, edits)
 
     def change(self, proposal: Proposal) -> Change:
         """The ticked edits as one change, which is yet to be written."""
@@ -98,7 +90,7 @@ class Proposals(Group):
     def packets(self, statement: str, replay: Replay | None = None) -> list[CorrectionPacket]:
         """What a model would be sent: about the statement, or else about what the fix changed."""
         parts = self._parts
-        parts.secrets.learn(parts.timeline.past().secrets)
+        parts.past()  # a secret may have lost its label since
         changed = [] if statement or not replay else replay.retractions
         told = correcting.told(
             statement, [(r.old.text, r.new.text if r.new else "") for r in changed]

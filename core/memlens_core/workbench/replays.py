@@ -6,13 +6,13 @@ import datetime
 from dataclasses import replace
 
 from memlens_core.edits.anchor import Anchor
-from memlens_core.edits.change import Change, followed
+from memlens_core.edits.change import Change
 from memlens_core.edits.draft import Draft
 from memlens_core.edits.handover import NO_CONSENT, Consent
-from memlens_core.edits.proposal import Proposal, is_read, unread_files
+from memlens_core.edits.proposal import Proposal, is_read, standing, unread_files
 from memlens_core.index.index import parse
 from memlens_core.model import MemlensError, Message
-from memlens_core.replay import wording as wording
+from memlens_core.replay import wording
 from memlens_core.replay.copies import find_copies
 from memlens_core.replay.outcome import Replay, ReplayOptions, Snapshot, cleared_by, followed_by
 from memlens_core.replay.rewrites import rewrites
@@ -215,10 +215,9 @@ class Replays(Group):
 
     def _with_reading(self, replay: Replay) -> Replay:
         index = self._parts.index
-        places = ((e, followed(Anchor.of(e.span), index.data(e.span.path))) for e in replay.named)
         return replace(
             replay,
-            named=tuple(replace(edit, span=now) for edit, now in places if now.source == edit.old),
+            named=tuple(standing(index, replay.named)),
             is_read=is_read(index, replay.read, replay.settled),
             unread_files=tuple(unread_files(index)),
         )

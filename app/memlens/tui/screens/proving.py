@@ -41,6 +41,10 @@ class ProvingPage(Page):
     def _replay(self) -> Replay:
         return self._replays[-1]
 
+    @property
+    def _latest(self) -> Replay | None:
+        return self._replays[-1] if self._replays else None
+
     def _fill(self, *, keep_place: bool = True) -> None:
         raise NotImplementedError
 
@@ -70,7 +74,7 @@ class ProvingPage(Page):
         self._fill()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        replay, answers = next(reversed(self._replays), None), self.query(Answers)
+        replay, answers = self._latest, self.query(Answers)
         query = replay and replay.before.pack.query
         offered = {
             "cancel": self._verifying or any(pane.streaming for pane in answers),

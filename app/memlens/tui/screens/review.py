@@ -158,7 +158,7 @@ class ReviewScreen(ProvingPage):
         self._earlier.clear()
 
     def _fill(self, *, keep_place: bool = True) -> None:
-        proposal, replay = self._proposal, self._replays[-1] if self._replays else None
+        proposal, replay = self._proposal, self._latest
         counts = {"count": len(proposal.ticked), "total": len(proposal.edits)}
         banner = self.query_one("#verdict", Static)
         said = word(replay.verdict.message) if replay else say("review.summary", **counts)
@@ -230,7 +230,7 @@ class ReviewScreen(ProvingPage):
         return not (applies and key.time < self._arrived_at + _TIME_TO_SEE) and super().accepts(key)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        edit, finding, replay = self._edit, self._finding, next(reversed(self._replays), None)
+        edit, finding, replay = self._edit, self._finding, self._latest
         is_conflict = finding and finding.kind in CONFLICTS and finding.locations[1:]
         offered = {
             "cancel": self.is_reading or super().check_action(action, parameters),
@@ -440,7 +440,7 @@ class ReviewScreen(ProvingPage):
         self.flow(read)
 
     async def _read(self) -> None:
-        proposals, replay = self.bench.proposals, next(reversed(self._replays), None)
+        proposals, replay = self.bench.proposals, self._latest
         packets = await self.app.in_thread(proposals.packets, self._proposal.statement, replay)
         if proposals.may_send or await may_send(self, packets):
             self._reader.start(packets, self._take)
