@@ -26,7 +26,7 @@ class Gone:
         self._index = index
         self._past: Past | None = None
         self._present = Present(index)
-        self._formers: list[RemovedLine] = []
+        self._removed_lines: list[RemovedLine] = []
         self._terms: dict[str, frozenset[str]] = {}
 
     def matching(self, past: Past, weights: Mapping[str, float]) -> list[RemovedLine]:
@@ -35,10 +35,10 @@ class Gone:
             return []
         if past is not self._past:
             self._present = Present(self._index)
-            self._formers, self._past = list(self._removed(past)), past
+            self._removed_lines, self._past = list(self._removed(past)), past
         wanted, enough = frozenset(weights), _ENOUGH * sum(weights.values())
         scores: dict[RemovedLine, float] = {}
-        for removed_line in self._formers:
+        for removed_line in self._removed_lines:
             terms = self._terms[removed_line.line.text]
             held = math.fsum(weights[term] for term in wanted & terms)
             if held >= enough:

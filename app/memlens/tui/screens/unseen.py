@@ -59,14 +59,14 @@ class NewsScreen(Page):
         return self.query_one("#changes", RowList)
 
     @property
-    def _tiding(self) -> UnseenChange:
+    def _selected(self) -> UnseenChange:
         row = self._list.row
         assert row and isinstance(row.value, UnseenChange)
         return row.value
 
     async def _load(self) -> None:
         """The cursor stays where it is, and so comes to the next line."""
-        at = self._changes.index(self._tiding) if self._changes else 0
+        at = self._changes.index(self._selected) if self._changes else 0
         self._changes = await self.app.in_thread(self.bench.history.news)
         summary = news_summary(self._changes) or say("history.no_news")
         banner = self.query_one("#verdict", Static)
@@ -79,11 +79,11 @@ class NewsScreen(Page):
         self.refresh_bindings()
 
     @on(RowList.Highlighted)
-    def _show_tiding(self) -> None:
+    def _show_selected(self) -> None:
         if not self._changes:
             return
         self.refresh_bindings()
-        unseen = self._tiding
+        unseen = self._selected
         step, around = (self.query_one(name, RowList) for name in ("#step", "#around"))
         step.set_title(f"{say(f'history.step_{unseen.kind}')} · {when(unseen.at)}")
         step.show(unseen_rows(unseen))
@@ -97,11 +97,11 @@ class NewsScreen(Page):
         if action == "undo_news":
             return bool(self._done)
         if action == "edit":
-            return bool(self._changes) and self._tiding.now is not None
+            return bool(self._changes) and self._selected.now is not None
         return bool(self._changes) or action in ("back", "help")
 
     def action_accept_news(self) -> None:
-        self.flow(lambda: self._accept([self._tiding]))
+        self.flow(lambda: self._accept([self._selected]))
 
     def action_accept_all(self) -> None:
         self.flow(lambda: self._accept(self._changes))
@@ -113,11 +113,11 @@ class NewsScreen(Page):
 
     @on(RowList.Chosen)
     def action_edit(self) -> None:
-        if self._tiding.now:
-            self._repair(lambda: self.repairs.edit(self.bench.history.place(self._tiding)))
+        if self._selected.now:
+            self._repair(lambda: self.repairs.edit(self.bench.history.place(self._selected)))
 
     def action_take_back(self) -> None:
-        unseen = self._tiding
+        unseen = self._selected
         self._repair(lambda: self.repairs.apply(lambda: self.bench.history.taking_back(unseen)))
 
     def _repair(self, steps: Callable[[], Awaitable[Replay | None]]) -> None:
@@ -131,7 +131,7 @@ class NewsScreen(Page):
                 replays = [replay]
                 if replay.verdict.tone == "good":
                     self.app.clear_notifications()
-                    self.tell(say("history.written", path=self._tiding.line.path))
+                    self.tell(say("history.written", path=self._selected.line.path))
                 else:
                     await self.app.push_screen_wait(ReviewScreen(self.backend, replays))
                 if not replays[-1].undone:
@@ -149,8 +149,8 @@ class NewsScreen(Page):
         self.flow(undo)
 
     def action_story(self) -> None:
-        self.flow(lambda: tell_story(self, self.bench.history.place(self._tiding)))
+        self.flow(lambda: tell_story(self, self.bench.history.place(self._selected)))
 
     def action_back(self) -> None:
-        here = self._changes and self._tiding.now
-        self.dismiss(self.bench.history.place(self._tiding) if here else None)
+        here = self._changes and self._selected.now
+        self.dismiss(self.bench.history.place(self._selected) if here else None)
