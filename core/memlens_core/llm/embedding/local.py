@@ -76,8 +76,8 @@ class LocalModel:
                 self.total, self.n = total, initial
 
             def update(self, n: float | None = 1) -> None:
-                self.n += n or 0
-                progress("download", int(self.n), int(self.total or self.n))
+                self.n += int(n or 0)
+                progress("download", self.n, self.total or self.n)
 
         logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
         try:
