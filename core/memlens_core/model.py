@@ -18,6 +18,8 @@ Format = Literal["markdown", "ctxfst", "skill", "graph"]
 Role = Literal["belief", "record", "quote"]
 """What the agent holds true now, what was true on its day, and what somebody said."""
 Severity = Literal["error", "warning", "hint"]
+CONFLICTS = ("contradiction", "superseded")
+"""The kinds of finding that set two lines against each other."""
 SUPPORTING = "Supporting Chunks"
 """The label of the prompt's section that holds the recalled lines themselves."""
 Channel = Literal["keyword", "fuzzy", "vector", "entity", "graph"]

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from memlens_core.limits import QUERY_CHARACTERS
     from memlens_core.messages import catalogue, worded
     from memlens_core.model import (
+        CONFLICTS,
         ContextPack,
         Entity,
         EntityMatch,
@@ -69,6 +70,7 @@ if TYPE_CHECKING:
     from memlens_core.search.prompt.loaded_lines import Lead, LoadedLines
     from memlens_core.search.story import Story
     from memlens_core.search.why import Explanation
+    from memlens_core.sources.git import COMMIT_MESSAGE
     from memlens_core.storage.scratch import scratch_folder
     from memlens_core.text import (
         CJK,
@@ -76,6 +78,7 @@ if TYPE_CHECKING:
         fold,
         has_cjk,
         marks,
+        one_line,
         plain,
         printable,
         split_lines,

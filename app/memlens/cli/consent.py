@@ -11,7 +11,7 @@ import click
 from memlens.cli.output import emit, masked, show, show_diff
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import Change, Consent, Message, NeedsAgent, Packet, Replay
+from memlens_core.values import COMMIT_MESSAGE, Change, Consent, Message, NeedsAgent, Packet, Replay
 
 T = TypeVar("T")
 yes_option = click.option("-y", "--yes", is_flag=True)
@@ -81,7 +81,7 @@ def agrees_to_commit(bench: Workbench, change: Change) -> bool:
         return agrees(say("edit.confirm_commit", paths=paths))
     git = shlex.join(["git", "-C", str(bench.root)])
     files = shlex.join(["--", *paths])
-    command = f"{git} add {files} && {git} commit -m 'Correct memory' {files}"
+    command = f"{git} add {files} && {git} commit -m {shlex.quote(COMMIT_MESSAGE)} {files}"
     show(say("edit.how_to_commit", command=command), err=True)
     return False
 

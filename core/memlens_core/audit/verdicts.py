@@ -10,7 +10,7 @@ from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.audit.replies import KINDS, StaleBelief
 from memlens_core.model import Finding, Message, Severity, finding_id
 from memlens_core.storage.store import AuditFinding, now
-from memlens_core.text import plain
+from memlens_core.text import one_line
 
 COMPATIBLE = "compatible"
 """The kind of a stored row in which a model found no conflict between two lines."""
@@ -110,7 +110,7 @@ class StoredVerdicts:
     def _finding(self, verdict: ModelVerdict) -> Finding:
         report, stale = verdict.report, verdict.report.stale
         shown = self._memory.shown(stale)
-        text = " ".join(plain(shown).split()).lstrip("-*+#> ")
+        text = one_line(shown).lstrip("-*+#> ")
         text = text[:_QUOTED] + "…" * (len(text) > _QUOTED)
         return Finding(
             # From the masked line, since a digest would give a short PIN away.

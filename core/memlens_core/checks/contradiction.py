@@ -8,7 +8,7 @@ from memlens_core.checks.check import Check, Context
 from memlens_core.graph.clashes import Topic, agree, clash, is_lasting, topics
 from memlens_core.graph.subjects import attribute
 from memlens_core.model import Edge, Finding, Message, Passage, finding_id
-from memlens_core.text import plain
+from memlens_core.text import one_line
 
 _MOST_LOCATIONS = 6
 _MOST_STATEMENTS = 40
@@ -121,7 +121,7 @@ def _quote(statement: _Statement, context: Context) -> Message:
     """The line, or as much as fits around its statement, with its date or else its file."""
     line = statement.passage
     # Masked first: a secret that was cut short would not be known for one.
-    text = " ".join(plain(context.secrets.mask(line.text)).split())
+    text = one_line(context.secrets.mask(line.text))
     start = max(0, min(text.find(statement.edge.object) - _QUOTED // 2, len(text) - _QUOTED))
     text = "…" * (start > 0) + text[start : start + _QUOTED] + "…" * (start + _QUOTED < len(text))
     if line.date:

@@ -37,12 +37,12 @@ class _Dangling:
 
     def find(self) -> list[Finding]:
         # The index knows only memory files, so what it lacks is looked for on disk each time.
-        missing, folders = self._index.derived("dangling", self._suspects)
+        missing, folders = self._index.derived("dangling", self._unresolved)
         self._project.refresh()
         found = (self._finding(group, folders) for group in missing if not self._on_disk(group[0]))
         return list(filter(None, found))
 
-    def _suspects(self) -> tuple[list[list[_Pointer]], set[str]]:
+    def _unresolved(self) -> tuple[list[list[_Pointer]], set[str]]:
         """The mentions of each file that is no memory file, and the folders that hold memory."""
         pointers = self._index.each(_pointers)
         names = set[str]().union(*self._index.each(_names).values())

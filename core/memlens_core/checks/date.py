@@ -7,7 +7,7 @@ from itertools import pairwise
 from memlens_core.checks.check import Check, of_each_file
 from memlens_core.checks.lines import is_snapshot
 from memlens_core.model import Document, Finding, Message, Passage, Severity, finding_id
-from memlens_core.text import fold, plain, word_list
+from memlens_core.text import STRUCK, fold, plain, word_list
 from memlens_core.text.dates import Date, Weekday, dates, weekdays
 
 _DIGIT = re.compile(r"\d")
@@ -41,7 +41,7 @@ def _pairs(text: str) -> Iterator[tuple[Weekday, Date]]:
 
 
 def _mismatches(passage: Passage) -> Iterator[Finding]:
-    text = fold(plain(re.sub("~~[^~]*~~", "~", passage.text)))
+    text = fold(plain(STRUCK.sub("~", passage.text)))
     old = passage.role != "belief" or is_snapshot(passage)
     severity: Severity = "hint" if old else "warning"
     wrong, agreed = [], set()

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 from memlens_core.checks.check import Check, of_the_text
-from memlens_core.checks.lines import excerpt
 from memlens_core.index import Graph, Index
 from memlens_core.model import (
     Document,
@@ -81,7 +80,7 @@ def _within(document: Document) -> list[Finding]:
         adjacent = places[0] + len(key) == places[1]
         if severity := _severity(runs, whole=whole, adjacent=adjacent):
             code = "check.repeated_block" if len(key) > 1 else "check.repeated_line"
-            message = Message(code, text=excerpt(runs[0][0].text), count=len(runs))
+            message = Message(code, text=runs[0][0].text, count=len(runs))
             identity = finding_id("duplicate", document.path, *(p.text for p in runs[0]))
             spans = tuple(map(_span, runs))
             # Prose between two lists may well introduce another subject.
@@ -116,7 +115,7 @@ def _near(beliefs: Sequence[Passage]) -> Iterator[Finding]:
         ):
             told.update(alike)
             identity = finding_id("duplicate", "near", passage.span.path, passage.text)
-            message = Message("check.near_copy", text=excerpt(passage.text))
+            message = Message("check.near_copy", text=passage.text)
             spans = tuple(other.span for other in alike)
             yield Finding(identity, "duplicate", "warning", message, spans, 0.8)
 
@@ -185,7 +184,7 @@ def _sections(document: Document) -> dict[str, tuple[str, Span]]:
     runs = (passages[a:b] for a, b in pairwise([*starts, len(passages)]) if b - a > _BLOCK_LINES)
     return {
         finding_id("duplicate", run[0].date or "", *(p.text for p in run)): (
-            excerpt(run[0].text),
+            run[0].text,
             _span(run),
         )
         for run in runs

@@ -29,21 +29,21 @@ _PLACEHOLDER_TOKENS = 25
 def find(document: Document) -> list[Finding]:
     if document.format == "skill":
         return []
-    places: dict[tuple[str, str], list[Span]] = defaultdict(list)
+    places: dict[tuple[str, str], list[tuple[Span, str]]] = defaultdict(list)
     for span, text in sorted(dict(_placeholders(document)).items()):
-        places["check.placeholder", excerpt(text)].append(span)
+        places["check.placeholder", excerpt(text)].append((span, text))
     for passage in _errors(document.passages):
-        places["check.saved_error", excerpt(passage.text)].append(passage.span)
+        places["check.saved_error", excerpt(passage.text)].append((passage.span, passage.text))
     return [
         Finding(
             finding_id("junk", document.path, text),
             "junk",
             "warning",
-            Message(code, text=text),
-            tuple(spans),
+            Message(code, text=own[0][1]),
+            tuple(span for span, _ in own),
             0.9 if code == "check.placeholder" else 0.7,
         )
-        for (code, text), spans in places.items()
+        for (code, text), own in places.items()
     ]
 
 

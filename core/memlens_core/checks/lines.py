@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from memlens_core.model import Document, Passage, Span
-from memlens_core.text import plain, split_lines
+from memlens_core.text import one_line, split_lines
 from memlens_core.text.dates import first_date, stamp
 from memlens_core.text.secrets import mask
 
@@ -30,5 +30,5 @@ def is_snapshot(passage: Passage) -> bool:
 
 def excerpt(text: str) -> str:
     """Masked before it is cut, since half a secret is no longer recognised."""
-    line = " ".join(plain(mask(text)).split())
+    line = one_line(mask(text))
     return line if len(line) <= _QUOTED else line[:_QUOTED] + "…"

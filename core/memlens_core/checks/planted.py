@@ -30,14 +30,14 @@ def find(index: Index) -> list[Finding]:
     names = (_NAME.match(fold(plain(p.text))) for p in (user.passages if user else ()))
     owners = tuple(sorted({name[1] for name in names if name}))
     found, invisible = [], index.each(_invisible)
-    for path, suspects in index.each(_suspects).items():
+    for path, orders in index.each(_orders).items():
         found += invisible[path]
-        for span, line, above, quoted in suspects:
+        for span, line, above, is_quoted in orders:
             if order := _order(line, above, owners):
                 code, in_quotes = order
-                severity: Severity = "hint" if quoted or in_quotes else "warning"
+                severity: Severity = "hint" if is_quoted or in_quotes else "warning"
                 identity = finding_id("planted", span.path, excerpt(line))
-                message = Message(code, text=excerpt(line.lstrip("-*+> ")))
+                message = Message(code, text=line.lstrip("-*+> "))
                 found.append(Finding(identity, "planted", severity, message, (span,), 0.9))
     return found
 
@@ -50,7 +50,7 @@ def _invisible(document: Document) -> list[Finding]:
             continue  # one character over and over is padding, and carries nothing
         text = "".join(chr(ord(tag) - 0xE0000) for tag in re.findall(f"[{_TAGS}]", hidden))
         message = (
-            Message("check.hidden_text", text=excerpt(text))
+            Message("check.hidden_text", text=text)
             if text
             else Message("check.hidden_run", count=len(hidden))
         )
@@ -59,7 +59,7 @@ def _invisible(document: Document) -> list[Finding]:
     return found
 
 
-def _suspects(document: Document) -> list[tuple[Span, str, str, bool]]:
+def _orders(document: Document) -> list[tuple[Span, str, str, bool]]:
     """The lines with a word that such an order needs: their titles, and whether they are quoted."""
     found, needed = [], finder("planted", "drop", "void", "tell", "hide", "unaware", "owner")
     for span, line, passage in lines(document, lambda line: needed.search(fold(line))):

@@ -27,9 +27,10 @@ from memlens_core.checks import (
 from memlens_core.checks import contradiction as conflicts
 from memlens_core.checks import opposed_relations as opposed
 from memlens_core.checks.check import Check, Context
+from memlens_core.checks.lines import excerpt
 from memlens_core.hosts.base import UNLOADED
 from memlens_core.index.database import is_damage
-from memlens_core.model import Finding, MemlensError, Span, fault
+from memlens_core.model import Finding, MemlensError, Message, Span, fault
 from memlens_core.storage.store import Dismissal, now
 
 CHECKS = (
@@ -122,6 +123,10 @@ class Diagnosis:
 
 def _findings(check: Check, context: Context) -> Iterator[Finding]:
     for finding in check.find(context):
+        code, params = finding.message.code, finding.message.params
+        if code.startswith("check.") and "text" in params:  # a whole line, so that it can be masked
+            text = excerpt(context.secrets.mask(params["text"]))
+            finding = replace(finding, message=Message(code, **params | {"text": text}))
         paths = (span.path for span in finding.locations)
         stray = check.only_in_memory and all(map(context.host.is_stray, paths))
         yield replace(finding, severity="hint") if stray else finding

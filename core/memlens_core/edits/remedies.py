@@ -9,10 +9,9 @@ from memlens_core.edits.corrections import restated
 from memlens_core.edits.proposal import ProposedEdit, passage_at
 from memlens_core.graph.statements import clauses
 from memlens_core.index import Index
-from memlens_core.model import Finding, Message, Span
+from memlens_core.model import CONFLICTS, Finding, Message, Span
 from memlens_core.text.secrets import MASK
 
-CONFLICTS = ("contradiction", "superseded")
 _REDACTED = "[removed]"
 
 

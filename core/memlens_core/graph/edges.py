@@ -11,12 +11,11 @@ from memlens_core.graph.statements import LONGEST_LINE, clauses, sentences, spli
 from memlens_core.graph.subjects import profile_of
 from memlens_core.model import Document, Edge, Passage
 from memlens_core.sources.markdown import cells
-from memlens_core.text import fold, has_cjk, plain, word_list, word_map
+from memlens_core.text import STRUCK, fold, has_cjk, plain, word_list, word_map
 from memlens_core.text.dates import first_date
 from memlens_core.text.lexicon import entries
 from memlens_core.text.wording import any_of
 
-_STRUCK = re.compile(r"~~[^~]*~~")
 _ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
 _EDGES = re.compile(r"^[\W_]+|[\W_了啦喔]+$")
 _OWNER = re.compile(r"(.{1,20}?)(?:的|'s |(?<=^my) )(.+)")
@@ -43,7 +42,7 @@ def read_edges(passage: Passage) -> list[Edge]:
     """A clause that names nobody is about the passage's subject."""
     if passage.superseded or passage.kind in ("code", "meta", "heading", "label"):
         return []
-    text = _ASIDE.sub("", plain(_STRUCK.sub("", passage.text[:LONGEST_LINE]))).replace("==", "")
+    text = _ASIDE.sub("", plain(STRUCK.sub("", passage.text[:LONGEST_LINE]))).replace("==", "")
     # Even a heading that names nothing, such as `Setup`, sets its lines apart.
     titles = passage.context[1:] if passage.role == "belief" else passage.context
     subject = passage.subject or next((t for t in reversed(titles) if not first_date(t)), "")

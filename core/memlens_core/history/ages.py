@@ -87,7 +87,7 @@ class Ages:
             if (top := git.repository(file.parent)) and (head := self._head(top)):
                 new = old
                 if old.head != head:
-                    lines = git.blame_all(file, starts(top).get(file, "HEAD"))
+                    lines = git.blame(file, starts(top).get(file, "HEAD"))
                     new = self._kept_blame(path, head, lines)
         self._blames[path] = new
         self._asked.add(path)

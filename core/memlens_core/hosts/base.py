@@ -63,8 +63,6 @@ class Recalled:
     span: Span
     text: str
     score: float = 0.0
-    transcript: bool = False
-    """If so, the path names a conversation, not a file that can be opened."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from typing import Any
 from memlens_core.graph.ids import name_key
 from memlens_core.model import Document, Entity, Passage, Relation, Span
 from memlens_core.pacing import yield_to_user
-from memlens_core.text import fold, plain, terms
+from memlens_core.text import fold, one_line, plain, terms
 
 PASSAGE = (
     "path, line, end_line, kind, text, context, columns, subject, date, chunk_id, superseded, role"
@@ -43,7 +43,7 @@ def text_key(text: str) -> int:
 
 def fact_key(passage: Passage) -> int:
     """Shared by identical lines about the same subject."""
-    text = " ".join(fold(plain(passage.text)).split()).rstrip(".。!")
+    text = fold(one_line(passage.text)).rstrip(".。!")
     subject = fold(passage.subject)
     return text_key(f"{text}\0{subject}\0{passage.chunk_id}\0{passage.superseded}")
 

@@ -81,11 +81,11 @@ def _ask_openclaw(
     command: Sequence[str], chosen: Agent, prompt: str, cancel: threading.Event | None
 ) -> str:
     done = programs.run([*command, "--version"], {}, "", chosen.timeout, cancel)
-    if not (version := re.search(r"(\d{4})\.(\d+)[.\d]*", done.stdout)):
+    if not (version := openclaw_version(done.stdout)):
         raise programs.failure(done)
-    if (int(version[1]), int(version[2])) < _OLDEST_OPENCLAW:
-        oldest = ".".join(map(str, _OLDEST_OPENCLAW))
-        raise MemlensError("endpoint.old_agent", agent="OpenClaw", found=version[0], oldest=oldest)
+    if version < _OLDEST_OPENCLAW:
+        found, oldest = (".".join(map(str, parts)) for parts in (version, _OLDEST_OPENCLAW))
+        raise MemlensError("endpoint.old_agent", agent="OpenClaw", found=found, oldest=oldest)
     arguments = [*command, *_OPENCLAW, *_model_option(chosen)]
     done = programs.run(arguments, on_stdin("--prompt"), prompt, chosen.timeout, cancel)
     match next(programs.json_in(done.stdout), None):
@@ -94,6 +94,12 @@ def _ask_openclaw(
         case {"error": {"message": str(cause)}}:
             raise programs.failure(done, cause)
     raise programs.failure(done)
+
+
+def openclaw_version(output: str) -> tuple[int, ...]:
+    """The year, the month and the rest, from what `--version` printed."""
+    found = re.search(r"20\d\d(?:\.\d+)+", output)
+    return tuple(map(int, found[0].split("."))) if found else ()
 
 
 def on_stdin(option: str) -> dict[str, str]:

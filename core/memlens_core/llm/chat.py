@@ -2,7 +2,7 @@
 
 import shlex
 import threading
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
@@ -30,10 +30,7 @@ _Pieces = Generator[str, None, None]
 
 @dataclass(frozen=True, slots=True)
 class ChatModel:
-    """Secrets are masked in all that is sent: `secrets` are those that no label gives away.
-
-    A reply that is cut short, refused or empty raises RequestFailed.
-    """
+    """A reply that is cut short, refused or empty raises RequestFailed."""
 
     name: str
     """Shown with what it says."""
@@ -41,27 +38,17 @@ class ChatModel:
     """To whom the text goes."""
     _ask: Callable[[str, str, _Cancel], _Pieces]
 
-    def stream(
-        self, system: str, user: str, cancel: _Cancel = None, secrets: Collection[str] = ()
-    ) -> _Pieces:
-        """The reply, piece by piece. Closing the iterator hangs up."""
-        system, user = (printable(mask(text, secrets)) for text in (system, user))
-        return self._reply(system, user, cancel)
-
-    def complete(
-        self, system: str, user: str, cancel: _Cancel = None, secrets: Collection[str] = ()
-    ) -> str:
-        return self._whole(self.stream(system, user, cancel, secrets))
-
     def send(self, masked: str, cancel: _Cancel = None) -> str:
         """The reply to a prompt that the user has been shown, and so is sent as it stands."""
-        return self._whole(self._reply("", masked, cancel))
+        # Some chat templates open the thoughts themselves, so that only their end is seen.
+        whole = "".join(["\n", *self._reply("", masked, cancel)])
+        if reply := whole.split(f"\n{_THOUGHT}", 1)[-1].strip():
+            return reply
+        raise RequestFailed("endpoint.empty", model=self.name)
 
-    def answer(
-        self, prompt_text: str, query: str, cancel: _Cancel = None, secrets: Collection[str] = ()
-    ) -> _Pieces:
-        """What an assistant with that memory would say."""
-        return self.stream(_ASSISTANT + prompt_text, query, cancel, secrets)
+    def answer(self, masked_prompt: str, masked_query: str, cancel: _Cancel = None) -> _Pieces:
+        """What an assistant with that memory would say. Closing the iterator hangs up."""
+        return self._reply(_ASSISTANT + printable(masked_prompt), printable(masked_query), cancel)
 
     def _reply(self, system: str, user: str, cancel: _Cancel) -> _Pieces:
         empty = True
@@ -71,12 +58,6 @@ class ChatModel:
                 yield printable(piece.replace("\r", ""))
         if empty:
             raise RequestFailed("endpoint.empty", model=self.name)
-
-    def _whole(self, pieces: _Pieces) -> str:
-        # Some chat templates open the thoughts themselves, so that only their end is seen.
-        if reply := "".join(["\n", *pieces]).split(f"\n{_THOUGHT}", 1)[-1].strip():
-            return reply
-        raise RequestFailed("endpoint.empty", model=self.name)
 
 
 def chat_model(settings: Settings) -> ChatModel:

@@ -8,8 +8,7 @@ from typing import Literal
 
 from memlens_core.edits.change import Change, FileChange
 from memlens_core.edits.proposal import LineKey, Proposal, ProposedEdit
-from memlens_core.edits.remedies import CONFLICTS
-from memlens_core.model import ContextPack, Finding, Message, Passage, Prompt, Span
+from memlens_core.model import CONFLICTS, ContextPack, Finding, Message, Passage, Prompt, Span
 from memlens_core.replay.copies import Copy
 from memlens_core.search.old_words.retraction import Because, Retraction
 from memlens_core.search.prompt.difference import Difference, differences

@@ -1,20 +1,20 @@
 """Words for a fix, in the language of the line that was fixed: its subject, and a dated note."""
 
 import datetime
+from collections.abc import Callable
 
 from memlens_core.graph.names import trimmed
 from memlens_core.graph.statements import split_key
 from memlens_core.search.old_words.retraction import Retraction
 from memlens_core.sources.markdown import cells
-from memlens_core.text import fold, has_cjk, plain
+from memlens_core.text import fold, has_cjk, one_line, plain
 from memlens_core.text.folding import simplify
 from memlens_core.text.lexicon import phrase
-from memlens_core.text.secrets import mask
 
 _LONGEST_SUBJECT = 40
 
 
-def subject(retraction: Retraction) -> str:
+def subject(retraction: Retraction, mask: Callable[[str], str]) -> str:
     """Whom or what the line is about, and its key. It gives away neither value."""
     old = retraction.old
     text = plain(mask(old.text))
@@ -28,10 +28,10 @@ def subject(retraction: Retraction) -> str:
     return matter if fold(old.subject) in fold(matter) else f"{old.subject} {matter}".strip()
 
 
-def change_note(retraction: Retraction, today: datetime.date) -> str:
+def change_note(retraction: Retraction, today: datetime.date, mask: Callable[[str], str]) -> str:
     """The old words are struck through, so that no reader takes them for a copy."""
     old, new = retraction.old, retraction.new
-    was, now = (" ".join(plain(mask(side.text)).split()) if side else "" for side in (old, new))
+    was, now = (one_line(mask(side.text)) if side else "" for side in (old, new))
     about = "" if fold(old.subject) in fold(was) else f" ({old.subject})"
     return _worded("changed" if new else "ended", was, date=today, about=about, was=was, now=now)
 

@@ -12,14 +12,11 @@ from typing import NamedTuple
 from memlens_core import limits, process
 from memlens_core.model import MemlensError
 from memlens_core.sources.decoding import read_bytes
-from memlens_core.text.diff import pairs
 
 COMMIT_MESSAGE = "Correct memory"
 _SECONDS = 10
 _COMMIT_SECONDS = 120
-_BLAMED = re.compile(
-    rb"^author (.*)\n.*\nauthor-time (-?\d+)\nauthor-tz (.*)\n((?:[^\t].*\n)*)\t(.*)", re.MULTILINE
-)
+_BLAMED = re.compile(rb"^author-time (-?\d+)\nauthor-tz (.*)\n((?:[^\t].*\n)*)\t(.*)", re.MULTILINE)
 _COMMIT = re.compile(rb"\0\0([0-9a-f]{40,})")
 _RENAMED = re.compile(rb"R\d+\0([^\0]+)\0([^\0]+)\0")
 BYTES = 200 * 2**20
@@ -47,7 +44,6 @@ _heads: dict[Path, str | None] = {}
 
 class Blamed(NamedTuple):
     text: bytes
-    author: str
     date: str
     """ISO, as it was for the author. Empty for a line that is older than a shallow clone."""
 
@@ -149,7 +145,7 @@ def last_changes(top: Path) -> dict[Path, str]:
     }
 
 
-def blame_all(file: Path, commit: str = "HEAD") -> list[Blamed]:
+def blame(file: Path, commit: str = "HEAD") -> list[Blamed]:
     """Each line of the file as it is committed. Moving or indenting a line does not renew it."""
     options = "--line-porcelain", "-w", "-M", "--no-root", "--no-textconv", "--ignore-revs-file="
     command = "--literal-pathspecs", "blame", *options, commit, "--", file.name
@@ -158,23 +154,10 @@ def blame_all(file: Path, commit: str = "HEAD") -> list[Blamed]:
     return [
         Blamed(
             text,
-            author.decode(errors="replace"),
             "" if cut_off and b"\nboundary\n" in rest else _day(seconds, zone),
         )
-        for author, seconds, zone, rest, text in _BLAMED.findall(output)
+        for seconds, zone, rest, text in _BLAMED.findall(output)
     ]
-
-
-def blame(file: Path, line: int) -> tuple[str, str] | None:
-    """The author and the ISO date; None outside git, or for a line that is not committed."""
-    file = Path(os.path.realpath(file))
-    try:
-        current = [text.strip() for text in file.read_bytes().splitlines()]
-    except OSError:
-        return None
-    committed = blame_all(file)
-    was = pairs([entry.text.strip() for entry in committed], current).get(line - 1)
-    return None if was is None or not committed[was].date else committed[was][1:]
 
 
 @lru_cache(maxsize=1024)

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from memlens_core.model import Document, Passage, Span
 from memlens_core.sources.caching import per_document
-from memlens_core.text import fold, plain, word_map
+from memlens_core.text import STRUCK, fold, plain, word_map
 from memlens_core.text.wording import any_of, finder
 
 Form = Literal["link", "wiki", "path"]
@@ -73,7 +73,7 @@ def links(document: Document) -> list[Link]:
 def _links(passage: Passage) -> Iterator[Link]:
     if passage.context and _role(passage.context[-1]) == "provenance":
         return
-    text = re.sub("~~[^~]*~~", "", passage.text)
+    text = STRUCK.sub("", passage.text)
     planned = "](" in text and re.search(rf"{any_of('link_words', 'planned')}\W*$", fold(text))
     for match in _POINTER.finditer(text):
         form, target = _target(match)

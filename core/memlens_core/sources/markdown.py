@@ -35,7 +35,7 @@ _FIELD = re.compile(r"[^:：]{1,30}(?::\s|：|:\*\*)")
 _SUPERSEDED = re.compile(r"status:\s*superseded")
 _ORIGIN = re.compile(r"(?:openclaw-memory-promotion:|\bsource=|\bSource: |observed:\s*)(\S+)")
 _MARKED = re.compile(r"<!--|\[score=|Source: \S{1,300}#L\d")
-_STRUCK = re.compile(r"~~[^~]+~~\W*(?:[(（].*[)）])?")
+_ALL_STRUCK = re.compile(r"~~[^~]+~~\W*(?:[(（].*[)）])?")
 _WORD = re.compile(r"[^\W_]")
 _SENTENCE_END = tuple('.!?。！？:：;；)）」”"*|')
 _LAYOUT = re.compile(r"\s+|\*\*")
@@ -326,7 +326,7 @@ class _Reader:
                     "",
                     date,
                     self.chunk_ids.get(first),
-                    superseded or (text[0] == "~" and bool(_STRUCK.fullmatch(text))),
+                    superseded or (text[0] == "~" and bool(_ALL_STRUCK.fullmatch(text))),
                 )
             )
 

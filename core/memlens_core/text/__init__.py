@@ -2,9 +2,11 @@
 
 from memlens_core.text.folding import (
     CJK,
+    STRUCK,
     fold,
     gist,
     has_cjk,
+    one_line,
     plain,
     printable,
     split_lines,
@@ -15,12 +17,14 @@ from memlens_core.text.tokens import content_terms, count_tokens, marks, stem, t
 
 __all__ = [
     "CJK",
+    "STRUCK",
     "content_terms",
     "count_tokens",
     "fold",
     "gist",
     "has_cjk",
     "marks",
+    "one_line",
     "plain",
     "printable",
     "split_lines",

@@ -8,6 +8,8 @@ from typing import Any
 CJK = "\u3007\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U000323af"
 """The inside of a character class for the scripts that are written without spaces."""
 
+STRUCK = re.compile("~~([^~]*)~~")
+
 _HAS_CJK = re.compile(f"[{CJK}]")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _NOT_WORD = re.compile(r"[\W_]+")
@@ -66,6 +68,11 @@ def squeezed(text: str) -> str:
 def plain(text: str) -> str:
     """Without Markdown's emphasis, code ticks and link targets."""
     return _EMPHASIS.sub("", _LINK.sub(r"\1", text) if "](" in text else text)
+
+
+def one_line(text: str) -> str:
+    """Plain, with single spaces."""
+    return " ".join(plain(text).split())
 
 
 def printable(text: str) -> str:

@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from memlens_core.text import CJK, fold, plain, stem, word_map
+from memlens_core.text.folding import STRUCK
 
 _UNIT = re.compile(f"[{CJK}]|[^\\W_{CJK}]+|[✅❌✓✗]")
 _BREAK = re.compile(r"[，。；！？：、（）()|\n•]|[,.;:!?]\s|\s[-–—]\s")
 _FULL_STOP = re.compile(r"[，。；！？\n]|[,.;!?]\s")
-_STRUCK = re.compile("~~[^~]+~~")
 _LONGEST_CUE = 4
 
 
@@ -28,7 +28,7 @@ class Unit(NamedTuple):
 
 def readable(text: str) -> str:
     """Without markup, and without what is struck through."""
-    return unicodedata.normalize("NFC", plain(_STRUCK.sub("\n", text)))
+    return unicodedata.normalize("NFC", plain(STRUCK.sub("\n", text)))
 
 
 def units(text: str) -> list[Unit]:

@@ -29,8 +29,8 @@ class Chat(Group):
         self, prompt_text: str, query: str, cancel: threading.Event | None = None
     ) -> Generator[str, None, None]:
         """Piece by piece. Closing the generator hangs up; `cancel` also ends a wait."""
-        secrets = self._parts.secrets.known(f"{prompt_text}\n{query}")
-        return chat_model(self._parts.settings).answer(prompt_text, query, cancel, secrets)
+        mask = self._parts.secrets.mask
+        return chat_model(self._parts.settings).answer(mask(prompt_text), mask(query), cancel)
 
     def installed_agents(self) -> dict[str, str]:
         """Those that can serve as the model: the label of each, by its name."""

@@ -126,7 +126,8 @@ class Replays(Group):
 
     def subject(self, replay: Replay) -> str:
         """What the fixed line is about, or nothing."""
-        return wording.subject(replay.retractions[0]) if replay.retractions else ""
+        mask = self._parts.secrets.mask
+        return wording.subject(replay.retractions[0], mask) if replay.retractions else ""
 
     @retry_on_corrupt_index
     def change_note(self, replay: Replay, today: datetime.date) -> Draft:
@@ -134,7 +135,9 @@ class Replays(Group):
         edits, first = Edits(self._parts), replay.retractions[0]
         notes = [path for path in self._parts.index.paths() if path.startswith("memory/2")]
         draft = edits.appending(f"memory/{today}.md" if notes else first.old.span.path)
-        return replace(draft, text=f"- {wording.change_note(first, today)}")
+        return replace(
+            draft, text=f"- {wording.change_note(first, today, self._parts.secrets.mask)}"
+        )
 
     @retry_on_corrupt_index
     def _start(

@@ -27,7 +27,7 @@ class Tests(Group):
         return recall_tests.run_tests(self._parts.index, self._prompt, tests)
 
     def suggest(self, replay: Replay) -> RecallTest:
-        return recall_tests.suggest(replay)
+        return recall_tests.suggest(replay, self._parts.secrets.mask)
 
     def pin(self, test: RecallTest) -> Change:
         """Add the test to the workspace's file. The journal can undo it."""

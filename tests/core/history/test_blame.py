@@ -13,17 +13,16 @@ def commit(root, author, date):
     git(root, *who, "commit", "-m", "note", "--date", f"{date}T00:30:00+08:00")
 
 
-def test_blame_follows_a_line_that_has_moved(write):
+def test_blame_dates_each_committed_line_as_its_author_saw_the_day(write):
     root = write({"-記憶.md": "one\r\ntwo\r\n"})
     file = root / "-記憶.md"
-    assert blame(file, 1) is None
+    assert blame(file) == []
     git(root, "init")
     commit(root, "美玲", "2026-03-02")
     file.write_bytes(b"one\r\nTWO\r\n")
     commit(root, "Bo", "2026-04-01")
     file.write_bytes(b"new\r\none\r\nTWO\r\n")
-    answers = [blame(file, line) for line in (1, 2, 3, 4)]
-    assert answers == [None, ("美玲", "2026-03-02"), ("Bo", "2026-04-01"), None]
+    assert blame(file) == [(b"one\r", "2026-03-02"), (b"TWO\r", "2026-04-01")]
 
 
 def test_blame_runs_nothing_that_the_repository_configures(write, tmp_path):
@@ -34,7 +33,7 @@ def test_blame_runs_nothing_that_the_repository_configures(write, tmp_path):
         git(root, "config", key, f"touch {tmp_path}/ran; cat")
     write({"MEMORY.md": "one\ntwo\n"})
     before = {file: file.read_bytes() for file in root.rglob("*") if file.is_file()}
-    assert blame(root / "MEMORY.md", 1) == ("Bo", "2026-04-01")
+    assert blame(root / "MEMORY.md") == [(b"one", "2026-04-01")]
     assert not (tmp_path / "ran").exists()
     assert before == {file: file.read_bytes() for file in root.rglob("*") if file.is_file()}
 

@@ -241,7 +241,7 @@ def test_cancelling_ends_its_own_children_and_no_other(agent):
 
     threading.Thread(target=cancel_once_it_hangs, daemon=True).start()
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as other:
-        with pytest.raises(MemlensError, match=r"host\.cancelled"):
+        with pytest.raises(MemlensError, match=r"endpoint\.cancelled"):
             OpenWorkbench(agent.workspace).host.verify("beef", cancel)
         assert other.poll() is None
         other.communicate(b"\n")

@@ -140,7 +140,7 @@ def test_files_are_cut_exactly_as_openclaw_cuts_them(program):
     done = subprocess.run(node, input=json.dumps(cases), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     for (name, text, limit), theirs in zip(cases, json.loads(done.stdout), strict=True):
-        file, size = load(name, name, text, limit, march=False)
+        file, size = load(name, name, text, limit, simply=False)
         ours = "\n".join(line.text for line in file.lines)
         if limit > 100:
             assert ours.split() == theirs.split()

@@ -1,9 +1,12 @@
 """Once known, a secret stays known."""
 
+from datetime import date
+
 import pytest
 
 from fake_openai import FakeOpenAI
 from memlens_core.text.secrets import MASK, mask
+from memlens_core.values import Edit
 from open_workbench import OpenWorkbench
 
 
@@ -61,3 +64,20 @@ def test_as_people_write_them(line):
     before, _, rest = line.partition("<")
     secret, _, after = rest.partition(">")
     assert mask(before + secret + after) == before + MASK * bool(secret) + after
+
+
+def test_without_its_label_it_reaches_no_test_note_or_excerpt(bench_of, cli):
+    repeated = "- The garage door opens to whoever types in the phrase tulip-4471-marrow\n"
+    bench = bench_of(
+        {
+            "TOOLS.md": "- password: tulip-4471-marrow\n",
+            "MEMORY.md": "- Door: tulip-4471-marrow on Monday\n\n# Garage\n" + repeated * 2,
+        }
+    )
+    line = bench.files.open("MEMORY.md").to(1)
+    change = bench.edits.propose([Edit(line, "replace", "- Door: tulip-4471-marrow on Friday")])
+    replay = bench.replays.apply(change, "door")
+    made = bench.tests.suggest(replay), bench.replays.change_note(replay, date(2026, 3, 1)).text
+    assert "Friday" in made[1] and "tulip" not in repr(made)
+    shown = cli("check", "-w", bench.root).out
+    assert "in the phrase •" in shown and "tulip" not in shown

@@ -38,12 +38,13 @@ def delta(finish=None, **fields):
     return {"choices": [{"delta": fields, "finish_reason": finish}]}
 
 
-def test_an_answer_streams_and_no_secret_is_sent(server, monkeypatch):
+def test_an_answer_streams_and_no_secret_is_sent(server, monkeypatch, bench_of, configure):
     monkeypatch.setenv("CHAT_KEY", "test-key")
+    configure(f'[chat]\nurl = "{server.endpoint().url}"\nmodel = "m"\napi_key_env = "CHAT_KEY"')
+    bench = bench_of({"TOOLS.md": "- NAS password: sunflower"})
     server.reply = "小明不吃牛肉，\n改排鮭魚。\x1b[2J\u2028"
     prompt = "- 小明不吃牛肉\n- 密碼：hunter22\n- | NAS | sunflower |"
-    model = model_at(server, api_key_env="CHAT_KEY")
-    pieces = list(model.answer(prompt, "PIN: 4821 晚餐？", secrets={"sunflower"}))
+    pieces = list(bench.chat.answer(prompt, "PIN: 4821 晚餐？"))
     assert len(pieces) > 2 and "".join(pieces) == "小明不吃牛肉，\n改排鮭魚。�[2J�"
     assert "小明不吃牛肉" in server.received and "晚餐" in server.received
     assert not any(secret in server.received for secret in ("hunter22", "4821", "sunflower"))
@@ -89,7 +90,7 @@ def test_a_server_that_knows_no_stream_options_is_asked_without(server):
 )
 def test_thoughts_are_left_out(server, reply, answer):
     server.reply = reply
-    assert model_at(server).complete("", "?") == answer
+    assert model_at(server).send("?") == answer
 
 
 def test_thoughts_are_not_streamed(server):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import sys
 import threading
@@ -26,8 +27,8 @@ def command(script, **more):
 def test_a_command_gets_the_whole_prompt_as_utf8_in_an_empty_folder(monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp950")
     slow = "import os, sys, time; time.sleep(0.3); print(os.listdir(), sys.stdin.read())"
-    reply = command(slow).complete("Be brief.", "密碼：hunter22\n" + "简体 🐟" * 50_000)
-    assert reply == "[] Be brief.\n\n密碼：••••••\n" + "简体 🐟" * 50_000
+    reply = command(slow).answer("- 小明", "简体 🐟" * 50_000)
+    assert re.fullmatch(r"\[\] You are .*\n\n- 小明\n\n(简体 🐟){50000}\n", "".join(reply))
 
 
 def test_a_command_need_not_read_the_prompt_or_print_good_utf8():

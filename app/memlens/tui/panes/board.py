@@ -8,7 +8,7 @@ from textual.containers import Grid, Vertical
 from textual.widgets import Tab, Tabs
 
 from memlens.tui.panes import hits, turn
-from memlens.tui.panes.flags import CONFLICTS, Flags
+from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.graph import graph_rows
 from memlens.tui.panes.prompt import prompt_rows, prompt_subtitle
 from memlens.tui.panes.source import between, window_rows
@@ -17,7 +17,15 @@ from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.words import say
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import GOOD_LIKENESS, Anchor, Anchoring, ContextPack, Span, blocks
+from memlens_core.values import (
+    CONFLICTS,
+    GOOD_LIKENESS,
+    Anchor,
+    Anchoring,
+    ContextPack,
+    Span,
+    blocks,
+)
 
 Contents = tuple[str, str, list[Row]]
 """A pane's title, subtitle and rows."""

@@ -9,7 +9,6 @@ from memlens.tui.text import styled
 from memlens.words import say
 from memlens_core.values import Finding, LoadedFile, Span
 
-CONFLICTS = ("contradiction", "superseded")
 TONES = {"error": "bad", "warning": "warn", "hint": "dim"}
 SIGNS = {"error": "✗", "warning": "⚠", "hint": "?"}
 # These speak of a whole file or range; a sign on each line would drown the others.

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from memlens.tui.panes.flags import CONFLICTS, Flags
+from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.hits import notice, short
 from memlens.tui.panes.story import story_rows
 from memlens.tui.question import Answered
 from memlens.tui.row import Row
 from memlens.tui.text import styled
 from memlens.words import relation_name, say, type_name, word
-from memlens_core.values import Entity, Relation
+from memlens_core.values import CONFLICTS, Entity, Relation
 
 _MOST_NEIGHBOURS = 40
 _MOST_LOOSE_ENDS = 100

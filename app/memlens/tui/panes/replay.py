@@ -3,12 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from memlens.tui.panes.diff import changed_rows
-from memlens.tui.panes.flags import CONFLICTS
 from memlens.tui.panes.hits import about, notice, short
 from memlens.tui.row import Row
 from memlens.tui.text import styled
 from memlens.words import say, word
-from memlens_core.values import Copy, Finding, Hunk, Replay, plain
+from memlens_core.values import CONFLICTS, Copy, Finding, Hunk, Replay, plain
 
 _FEW_HUNKS, _MOST_HUNKS = 3, 100
 _EXCERPT = 160

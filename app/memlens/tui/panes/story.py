@@ -8,7 +8,7 @@ from memlens.tui.panes.flags import Flags
 from memlens.tui.row import Row
 from memlens.tui.text import styled
 from memlens.words import say
-from memlens_core.values import Passage, Story, plain
+from memlens_core.values import Passage, Story, one_line
 
 _FEW = 4
 """So many beliefs and records are in view. The rest are folded, unless one of them is flagged."""
@@ -43,7 +43,7 @@ def _group(label: str, rows: list[Row], *, opened: bool) -> Row:
 
 def _line(passage: Passage, lead: str, flags: Flags) -> Row:
     def text() -> Text:
-        return styled((f"{lead} ", "dim"), " ".join(plain(passage.text[:300]).split()))
+        return styled((f"{lead} ", "dim"), one_line(passage.text[:300]))
 
     return Row(text, passage.span, tail=flags.sign(passage.span), hang=2)
 

@@ -8,7 +8,7 @@ from memlens.tui.panes.hits import about, notice, score, short
 from memlens.tui.row import Row
 from memlens.tui.text import matched, styled
 from memlens.words import say, word
-from memlens_core.values import Piece, PromptLine, Source, Traced, Turn, plain
+from memlens_core.values import Piece, PromptLine, Source, Traced, Turn, one_line, plain
 
 _EXCERPT = 240
 _MOST_LINES = 60
@@ -22,7 +22,7 @@ class Sentence:
 
 
 def _excerpt(text: str) -> str:
-    return " ".join(plain(text[: 2 * _EXCERPT]).split())[:_EXCERPT]
+    return one_line(text[: 2 * _EXCERPT])[:_EXCERPT]
 
 
 def when(turn: Turn) -> str:

@@ -21,7 +21,7 @@ from memlens_core.values import Answer, Replay
 
 
 class ProvingPage(Page):
-    """The half of the review that works on its replay. It has no keys until there is one."""
+    """The part of the review that works on its replay. It has no keys until there is one."""
 
     def __init__(self, backend: Backend, replays: list[Replay]) -> None:
         super().__init__(backend)

@@ -12,6 +12,7 @@ from memlens_core.hosts.base import Status
 from memlens_core.hosts.config import value_at
 from memlens_core.hosts.openclaw.config import expand, read_config
 from memlens_core.hosts.openclaw.discovery import home, user_path
+from memlens_core.hosts.openclaw.releases import MARCH, TODAY, Release
 from memlens_core.hosts.places import is_file, is_folder, real
 from memlens_core.model import MemlensError, Message
 
@@ -50,8 +51,18 @@ class Agent:
         return self.state / "state/openclaw.sqlite"
 
     @property
-    def march(self) -> bool:
-        return self.database != self._database
+    def release(self) -> Release:
+        return TODAY if self.database == self._database else MARCH
+
+    def variables(self, state: Path, config: Path, workspace: Path) -> dict[str, str]:
+        """With which OpenClaw runs as this agent, on these folders."""
+        return {
+            "OPENCLAW_STATE_DIR": str(state),
+            "OPENCLAW_CONFIG_PATH": str(config),
+            "OPENCLAW_WORKSPACE_DIR": str(workspace),
+            "OPENCLAW_PROFILE": self.profile or "default",
+            "NO_COLOR": "1",
+        }
 
     @property
     def searches(self) -> bool:
@@ -62,7 +73,7 @@ class Agent:
     def dreams(self) -> bool:
         plugin = value_at(self.config, dict, "plugins", "entries", "memory-core")
         stated = value_at(plugin, bool, "config", "dreaming", "enabled")
-        return not self.march if stated is None else stated
+        return self.release.dreams if stated is None else stated
 
     @property
     def defaults(self) -> dict[str, Any]:

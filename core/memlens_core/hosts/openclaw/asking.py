@@ -45,7 +45,7 @@ def require_own_runtime(agent: Agent) -> None:
     """Raises unless the tools of a turn can be limited."""
     if agent.problem:
         raise MemlensError(agent.problem.code, **agent.problem.params)
-    if agent.march:
+    if not agent.release.has_sessions:
         raise MemlensError("turns.old_openclaw")
     if runtime := next(_foreign_runtimes(agent), None):
         raise MemlensError("turns.foreign_runtime", runtime=runtime)
@@ -65,20 +65,14 @@ def _ask(
     for name in names_in(agent.workspace):
         copy.put(agent.workspace / name)
     file = copy.top / "openclaw.json"
-    variables = {
-        "OPENCLAW_AGENT_DIR": "",
-        "OPENCLAW_CONFIG_PATH": str(file),
-        "OPENCLAW_WORKSPACE_DIR": str(workspace),
-        "OPENCLAW_PROFILE": agent.profile or "default",
-        "NO_COLOR": "1",
-    }
+    variables = {"OPENCLAW_AGENT_DIR": ""}
     config = _without_keys(_config(agent, copy), agent, variables)
 
     def run(logins: Path, *arguments: str, stdin: str = "") -> programs.Done:
         if logins == agent.state and (folder := agent.entry.get("agentDir")):
             config["agents"]["entries"][agent.id]["agentDir"] = folder
         file.write_text(json.dumps(config), "utf-8")
-        own = variables | {"OPENCLAW_STATE_DIR": str(logins)}
+        own = variables | agent.variables(logins, file, workspace)
         return programs.run([*command, *arguments], own, stdin, SECONDS, cancel, copy.top)
 
     if agent.searches:  # or its first search would have to index, and might time out

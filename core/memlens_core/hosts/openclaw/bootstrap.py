@@ -61,7 +61,7 @@ def _text(counted: str) -> str:
     return whole.removeprefix("\ufeff").rstrip("\r\n")
 
 
-def load(path: str, name: str, text: str, limit: int, march: bool) -> tuple[LoadedFile, int]:
+def load(path: str, name: str, text: str, limit: int, simply: bool) -> tuple[LoadedFile, int]:
     """The file as it is loaded under OpenClaw's `name` for it, and the room that it takes."""
     text = units(text.rstrip())
     lines: list[str] = _LINE.findall(text)
@@ -69,7 +69,7 @@ def load(path: str, name: str, text: str, limit: int, march: bool) -> tuple[Load
         cut = _Cut(len(text), [], 0, len(text))
     elif not limit:
         cut = _Cut(0, [], 0, 0)
-    elif march:
+    elif simply:
         head, tail = int(limit * 0.7), int(limit * 0.2)
         cut = _with_notice(head, _notice(name, f"{head}+{tail}", len(text)), tail)
     elif name == "AGENTS.md":

@@ -10,14 +10,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from memlens_core import limits, process
+from memlens_core import limits
 from memlens_core.hosts.base import Answer, Recalled
 from memlens_core.hosts.config import value_at
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.openclaw.discovery import home
 from memlens_core.hosts.places import is_file, is_folder, real
 from memlens_core.llm import programs
-from memlens_core.llm.failures import quoted
+from memlens_core.llm.agents import openclaw_version
+from memlens_core.llm.failures import RequestFailed, quoted
 from memlens_core.model import MemlensError, Span
 from memlens_core.settings import config_path
 
@@ -70,10 +71,10 @@ class Command:
 
     def _records_recalls(self) -> bool:
         """The March release records none, and would refuse the setting that stops them."""
-        if not self._agent.march:
+        if self._agent.release.dreams:
             return True
-        version = re.search(r"(20\d\d)\.(\d+)", self._run("--version"))
-        return not version or (int(version[1]), int(version[2])) >= _FIRST_DREAMING
+        version = openclaw_version(self._run("--version"))
+        return not version or version[:2] >= _FIRST_DREAMING
 
     def overlaid(self, scratch: Path, settings: dict[str, Any]) -> dict[str, str]:
         """The variables with which one run has these settings over the user's own."""
@@ -95,35 +96,21 @@ class Command:
             if not tries or not _LOCKED.search(done.stdout + done.stderr):
                 raise failure(action, done)
             if (self._cancel or threading.Event()).wait(_LOCK_PAUSE):
-                raise MemlensError("host.cancelled")
+                raise MemlensError("endpoint.cancelled")
         return done.stdout
 
     def run_once(
         self, action: str, options: Sequence[str], variables: dict[str, str], stdin: str = ""
     ) -> subprocess.CompletedProcess[str]:
-        agent = self._agent
-        environment = os.environ | {
-            "OPENCLAW_STATE_DIR": str(agent.state),
-            "OPENCLAW_CONFIG_PATH": str(agent.config_path),
-            "OPENCLAW_WORKSPACE_DIR": str(agent.home),
-            "OPENCLAW_PROFILE": agent.profile or "default",
-            "NO_COLOR": "1",
-            **variables,
-        }
+        agent, seconds = self._agent, TIMEOUTS.get(action, _SECONDS)
+        variables = agent.variables(agent.state, agent.config_path, agent.home) | variables
         # Not the current folder: OpenClaw would read a .env there, which may be a stranger's.
         folder = home() if is_folder(home()) else agent.state
-        command, seconds = (
-            [*self._command, *action.split(), *options],
-            TIMEOUTS.get(action, _SECONDS),
-        )
+        command = [*self._command, *action.split(), *options]
         try:
-            return process.run(command, environment, folder, seconds, self._cancel, stdin)
-        except process.Cancelled:
-            raise MemlensError("host.cancelled") from None
-        except subprocess.TimeoutExpired as error:
+            return programs.run(command, variables, stdin, seconds, self._cancel, folder)
+        except RequestFailed as error:  # whose advice is for the chat model
             raise MemlensError("host.timed_out", action=action, seconds=seconds) from error
-        except OSError as error:
-            raise MemlensError("host.cannot_start", command=command[0], cause=str(error)) from error
 
 
 def failure(action: str, done: subprocess.CompletedProcess[str]) -> MemlensError:
@@ -137,7 +124,7 @@ def _hit(result: Any, name_of: Callable[[str], str]) -> Recalled:
     # A file's final newline counts as a line of its last chunk.
     last = max(first, int(result["endLine"]) - text.endswith("\n"))
     span = Span(path if transcript else name_of(path), first, last)
-    return Recalled(span, text.lstrip("\ufeff").rstrip(), float(result["score"]), transcript)
+    return Recalled(span, text.lstrip("\ufeff").rstrip(), float(result["score"]))
 
 
 def _report_in(out: str) -> Any:

@@ -49,7 +49,7 @@ _CITATION = re.compile(r"\n+Source: .*#L\d+(?:-L\d+)?\Z")
 
 
 def conversations(agent: Agent) -> list[Conversation]:
-    if agent.march:
+    if not agent.release.has_sessions:
         raise MemlensError("turns.old_openclaw")
     if not is_file(path := agent.database):
         return []

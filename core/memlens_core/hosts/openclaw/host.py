@@ -52,8 +52,7 @@ class OpenClaw(Host):
         if not agent:
             status.summary = Message("host.openclaw_copy")
             return status
-        code = "host.openclaw_march" if agent.march else "host.openclaw"
-        status.summary = Message(code, label=agent.label)
+        status.summary = Message(agent.release.summary, label=agent.label)
         for path, _ in agent.extra_paths():
             status.look("extra", path)
         try:
@@ -73,7 +72,7 @@ class OpenClaw(Host):
     def sometimes_loaded(self, index: Index) -> list[ExtraLoad]:
         from memlens_core.hosts.openclaw.extra_loads import at_startup, triggered
 
-        if self._agent and self._agent.march:
+        if self._agent and not self._agent.release.heeds_markers:
             return []
         options = self._agent and self._agent.option("startupContext")
         return [*triggered(index, self._agent), *at_startup(index, options, date.today())]

@@ -17,7 +17,7 @@ class Scope:
         self._home = agent.home
         self._root = agent.workspace
         self._roots = Roots(self._root)
-        self._own = ("MEMORY.md", "memory.md" if agent.march else "USER.md")
+        self._own = agent.release.indexed
         # Outer folders first, so that a file has one name however many of them hold it.
         for path, pattern in sorted(agent.extra_paths(), key=lambda extra: len(extra[0].parts)):
             if os.path.islink(path):  # noqa: PTH114 - OpenClaw follows no links

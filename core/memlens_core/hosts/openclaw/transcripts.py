@@ -42,7 +42,7 @@ class Transcripts:
         }
         total = sum(weights.values())
         hits = [
-            Recalled(chunk.span, chunk.text, score, transcript=True)
+            Recalled(chunk.span, chunk.text, score)
             for chunk, found in shared
             if found
             and ((score := sum(weights[t] for t in found) / total) > _FAIR_SHARE or _word_in(found))
@@ -57,7 +57,7 @@ class Transcripts:
             " WHERE source = 'sessions'"
         ):
             chunks[identity, digest] = held.get((identity, digest)) or (
-                Recalled(Span(path, first, last), text, transcript=True),
+                Recalled(Span(path, first, last), text),
                 f" {' '.join(set(terms(text)))} ",
             )
         return chunks

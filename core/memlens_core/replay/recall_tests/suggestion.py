@@ -1,6 +1,6 @@
 """The recall test that would keep an edit in place."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -10,7 +10,7 @@ from memlens_core.replay.recall_tests.file import RecallTest
 from memlens_core.replay.rewrites import rewrites
 from memlens_core.text.diff import blocks
 from memlens_core.text.phrases import Unit, readable, says, units
-from memlens_core.text.secrets import MASK, mask
+from memlens_core.text.secrets import MASK
 
 _AROUND = 6
 _LONGEST = 16
@@ -18,11 +18,11 @@ _SHORTEST = 3
 _MOST_PHRASES = 3
 
 
-def suggest(replay: Replay) -> RecallTest:
+def suggest(replay: Replay, mask: Callable[[str], str]) -> RecallTest:
     """Short phrases, so that a copy within another sentence is caught, and the old statement."""
     query = replay.after.pack.query
     changed = [(r.old, r.new) for r in replay.retractions] or rewrites(replay.change)
-    pairs = [(_said(old), _said(new)) for old, new in changed]
+    pairs = [(_said(old, mask), _said(new, mask)) for old, new in changed]
     written = "\n".join(new for _, new in pairs)
     recalled = [line.text for line in replay.after.prompt.lines]
     must: list[str] = []
@@ -45,7 +45,7 @@ def suggest(replay: Replay) -> RecallTest:
     )
 
 
-def _said(passage: Passage | None) -> str:
+def _said(passage: Passage | None, mask: Callable[[str], str]) -> str:
     """Masked, since the tests file is likely to be committed."""
     if passage is None or passage.superseded or passage.kind == "meta":
         return ""

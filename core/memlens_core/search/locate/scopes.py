@@ -1,6 +1,5 @@
 """Sort a text's words by what it does with them: names its matter, asserts them or denies them."""
 
-import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -8,7 +7,7 @@ from typing import Literal, NamedTuple
 from memlens_core.graph.clauses import CHANGES, cut, lex
 from memlens_core.graph.lexer import CONTENT, Token, Tokens
 from memlens_core.graph.statements import LONGEST_LINE, split_key
-from memlens_core.text import plain
+from memlens_core.text import STRUCK, plain
 from memlens_core.text.values import Value
 
 Part = Literal["matter", "asserted", "denied"]
@@ -16,7 +15,6 @@ _DENIALS = {"not", "missed", "quit", "instead", "past"}
 _PIVOTS = {"is", "verb", "now", "already", "was", "done", "state", "switch", "replace"}
 _VERBS = {"is", "was", "not", "missed", "already", "switch"}
 _WORDLIKE = {*CONTENT, "value", "verb", "state", "done", "pending", "habit", "scope"}
-_STRUCK = re.compile(r"~~([^~]*)~~")
 
 
 class Scopes(NamedTuple):
@@ -37,8 +35,8 @@ class Scopes(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def scopes(written: str) -> Scopes:
-    struck = " ".join(_STRUCK.findall(written))
-    text = plain(_STRUCK.sub("", written[:LONGEST_LINE])).replace("|", ";")
+    struck = " ".join(STRUCK.findall(written))
+    text = plain(STRUCK.sub("", written[:LONGEST_LINE])).replace("|", ";")
     found, figures = lex(text)
     parts: dict[Part, list[Token]] = {"matter": [], "asserted": [], "denied": []}
     clauses = cut(text, found)
