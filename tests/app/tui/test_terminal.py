@@ -25,8 +25,8 @@ class Terminal:
     def send(self, text):
         os.write(self._descriptor, text.encode())
 
-    def expect(self, text):
-        while text not in (shown := "\n".join(self._rows())):
+    def expect(self, text, times=1):
+        while (shown := "\n".join(self._rows())).count(text) < times:
             assert select.select([self._descriptor], [], [], 30)[0], shown
             data = os.read(self._descriptor, 65536)
             self.output += data
@@ -123,6 +123,6 @@ def test_two_clicks_on_a_notice_in_one_read(write):
     with terminal(write({"a.md": "- boiler\n"}), "--semantic", "off") as screen:
         screen.expect("not audited")
         screen.send("zzz\re")
-        screen.expect("No line is selected")
+        screen.expect("No line is selected", times=2)  # in the source pane, and as a notice
         screen.send("\x1b[<0;140;45M\x1b[<0;140;45m" * 2 + "p")
         screen.expect("nothing to plan")
