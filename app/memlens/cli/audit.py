@@ -72,12 +72,12 @@ def audit_command(
     return int(bool(unread))
 
 
-def judge_suspects(bench: Workbench, yes: bool) -> None:
+def audit_beliefs(bench: Workbench, yes: bool) -> None:
     """`check --judge`."""
     name, _ = bench.audit.recipient
     plan = bench.audit.plan(diary=False)
     if not plan.packets:
-        show(say("audit.no_suspects", model=name), err=True)
+        show(say("audit.no_beliefs_unread", model=name), err=True)
         return
     if not agrees_to_send(bench, plan.packets, yes, plan.left_out):
         return

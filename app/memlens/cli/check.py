@@ -67,9 +67,9 @@ def check_command(
         show(_restore(bench, name), err=as_json)
     triaged = bool(dismiss or restore)
     if judge:
-        from memlens.cli.audit import judge_suspects
+        from memlens.cli.audit import audit_beliefs
 
-        judge_suspects(bench, yes)
+        audit_beliefs(bench, yes)
     if dismissed:
         found = bench.findings.dismissed()
     elif triaged or judge:

@@ -28,7 +28,7 @@ from memlens.words import say, word
 from memlens_core.values import AuditPlan, AuditStep, Message, Packet
 
 
-async def agreed_plan(page: Page, *, suspects: bool) -> AuditPlan | None:
+async def agreed_plan(page: Page, *, only_beliefs: bool) -> AuditPlan | None:
     """What the user has agreed to send: all that is unread, or only the beliefs."""
     if not await has_model(page.app, page.bench):
         return None
@@ -37,11 +37,13 @@ async def agreed_plan(page: Page, *, suspects: bool) -> AuditPlan | None:
     page.tell(say("ui.audit_packing"))
     try:
         await page.app.in_thread(page.bench.files.sync)  # the first index may be under way
-        plan = await page.app.in_thread(audit.plan, diary=not suspects)
+        plan = await page.app.in_thread(audit.plan, diary=not only_beliefs)
     finally:
         page.app.clear_notifications()
     if not plan.packets:
-        page.tell(say("audit.no_suspects" if suspects else "audit.nothing_new", model=model))
+        page.tell(
+            say("audit.no_beliefs_unread" if only_beliefs else "audit.nothing_new", model=model)
+        )
         return None
     question = say(
         "audit.will_send", count=len(plan.packets), tokens=plan.tokens, model=model, to=to
@@ -76,7 +78,7 @@ class _Ended(Event):
 class _Run:
     model: str
     total: int
-    suspects: bool
+    only_beliefs: bool
     steps: list[AuditStep] = field(default_factory=list)
     cancel: threading.Event = field(default_factory=threading.Event)
     started: float = field(default_factory=time.monotonic)
@@ -112,9 +114,9 @@ class AuditBar(Horizontal):
     def on_mount(self) -> None:
         self._clock = self.set_interval(1, self._show, pause=True)
 
-    def start(self, plan: AuditPlan, *, suspects: bool) -> None:
+    def start(self, plan: AuditPlan, *, only_beliefs: bool) -> None:
         model, _ = self._engine.bench.audit.recipient
-        self._run = run = _Run(model, len(plan.packets), suspects)
+        self._run = run = _Run(model, len(plan.packets), only_beliefs)
         # No daemon: on quitting, it must end the program that it started.
         threading.Thread(target=self._send, args=(plan, run.cancel)).start()
         self._clock.resume()
@@ -165,7 +167,7 @@ class AuditBar(Horizontal):
             lines.reverse()
         self.query_one(Static).update(Text(safe("\n".join(lines))))
         self.set_class(bool(run.problems), "-bad")
-        again = "judge" if run.suspects else "audit"
+        again = "judge" if run.only_beliefs else "audit"
         if not run.end:
             self._offer("audit", "ui.audit_stop")
         elif run.unread:

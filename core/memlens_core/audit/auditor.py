@@ -11,7 +11,7 @@ from memlens_core.audit.packing import Packer
 from memlens_core.audit.replies import DELETE, stale_beliefs
 from memlens_core.audit.request import OVERHEAD, Packet, audit_request
 from memlens_core.audit.rewriting import rewrite
-from memlens_core.audit.verdicts import ModelVerdict, StoredVerdicts, row_of
+from memlens_core.audit.stored_findings import ModelReport, StoredFindings, row_of
 from memlens_core.edits.anchor import Anchor
 from memlens_core.edits.proposal import ProposedEdit
 from memlens_core.history.ages import Ages
@@ -88,7 +88,7 @@ class Auditor:
         if reader is None:
             reader = self.model.name if self._settings().chat else ""
         read = {row.key for row in self._store.audit_reads.rows(model=reader)}
-        read -= {line.key for line in self._verdicts(memory).lapsed.values()}
+        read -= {line.key for line in self._stored(memory).lapsed.values()}
         read |= set() if diary else {line.key for line in memory if not line.is_belief}
         size = self._settings().packet_tokens
         bundles = Packer(memory, min(size, largest or size) - OVERHEAD).unread(read, self._loaded())
@@ -128,7 +128,7 @@ class Auditor:
         found = [c if excerpt.is_whole(c.stale) else replace(c, fix="") for c in found]
         own = set(packet.own)
         with self._store.transaction():
-            for row, stale in self._verdicts(excerpt.memory).lapsed.items():
+            for row, stale in self._stored(excerpt.memory).lapsed.items():
                 if stale in own:
                     self._store.audit_findings.delete(id=row)
             self._store.audit_findings.put(*(row_of(reader, c) for c in found))
@@ -139,7 +139,7 @@ class Auditor:
 
     def review(self, found: list[Finding]) -> list[Finding]:
         """The checks' findings, with the models' joined to them. Sends nothing."""
-        return self._verdicts(self.memory()).review(found)
+        return self._stored(self.memory()).review(found)
 
     @staticmethod
     def found(finding: Finding) -> bool:
@@ -151,7 +151,7 @@ class Auditor:
         if not (own := list(filter(self.found, findings))):
             return {}
         memory = self.memory()
-        standing = self._verdicts(memory).standing
+        standing = self._stored(memory).standing
         fixes = ((finding, _remedy(memory, standing, finding)) for finding in own)
         return {finding: fix for finding, fix in fixes if fix}
 
@@ -164,12 +164,12 @@ class Auditor:
     def memory(self) -> Memory:
         return self._index.derived(Memory, lambda: Memory(self._index, self._secrets, self._ages))
 
-    def _verdicts(self, memory: Memory) -> StoredVerdicts:
-        return StoredVerdicts(memory, self._store.audit_findings.rows())
+    def _stored(self, memory: Memory) -> StoredFindings:
+        return StoredFindings(memory, self._store.audit_findings.rows())
 
 
 def _remedy(
-    memory: Memory, standing: Mapping[CitedLine, ModelVerdict], finding: Finding
+    memory: Memory, standing: Mapping[CitedLine, ModelReport], finding: Finding
 ) -> ProposedEdit | None:
     span = finding.locations[0]
     for line in (line for line in memory.within(span) if line in standing):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from memlens_core.edits.anchor import Anchor
-from memlens_core.edits.corrections import restated
 from memlens_core.edits.proposal import ProposedEdit, passage_at
+from memlens_core.edits.swaps import restated
 from memlens_core.graph.statements import clauses
 from memlens_core.index import Index
 from memlens_core.model import CONFLICTS, Finding, Message, Span

@@ -8,8 +8,8 @@ from dataclasses import replace
 from urllib.parse import unquote
 
 from memlens_core.graph import subjects
-from memlens_core.graph.declared import field_edges
 from memlens_core.graph.edges import read_edges
+from memlens_core.graph.field_edges import field_edges
 from memlens_core.graph.ids import inferred_id
 from memlens_core.graph.names import core, name, titled
 from memlens_core.graph.proper import could_be_person, well_known

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from memlens_core.edits.change import Change
-from memlens_core.graph.declared import field_sentences
+from memlens_core.graph.field_edges import field_sentences
 from memlens_core.index.index import parse
 from memlens_core.model import Passage, Span
 from memlens_core.text.diff import likest

@@ -63,7 +63,7 @@ class Parts:
         return Diagnosis(self.check_context, self._review)
 
     def _review(self, found: list[Finding]) -> list[Finding]:
-        """The audit is slow to import, and most workspaces have no verdicts."""
+        """The audit is slow to import, and most workspaces have no findings of a model."""
         try:
             judged = self.store.audit_findings.rows()
         except MemlensError:  # the runner reports a store that cannot be read

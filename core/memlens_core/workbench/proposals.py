@@ -6,9 +6,9 @@ import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from memlens_core.audit import correcting
-from memlens_core.audit.correcting import CorrectionPacket
-from memlens_core.edits import corrections, kept_proposals
+from memlens_core.audit import fact_check
+from memlens_core.audit.fact_check import CorrectionPacket
+from memlens_core.edits import kept_proposals, swaps
 from memlens_core.edits.anchor import Anchor, anchored
 from memlens_core.edits.change import Change, followed
 from memlens_core.edits.proposal import Proposal, ProposedEdit, Reading, is_read, standing
@@ -41,9 +41,9 @@ class Proposals(Group):
 
         def find() -> list[ProposedEdit]:
             if swap:
-                return list(corrections.replacing(index, *swap))
+                return list(swaps.replacing(index, *swap))
             suspects = Recall(self._parts).locate(statement)
-            return list(corrections.correcting(index, correction, suspects))
+            return list(swaps.correcting(index, correction, suspects))
 
         start = Proposal((), statement, "wrong" if correction.is_lasting else None)
         return start.joined(self._vetted(self._parts.look(find)))
@@ -92,19 +92,19 @@ class Proposals(Group):
         parts = self._parts
         parts.past()  # a secret may have lost its label since
         changed = [] if statement or not replay else replay.retractions
-        told = correcting.told(
+        told = fact_check.told(
             statement, [(r.old.text, r.new.text if r.new else "") for r in changed]
         )
         query = statement or " ".join(r.old.text for r in changed)[:500]
         hits = rank(parts.index, parts.vectors, query).fused
         records = [hit.span for hit in hits if hit.passage.role == "record"][:_NEAREST_RECORDS]
         loaded, size = parts.loaded_paths(), parts.settings.packet_tokens
-        return correcting.packets(parts.auditor.memory(), told, loaded, records, size)
+        return fact_check.packets(parts.auditor.memory(), told, loaded, records, size)
 
     def read(self, packet: CorrectionPacket, cancel: threading.Event | None = None) -> Reading:
         """Send it to the user's model. Raises MemlensError if nothing usable comes back."""
         model = self._parts.auditor.model
-        found = correcting.reading(packet, model.send(packet.text, cancel), model.name)
+        found = fact_check.reading(packet, model.send(packet.text, cancel), model.name)
         return replace(found, edits=tuple(self._vetted(found.edits)))
 
     @retry_on_corrupt_index

@@ -52,7 +52,7 @@ def test_a_line_is_not_taken_for_the_old_form_of_a_heading(look):
     assert news(bench) == [("- Garden tools", None)]
 
 
-def test_several_steps_are_one_tiding_where_the_line_now_stands(look):
+def test_several_steps_are_one_change_where_the_line_now_stands(look):
     moved = {"MEMORY.md": "", "USER.md": "* Port: 7600\n"}
     bench = look(PORT, NEW_PORT, "- Port: 7600\n", moved, {"USER.md": "# Me\n* Port: 7600\n"})
     (unseen,) = bench.history.news()

@@ -416,12 +416,12 @@ class MainScreen(Page):
 
         self._flow(lambda: self.app.push_screen_wait(PlanScreen(self.backend)))
 
-    def action_audit(self, suspects: bool = False) -> None:
+    def action_audit(self, only_beliefs: bool = False) -> None:
         bar = self.query_one(AuditBar)
 
         async def start() -> None:
-            if plan := await agreed_plan(self, suspects=suspects):
-                bar.start(plan, suspects=suspects)
+            if plan := await agreed_plan(self, only_beliefs=only_beliefs):
+                bar.start(plan, only_beliefs=only_beliefs)
                 self.query_one(Input).clear()  # with no query, the first pane lists the problems
                 self.action_pane("keyword")
 
@@ -445,7 +445,7 @@ class MainScreen(Page):
         self._flow(review)
 
     def action_judge(self) -> None:
-        self.action_audit(suspects=True)
+        self.action_audit(only_beliefs=True)
 
     def action_choose_model(self) -> None:
         self.flow(lambda: tools.change_model(self))

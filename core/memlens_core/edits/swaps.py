@@ -1,4 +1,4 @@
-"""The edits that a correction calls for, as far as code can be sure of them."""
+"""The swaps of words that a correction calls for, as far as code can be sure of them."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -26,12 +26,12 @@ def row_of(model: str, report: StaleBelief) -> AuditFinding:
 
 
 @dataclass(frozen=True, slots=True)
-class ModelVerdict:
+class ModelReport:
     model: str
     report: StaleBelief
 
 
-class StoredVerdicts:
+class StoredFindings:
     """The stored rows, held against the memory as it is now."""
 
     def __init__(self, memory: Memory, rows: Iterable[AuditFinding]) -> None:
@@ -40,7 +40,7 @@ class StoredVerdicts:
         """By row, the beliefs that are as they were, while their evidence has changed."""
         self.cleared: dict[frozenset[CitedLine], str] = {}
         """Each pair, with the model that found no conflict in it."""
-        reported: defaultdict[CitedLine, list[ModelVerdict]] = defaultdict(list)
+        reported: defaultdict[CitedLine, list[ModelReport]] = defaultdict(list)
         for row in rows:
             stale, *found = (memory.file(path).get(key) for path, key in json.loads(row.cited))
             evidence = tuple(filter(None, found))
@@ -52,10 +52,10 @@ class StoredVerdicts:
                 self.lapsed[row.id] = stale
             elif stale.is_belief:
                 report = StaleBelief(stale, evidence, row.kind, row.reason, row.fix)
-                reported[stale].append(ModelVerdict(row.model, report))
-        self.standing: dict[CitedLine, ModelVerdict] = {}
-        for stale, verdicts in reported.items():
-            merged = _merged(verdicts)
+                reported[stale].append(ModelReport(row.model, report))
+        self.standing: dict[CitedLine, ModelReport] = {}
+        for stale, reports in reported.items():
+            merged = _merged(reports)
             if not self._is_mirrored(merged.report):
                 self.standing[stale] = merged
 
@@ -69,7 +69,7 @@ class StoredVerdicts:
 
     def review(self, found: Sequence[Finding]) -> list[Finding]:
         """A rule's finding that a model made too becomes one with it, under the rule's id."""
-        own = {stale: self._finding(verdict) for stale, verdict in self.standing.items()}
+        own = {stale: self._finding(reported) for stale, reported in self.standing.items()}
         reviewed, joined = [], set()
         for finding in found:
             lines = self.leading(finding) if finding.kind in KINDS else ()
@@ -107,8 +107,8 @@ class StoredVerdicts:
                 return report.stale
         return None
 
-    def _finding(self, verdict: ModelVerdict) -> Finding:
-        report, stale = verdict.report, verdict.report.stale
+    def _finding(self, reported: ModelReport) -> Finding:
+        report, stale = reported.report, reported.report.stale
         shown = self._memory.shown(stale)
         text = one_line(shown).lstrip("-*+#> ")
         text = text[:_QUOTED] + "…" * (len(text) > _QUOTED)
@@ -117,23 +117,23 @@ class StoredVerdicts:
             finding_id("audit", stale.span.path, *map(self._memory.shown, stale.ancestry())),
             report.kind,
             "warning",
-            Message(f"audit.{report.kind}", text=text, model=verdict.model, reason=report.reason),
+            Message(f"audit.{report.kind}", text=text, model=reported.model, reason=report.reason),
             tuple(line.span for line in (stale, *report.evidence)),
             _CONFIDENCE,
         )
 
 
-def _merged(verdicts: list[ModelVerdict]) -> ModelVerdict:
+def _merged(reports: list[ModelReport]) -> ModelReport:
     """Of several packets' reports on one line, that with the newest evidence leads."""
 
-    def newest(verdict: ModelVerdict) -> str:
-        return max((line.passage.date or "" for line in verdict.report.evidence), default="")
+    def newest(reported: ModelReport) -> str:
+        return max((line.passage.date or "" for line in reported.report.evidence), default="")
 
-    ranked = sorted(verdicts, key=newest, reverse=True)
-    in_turn = zip_longest(*(verdict.report.evidence for verdict in ranked))
+    ranked = sorted(reports, key=newest, reverse=True)
+    in_turn = zip_longest(*(reported.report.evidence for reported in ranked))
     evidence = list(dict.fromkeys(line for lines in in_turn for line in lines if line))
     evidence = evidence[: _MOST_LOCATIONS - 1]
     if ranked[0].report.kind == "superseded":
         # A record says when it changed. Another belief may be stale itself.
         evidence.sort(key=lambda line: line.is_belief)
-    return ModelVerdict(ranked[0].model, replace(ranked[0].report, evidence=tuple(evidence)))
+    return ModelReport(ranked[0].model, replace(ranked[0].report, evidence=tuple(evidence)))
