@@ -13,7 +13,7 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.geometry import Region, Size, Spacing
+from textual.geometry import Size
 from textual.message import Message
 from textual.reactive import Reactive
 from textual.scroll_view import ScrollView
@@ -24,20 +24,6 @@ from memlens.tui.text import safe
 from memlens_core.values import Anchoring, Span
 
 _TONES = ("dim", "match", "bad", "good", "warn", "accent", "title", "cursor", "marked")
-_BORDER = Spacing.all(1)
-_Inked = tuple[tuple[str, str, str], ...]
-"""A line on screen: pieces of text, each with its tone and its ground."""
-_NARROWEST = 20
-"""In fewer cells than this, an indented row may stick out."""
-
-
-class _Strip(Strip):
-    __slots__ = ()
-
-    def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
-        """Textual's would cache itself. To collect those cycles stalled one keystroke in ten."""
-        cuts = list(cuts)
-        return [self] if cuts == [self.cell_length] else super().divide(cuts)
 
 
 class RowList(ScrollView, can_focus=True):
@@ -78,9 +64,6 @@ class RowList(ScrollView, can_focus=True):
         self._resting = False
         self._marked: Span | None = None
         self._lines: dict[object, list[Line]] = {}
-        self._border: tuple[object, list[Strip]] = None, []
-        self._strips: dict[_Inked, Strip] = {}
-        """Those of the last frame, many of which the next one has again."""
         self._styles: dict[tuple[str, str], Style] = {}
         self._titles = ("", "")
         self._room = Size(0, 0)
@@ -214,48 +197,20 @@ class RowList(ScrollView, can_focus=True):
             self._lines[key] = row.lines("  " * depth + arrow, self._room.width - 3, whole)
         return self._lines[key]
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """Textual works out the border afresh for each line, which takes longer than the text."""
-        self._room, outer = self.size, self.outer_size
-        cramped = not self._room.height or self._room.width < _NARROWEST
-        usual = self.styles.gutter == _BORDER and self.styles.opacity == 1
-        if crop != outer.region or cramped or not usual:
-            return super().render_lines(crop)
-        if self._border[0] != (key := (self._titles, outer)):
-            top, side = super().render_lines(Region(0, 0, outer.width, 2))
-            bottom = super().render_lines(Region(0, outer.height - 1, outer.width, 1))
-            self._border = key, [top, side, *bottom]
-        top, (left, *_, right), end = self._border[1]
-        lines, last, self._strips = list(self._inked(range(self._room.height))), self._strips, {}
-        for line in set(lines):
-            self._strips[line] = last.get(line) or _Strip(
-                [left, *self._segments(line), right], outer.width
-            )
-        return [top, *map(self._strips.__getitem__, lines), end]
-
     def render_line(self, y: int) -> Strip:
-        return Strip(self._segments(next(self._inked([y]))))
-
-    def _segments(self, line: _Inked) -> list[Segment]:
-        return [Segment(text, self._style(tone, ground)) for text, tone, ground in line]
-
-    def _inked(self, ys: Iterable[int]) -> Iterator[_Inked]:
         (width, height), top, total = self._room, round(self.scroll_y), self._tops[-1]
-        cursor = self._cursor if (self.has_focus or self.steered) and not self._resting else None
-        for y in ys:
-            if y + top >= total:
-                yield ((" " * width, "", ""),)
-                continue
-            index = bisect_right(self._tops, y + top) - 1
-            offset, lines = y + top - self._tops[index], self._lines_of(index)
-            marked = self._is_marked(self._rows[index][0])
-            ground = "cursor" if index == cursor else "marked" if marked else ""
-            line = lines[offset] if offset < len(lines) else [(" " * (width - 3), "")]
-            pointer = "▸ " if ground and offset == 0 else "  "
-            # The last column shows the position: a scrollbar that came and went would reflow text.
-            thumb = total > height and 0 <= y - top * height // total <= height * height // total
-            pieces = [(text, tone, ground) for text, tone in line if text]
-            yield (pointer, "accent", ground), *pieces, ("│" if thumb else " ", "dim", "")
+        if y + top >= total:
+            return Strip.blank(width, self._style("", ""))
+        index = bisect_right(self._tops, y + top) - 1
+        offset, lines = y + top - self._tops[index], self._lines_of(index)
+        pointed = index == self._cursor and (self.has_focus or self.steered) and not self._resting
+        ground = "cursor" if pointed else "marked" if self._is_marked(self._rows[index][0]) else ""
+        line = lines[offset] if offset < len(lines) else [(" " * (width - 3), "")]
+        pieces = [("▸ " if ground and offset == 0 else "  ", "accent"), *line]
+        segments = [Segment(text, self._style(tone, ground)) for text, tone in pieces if text]
+        # The last column shows the position: a scrollbar that came and went would reflow text.
+        thumb = total > height and 0 <= y - top * height // total <= height * height // total
+        return Strip([*segments, Segment("│" if thumb else " ", self._style("dim", ""))])
 
     def _style(self, tone: str, ground: str) -> Style:
         if (tone, ground) not in self._styles:
@@ -263,14 +218,11 @@ class RowList(ScrollView, can_focus=True):
             if tone:
                 ink = self.get_component_rich_style(f"row--{tone}")
                 style += Style.from_color(ink.color) + ink.without_color
-            segments = [Segment(" ", style)]
-            for own in self.get_line_filters():  # such as that of NO_COLOR
-                segments = own.apply(segments, self.background_colors[1])
-            self._styles[tone, ground] = segments[0].style or style
+            self._styles[tone, ground] = style
         return self._styles[tone, ground]
 
     def notify_style_update(self) -> None:
-        self._styles, self._strips, self._border = {}, {}, (None, [])
+        self._styles = {}
         super().notify_style_update()
 
     def _scroll_to_cursor(self) -> None:

@@ -33,19 +33,15 @@ def contents(root):
 @pytest.mark.parametrize("undoing", [False, True], ids=["edit", "undo"])
 def test_a_kill_at_any_line_of_a_two_file_edit(write, undoing):
     root = write(OLD)
-    outcomes = set()
-
-    def prepare():
-        bench = opened(root)
-        change = bench.propose(EDITS)
-        if undoing:
-            bench.journal.apply(change)
-        return bench.journal.undo if undoing else lambda: bench.journal.apply(change)
-
+    bench, outcomes = opened(root), set()
+    journal, change = bench.journal, bench.propose(EDITS)
+    action = journal.undo if undoing else lambda: journal.apply(change)
     for step in itertools.count(1):
         write(OLD)
-        OpenWorkbench(root).journal.purge()
-        killed = killed_at(step, ("journal.py", "writing.py"), prepare)
+        journal.purge()
+        if undoing:
+            journal.apply(change)
+        killed = killed_at(step, ("journal.py", "writing.py"), lambda: action)
         assert all(contents(root)[name] in (OLD[name], NEW[name]) for name in OLD)
         standing = [entry for entry in opened(root).journal.entries() if not entry.undone]
         assert contents(root) == (NEW if standing else OLD)

@@ -35,19 +35,15 @@ def test_a_kill_at_any_line(write, undoing):
     change = forecast(bench).change
     new = OLD | {file.path: file.after.decode() for file in change.files}
     outcomes = set()
-
-    def prepare():
-        journal = opened(root).journal
-        if undoing:
-            journal.apply(change)
-        return journal.undo if undoing else lambda: journal.apply(change)
-
+    action = bench.journal.undo if undoing else lambda: bench.journal.apply(change)
     for step in itertools.count(1, 3):
         for file in root.glob("memory/*"):
             file.unlink()
         write(OLD)
         bench.journal.purge()
-        killed = killed_at(step, ("journal.py", "writing.py"), prepare)
+        if undoing:
+            bench.journal.apply(change)
+        killed = killed_at(step, ("journal.py", "writing.py"), lambda: action)
         texts = "".join(text for name, text in contents(root).items() if name.endswith(".md"))
         assert ("- leeks" in texts, "- [x] van" in texts) == (True, True)
         standing = [entry for entry in opened(root).journal.entries() if not entry.undone]
