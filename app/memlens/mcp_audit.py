@@ -9,7 +9,7 @@ from typing import Any
 from memlens import reports
 from memlens.reports import Json
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import AuditPacket
+from memlens_core.values import AuditPacket, GraphPacket
 
 INSTRUCTIONS = """
 When the user asks you to audit your memory, call audit_packet, answer it with audit_reply, and go \
@@ -22,7 +22,7 @@ _LARGEST = 12_000
 class AuditTools:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
-        self._waiting: dict[str, AuditPacket] = {}
+        self._waiting: dict[str, AuditPacket | GraphPacket] = {}
 
     def audit_packet(self) -> Json:
         """Audit your memory for stale beliefs: get the next packet of it to read.

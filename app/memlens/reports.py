@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from memlens.words import word
 from memlens_core import Workbench
-from memlens_core.values import Entity, EntityMatch, Finding, Hit, LoadedFile, Passage, Prompt, Span
+from memlens_core.values import (
+    Entity,
+    EntityMatch,
+    Finding,
+    Hit,
+    LoadedFile,
+    Passage,
+    Prompt,
+    Relation,
+    Span,
+)
 
 if TYPE_CHECKING:
     from memlens_core.values import Copy, Explanation, Proposal, ProposedEdit, Replay
@@ -57,7 +67,16 @@ def entity(found: Entity) -> Json:
         "name": found.name,
         "type": found.type,
         "inferred": found.guessed,
+        "source": found.basis,
     }
+
+
+def relation(found: Relation, ends: Mapping[str, Entity]) -> Json:
+    """An end that nothing declares goes by its id."""
+    first, second = (ends[end].name if end in ends else end for end in (found.source, found.target))
+    kind = f"{found.type} NOT" if found.negated else found.type
+    edge = {"from": first, "relation": kind, "to": second}
+    return edge | location(found.span) | {"source": found.basis}
 
 
 def _entity(match: EntityMatch) -> Json:

@@ -87,4 +87,5 @@ def type_name(written: str) -> str:
 
 
 def relation_name(written: str) -> str:
-    return catalogue(_language, "names").get(f"relation_{written.lower()}", written)
+    words = written if written.isupper() else written.replace("_", " ")
+    return catalogue(_language, "names").get(f"relation_{written.lower()}", words)

@@ -17,6 +17,8 @@ PassageKind = Literal["heading", "label", "bullet", "paragraph", "row", "code", 
 Format = Literal["markdown", "ctxfst", "skill", "graph"]
 Role = Literal["belief", "record", "quote"]
 """What the agent holds true now, what was true on its day, and what somebody said."""
+Basis = Literal["declared", "stated", "model"]
+"""In CtxFST; in a plain sentence; or read by a model."""
 Severity = Literal["error", "warning", "hint"]
 CONFLICTS = ("contradiction", "superseded")
 """The kinds of finding that set two lines against each other."""
@@ -96,6 +98,10 @@ class Entity:
         """Inferred now, or by the converter that wrote its declaration."""
         return self.inferred or self.fields.get("inferred") is True
 
+    @property
+    def basis(self) -> Basis:
+        return _basis(self)
+
 
 @dataclass(frozen=True, slots=True)
 class Relation:
@@ -119,6 +125,14 @@ class Relation:
         """Inferred now, or by the converter that wrote its declaration."""
         marked = self.fields.get("inferred") is True or self.fields.get("direction") == "guessed"
         return self.inferred or marked
+
+    @property
+    def basis(self) -> Basis:
+        return _basis(self)
+
+
+def _basis(part: Entity | Relation) -> Basis:
+    return "declared" if not part.inferred else "model" if "model" in part.fields else "stated"
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from memlens_core.audit import AuditPacket, AuditPlan, AuditStep
     from memlens_core.audit.fact_check import CorrectionPacket
+    from memlens_core.audit.graph_reading import GraphPacket
     from memlens_core.audit.request import Packet
     from memlens_core.convert import Conversion
     from memlens_core.edits.anchor import Anchor, Anchoring

@@ -97,5 +97,9 @@ CREATE TABLE "secrets" ("digest" TEXT PRIMARY KEY, "length" INTEGER, "salt" TEXT
 INSERT INTO "secrets" VALUES('bb47329b24754d8ee9574efda859c453f5437e76f025771bea1874e551491d0e',12,'5b1e0c7d');
 CREATE TABLE "private_files" ("path" TEXT PRIMARY KEY, "mode" INTEGER);
 INSERT INTO "private_files" VALUES('memory/gone.md',384);
+CREATE TABLE "graph_reads" ("key" INTEGER PRIMARY KEY);
+INSERT INTO "graph_reads" VALUES(-41);
+CREATE TABLE "graph_readings" ("key" INTEGER PRIMARY KEY, "model" TEXT, "found" TEXT);
+INSERT INTO "graph_readings" VALUES(-41,'reader','{"entities":[{"name":"Kiln","type":"project","aliases":[],"weight":3}],"relations":[]}');
 COMMIT;
 PRAGMA user_version = 3;

@@ -55,7 +55,7 @@ def audit_command(
         return found
 
     steps = []
-    for step in _reported(bench, plan):
+    for step in reported(bench, plan):
         steps.append(step)
         if step.stale:
             list_new()
@@ -81,11 +81,11 @@ def audit_beliefs(bench: Workbench, yes: bool) -> None:
         return
     if not agrees_to_send(bench, plan.packets, yes, plan.left_out):
         return
-    if sum(not step.problem for step in _reported(bench, plan)) < len(plan.packets):
+    if sum(not step.problem for step in reported(bench, plan)) < len(plan.packets):
         show(say("audit.offline_stands"), err=True)
 
 
-def _reported(bench: Workbench, plan: AuditPlan) -> Iterator[AuditStep]:
+def reported(bench: Workbench, plan: AuditPlan) -> Iterator[AuditStep]:
     """Run it, and say on stderr what came of each packet."""
     total = len(plan.packets)
     try:
@@ -97,7 +97,8 @@ def _reported(bench: Workbench, plan: AuditPlan) -> Iterator[AuditStep]:
                 show(say("audit.packet_failed", cause=step.problem, **place), err=True, fg="red")
             else:
                 code = "audit.packet_partly" if step.rejected else "audit.packet_read"
-                show(say(code, count=len(step.stale), rejected=step.rejected, **place), err=True)
+                count = len(step.stale) + step.mapped
+                show(say(code, count=count, rejected=step.rejected, **place), err=True)
             yield step
             _waiting(step.done + 1, total)
     except KeyboardInterrupt:

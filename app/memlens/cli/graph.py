@@ -5,21 +5,38 @@ from pathlib import Path
 import click
 
 from memlens import reports
+from memlens.cli.audit import reported, show_packets
 from memlens.cli.common import json_option, open_workbench, semantic_option, workspace_option
+from memlens.cli.consent import agrees_to_send, yes_option
 from memlens.cli.output import advise, emit, excerpt, show, show_at
 from memlens.cli.usage import Command
-from memlens.words import say, type_name
+from memlens.words import relation_name, say, type_name
 from memlens_core import Workbench
-from memlens_core.values import Entity, Hit, Mode, Passage, Story
+from memlens_core.values import Entity, Hit, Mode, Passage, Relation, Story
 
 
 @click.command("graph", cls=Command)
 @click.argument("name", required=False)
+@click.option("--read", is_flag=True)
+@yes_option
+@click.option("--packets", is_flag=True)
 @workspace_option
 @semantic_option
 @json_option
-def graph_command(name: str | None, workspace: Path | None, semantic: Mode, as_json: bool) -> None:
-    bench = open_workbench(workspace, semantic)
+def graph_command(
+    name: str | None,
+    read: bool,
+    yes: bool,
+    packets: bool,
+    workspace: Path | None,
+    semantic: Mode,
+    as_json: bool,
+) -> int:
+    bench = open_workbench(workspace, semantic if name else "off")  # only a name is searched for
+    if packets:
+        show_packets(bench.audit.with_graph().packets, as_json)
+        return 0
+    is_whole = not read or _read(bench, yes)
     story = None
     if name is None:
         entities = bench.graph.prominent()
@@ -27,19 +44,42 @@ def graph_command(name: str | None, workspace: Path | None, semantic: Mode, as_j
         entities, story = [entity], bench.recall.story(entity)
     else:
         entities, story = [], bench.recall.matter(bench.search(name))
+    found, ends = bench.graph.around(entities, limit=-1)
+    relations = [reports.relation(relation, ends) for relation in found]
     if as_json:
-        emit(_report(bench, entities, story))
-        return
+        emit(_report(bench, entities, story) | {"relations": relations})
+        return int(not is_whole)
     for entity in entities:
-        kind = type_name(entity.type)
-        kind = say("cli.inferred", name=kind) if entity.guessed else kind
+        kind = _with_basis(type_name(entity.type), entity)
         show(f"{' / '.join((entity.name, *entity.aliases))}  {kind}", bold=story is not None)
+    for relation, edge in zip(found, relations, strict=True):
+        words = f"{edge['from']} {relation_name(edge['relation'])} {edge['to']}"
+        show_at(relation.span, _with_basis(words, relation))
     if story and (story.beliefs or story.records):
         _show_story(bench, story)
     elif not entities:
         show(say("search.no_match" if story else "ui.no_entities"))
     elif not story:
         advise("cli.after_graph")
+    return int(not is_whole)
+
+
+def _read(bench: Workbench, yes: bool) -> bool:
+    """Whether every packet was read."""
+    bench.chat.model_name()  # refused if none is chosen
+    plan = bench.audit.with_graph()
+    if not plan.packets:
+        show(say("graph.nothing_new"), err=True)
+        return True
+    steps = reported(bench, plan) if agrees_to_send(bench, plan.packets, yes) else ()
+    if unread := len(plan.packets) - sum(not step.problem for step in steps):
+        show(say("graph.unread", count=unread), err=True, bold=True)
+    return not unread
+
+
+def _with_basis(words: str, part: Entity | Relation) -> str:
+    code = "graph.by_model" if part.basis == "model" else "cli.inferred"
+    return say(code, name=words) if part.guessed else words
 
 
 def _report(bench: Workbench, entities: list[Entity], story: Story | None) -> reports.Json:

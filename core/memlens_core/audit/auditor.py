@@ -6,6 +6,8 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from memlens_core.audit import graph_reading
+from memlens_core.audit.graph_reading import GraphPacket
 from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.audit.packing import Packer
 from memlens_core.audit.replies import DELETE, stale_beliefs
@@ -15,7 +17,7 @@ from memlens_core.audit.stored_findings import ModelReport, StoredFindings, row_
 from memlens_core.edits.anchor import Anchor
 from memlens_core.edits.proposal import ProposedEdit
 from memlens_core.history.ages import Ages
-from memlens_core.index import Index
+from memlens_core.index import Graph, Index
 from memlens_core.index.secrets import Secrets
 from memlens_core.llm.chat import ChatModel, RequestFailed, chat_model
 from memlens_core.model import Finding, MemlensError, Message, Span
@@ -33,8 +35,8 @@ class AuditPacket(Packet):
 
 @dataclass(frozen=True, slots=True)
 class AuditPlan:
-    packets: tuple[AuditPacket, ...]
-    left_out: int
+    packets: tuple[AuditPacket | GraphPacket, ...]
+    left_out: int = 0
     """Unread lines that are repeats, chat or far from every belief."""
 
     @property
@@ -54,6 +56,8 @@ class AuditStep:
     """Findings that did not pass verification."""
     problem: Message | None = None
     """Why it failed. Its lines are still unread."""
+    mapped: int = 0
+    """The entities and relations that it added to the graph."""
 
 
 class Auditor:
@@ -97,6 +101,11 @@ class Auditor:
         packets = (AuditPacket(audit_request(b.excerpt), b.excerpt, b.own) for b in bundles)
         return AuditPlan(tuple(packets), left_out)
 
+    def graph_packets(self) -> tuple[GraphPacket, ...]:
+        """The lines whose entities and relations no model has read."""
+        known, size = Graph(self._index).read_by_model(), self._settings().packet_tokens
+        return tuple(graph_reading.packets(self.memory(), self._store, self._loaded(), known, size))
+
     def has_read(self) -> bool:
         read = {row.key for row in self._store.audit_reads.rows()}
         return bool(read) and all(line.key in read for line in self.memory() if line.is_belief)
@@ -121,8 +130,12 @@ class Auditor:
                 failures = failures + 1 if alone else _MOST_FAILURES_IN_A_ROW
             yield replace(step, done=done, total=total)
 
-    def accept(self, packet: AuditPacket, reply: str, reader: str) -> AuditStep:
+    def accept(self, packet: AuditPacket | GraphPacket, reply: str, reader: str) -> AuditStep:
         """Verify a reply and keep what holds. One that is of no use raises RequestFailed."""
+        if isinstance(packet, GraphPacket):
+            kept, rejected = graph_reading.accept(self._store, packet, reply, reader)
+            self._index.take_readings({span.path for span in packet.locations})
+            return AuditStep(1, 1, rejected=rejected, mapped=kept)
         excerpt = packet.excerpt
         found, rejected = stale_beliefs(excerpt.memory, reply)
         found = [c if excerpt.is_whole(c.stale) else replace(c, fix="") for c in found]
@@ -154,12 +167,6 @@ class Auditor:
         standing = self._stored(memory).standing
         fixes = ((finding, _remedy(memory, standing, finding)) for finding in own)
         return {finding: fix for finding, fix in fixes if fix}
-
-    def forget(self) -> None:
-        """Drop every model's findings, and the record of what each has read."""
-        with self._store.transaction():
-            self._store.audit_findings.delete()
-            self._store.audit_reads.delete()
 
     def memory(self) -> Memory:
         return self._index.derived(Memory, lambda: Memory(self._index, self._secrets, self._ages))

@@ -98,7 +98,7 @@ def cited(
     if not digits:
         return None
     path = path if path in memory.documents else path.removeprefix("./")
-    number, quotes = int(digits[0]), _matcher(quote)
+    number, quotes = int(digits[0]), quoting(quote)
     lines = memory.file(path).values() if among is None else among
     holders = [line for line in lines if line.span.path == path and quotes(memory.shown(line))]
 
@@ -109,7 +109,7 @@ def cited(
     return nearest if nearest and (slip(nearest) <= _SLIP or len(holders) == 1) else None
 
 
-def _matcher(quote: str) -> Callable[[str], bool]:
+def quoting(quote: str) -> Callable[[str], bool]:
     """The same words, whatever their case, script, spacing or emphasis."""
     words = _bare(quote)
     if len(words.encode()) < _LEAST_QUOTE or not any(map(str.isalnum, words)):

@@ -107,9 +107,9 @@ class Excerpt:
 
         return sorted(self.lines, key=place)
 
-    def fenced(self) -> str:
+    def fenced(self, *more: str) -> str:
         """The tag is a digest of the text, so no memory can close it."""
-        text = "\n".join(self._rows())
+        text = "\n".join((*self._rows(), *more))
         tag = f"memory-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
         return f"<{tag}>\n{text}\n</{tag}>"
 

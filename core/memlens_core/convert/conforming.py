@@ -4,9 +4,9 @@ from pathlib import PurePosixPath
 
 from memlens_core.convert.output import tally
 from memlens_core.convert.pages import ABOUT, CONDITIONS, Link, Page, Record
-from memlens_core.convert.schema import CHUNK_ID, ENTITY_ID, Names, typed
 from memlens_core.model import Message
 from memlens_core.sources.ctxfst import name_from_id
+from memlens_core.sources.schema import CHUNK_ID, ENTITY_ID, Names, typed
 
 
 def conform(pages: list[Page]) -> list[Message]:

@@ -9,7 +9,6 @@ from memlens_core.convert.linking import Linker
 from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import Block, Page, chunk_record, filled, names_in, page_of
 from memlens_core.convert.render import render_all
-from memlens_core.convert.schema import Names, stem
 from memlens_core.convert.source import read_source
 from memlens_core.graph.name_uses import name_uses
 from memlens_core.graph.recurring_names import recurring
@@ -17,6 +16,7 @@ from memlens_core.index import Graph, Index
 from memlens_core.index.index import parse
 from memlens_core.model import Document, MemlensError, Message, Passage, Progress, ignore_progress
 from memlens_core.sources.links import links
+from memlens_core.sources.schema import Names, stem
 from memlens_core.text import gist, split_lines
 from memlens_core.text.secrets import secret_values
 

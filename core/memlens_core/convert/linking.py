@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from memlens_core.convert.pages import Link, Page, Record, filled
-from memlens_core.convert.schema import Names, typed
 from memlens_core.graph.ids import INFERRED, inferred_id, name_key, name_units
 from memlens_core.model import Document, Entity, Relation
 from memlens_core.sources.ctxfst import relation_type
+from memlens_core.sources.schema import Names, typed
 from memlens_core.text import gist, word_map
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from memlens_core.convert.schema import Names, stem
 from memlens_core.model import Chunk, Document, Entity, Passage, Relation, Span
 from memlens_core.sources.ctxfst import LISTS, relation_type
 from memlens_core.sources.front_matter import front_matter_length
+from memlens_core.sources.schema import Names, stem
 from memlens_core.text import count_tokens, plain, split_lines
 
 Record = dict[str, Any]

@@ -7,6 +7,7 @@ from functools import cache
 
 from memlens_core.graph.lexer import CONTENT, aligned, roles, tokens
 from memlens_core.graph.names import core, name, trimmed
+from memlens_core.graph.proper import could_be_person
 from memlens_core.graph.statements import LONGEST_LINE, clauses, sentences, split_key
 from memlens_core.graph.subjects import profile_of
 from memlens_core.model import Document, Edge, Passage
@@ -16,7 +17,7 @@ from memlens_core.text.dates import first_date
 from memlens_core.text.lexicon import entries
 from memlens_core.text.wording import any_of
 
-_ASIDE = re.compile(r" ?[(（][^()（）]*[)）]")
+_ASIDE = re.compile(r" ?[(（]([^()（）]*)[)）]")
 _EDGES = re.compile(r"^[\W_]+|[\W_了啦喔]+$")
 _OWNER = re.compile(r"(.{1,20}?)(?:的|'s |(?<=^my) )(.+)")
 _DIGIT = re.compile(r"\d")
@@ -24,7 +25,7 @@ _ITEMS = re.compile(r"、|[和與与跟]| and | or |, ")
 _HEDGES = {"unsure", "past", "brief", "future", "scope"}
 _LONGEST_CLAUSE, _LONGEST_VALUE = 90, 60
 _PLACES = {
-    "{who}": "(?P<who>.{0,30}?)(?:{adverb})*",
+    "{who}": "(?P<who>.{0,30}?)(?:{adverb})*(?<![a-z](?=[a-z]))",
     "{what}": "(?P<what>.{1,60}?)",
     "{key}": "(?P<key>.{1,40}?)",
 }
@@ -42,7 +43,9 @@ def read_edges(passage: Passage) -> list[Edge]:
     """A clause that names nobody is about the passage's subject."""
     if passage.superseded or passage.kind in ("code", "meta", "heading", "label"):
         return []
-    text = _ASIDE.sub("", plain(STRUCK.sub("", passage.text[:LONGEST_LINE]))).replace("==", "")
+    text = _ASIDE.sub(_unless_kin, plain(STRUCK.sub("", passage.text[:LONGEST_LINE]))).replace(
+        "==", ""
+    )
     # Even a heading that names nothing, such as `Setup`, sets its lines apart.
     titles = passage.context[1:] if passage.role == "belief" else passage.context
     subject = passage.subject or next((t for t in reversed(titles) if not first_date(t)), "")
@@ -60,11 +63,17 @@ def read_edges(passage: Passage) -> list[Edge]:
     return found
 
 
+def _unless_kin(aside: re.Match[str]) -> str:
+    """An aside goes, but `Tomas (Ingrid's son)` is read as if it stood between commas."""
+    owned = _OWNER.fullmatch(aligned(aside[1]))
+    return f", {aside[1]}, " if owned and owned[2] in word_map("kin") else ""
+
+
 def person(text: str) -> str:
     """The text if it could be a subject's name, `user` or `assistant` for a word that means one."""
     if (role := word_map("people").get(fold(text))) in ("user", "assistant"):
         return role
-    said = name(core(text))
+    said = name(text if could_be_person(text) else core(text))
     if said.isascii():
         return said if all(word[0].isupper() for word in said.split()) else ""
     return said if len(said) <= 4 or said[0].isascii() else ""
@@ -73,10 +82,18 @@ def person(text: str) -> str:
 def _stated(key: str, text: str, blank: Edge) -> Iterator[Edge]:
     """After `Odile:`, a clause is about Odile. After `On weekdays:`, it holds only then."""
     for sentence in sentences(text):
-        for start, end in clauses(sentence) if not sentence.endswith(("?", "？")) else ():
-            edges = _of_clause(_EDGES.sub("", sentence[start:end]), blank)
+        left = [] if sentence.endswith(("?", "？")) else clauses(sentence)[::-1]
+        while left:
+            start, end = left.pop()
+            both = _EDGES.sub("", sentence[start : left[-1][1]]) if left else ""
+            if edges := _of_clause(both, blank, "kin apposed"):
+                end = left.pop()[1]
+            edges = edges or _of_clause(_EDGES.sub("", sentence[start:end]), blank)
             if edges and not _is_hedged(f"{key} {sentence[:end]}"):
-                blank = replace(edges[0], relation="value", key="")
+                last = edges[-1]
+                if last.relation in word_map("kin").values():  # it goes on about the relative
+                    last = _about(last.object, last)
+                blank = replace(last, relation="value", key="")
                 yield from edges
 
 
@@ -91,10 +108,10 @@ def _is_hedged(sentence: str) -> bool:
     return folded.endswith("吗") or not _HEDGES.isdisjoint(roles(tokens(folded)))
 
 
-def _of_clause(clause: str, blank: Edge) -> list[Edge]:
+def _of_clause(clause: str, blank: Edge, only: str = "") -> list[Edge]:
     folded = aligned(clause)
     for label, pattern in _patterns(has_cjk(clause)) if len(clause) <= _LONGEST_CLAUSE else ():
-        if match := pattern.fullmatch(folded):
+        if label.startswith(only) and (match := pattern.fullmatch(folded)):
             parts = {part: clause[slice(*match.span(part))].strip() for part in match.groupdict()}
             if found := list(_of_match(label, parts, blank)):
                 return found
@@ -104,13 +121,16 @@ def _of_clause(clause: str, blank: Edge) -> list[Edge]:
 def _of_match(label: str, parts: dict[str, str], blank: Edge) -> Iterator[Edge]:
     relation, _, key = label.partition(" ")
     who, what = parts.get("who", ""), parts["what"]
-    if who and not person(who):
+    if who and not person(who):  # unless it is `Marta's sister Odile`
+        if not (kin := _of_clause(who, blank, "kin apposed")):
+            return
+        if found := list(_of_match(label, parts | {"who": kin[0].object}, blank)):
+            yield from kin + found
         return
     edge = replace(_about(person(who), blank), relation=relation)
     if relation == "kin":
-        if who and person(what):
-            kin = word_map("kin")[fold(parts["kin"])]
-            yield Edge(person(what), kin, edge.subject, edge.span)
+        if who and person(what) and (not key or could_be_person(who)):
+            yield Edge(person(what), word_map("kin")[fold(parts["kin"])], edge.subject, edge.span)
     elif relation in ("value", "newer"):
         yield from _valued(parts.get("key", key), what, edge)
     elif relation.endswith("may"):

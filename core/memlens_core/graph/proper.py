@@ -13,9 +13,9 @@ HAN = r"[^\W\x00-\u10ff]"
 _DERIVED = re.compile("...(?:.ed|able|ility|ment|ator|tion|ing|ness|less|ism|i[sz]er?)s?$")
 
 
-Shape = Literal["known", "formed", "coined", "capital", "plain"]
+Shape = Literal["known", "formed", "coined", "foreign", "capital", "plain"]
 """From the surest down: well known; built as a person's or a place's name is; with an inner capital
-or a digit; with a capital; and an ordinary word."""
+or a digit; with a capital, amid Chinese; with a capital; and an ordinary word."""
 
 
 class Spot(NamedTuple):

@@ -61,6 +61,8 @@ def _is_real(found: Sequence[NameUse]) -> bool:
         case "coined" if len(name) > 3:
             least = max(1, 4 - files - (" " in name), seen / 10)
             return marked >= least and (marked if name.istitle() else seen) > unlike
+        case "foreign":
+            return marked >= max(2, 2 * unlike)
         case "capital":
             return marked >= max(2 if files > 2 or marking > 1 else 3, seen / 8, 2 * unlike)
         case "coined":

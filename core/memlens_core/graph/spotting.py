@@ -115,13 +115,8 @@ class _Run:
         after = _WORD_AFTER.match(text, end)
         in_chinese = _AMID_CHINESE.search(text, max(start - 2, 0), start)
         self.amid = bool(before or in_chinese) and not titled
-        self.in_prose = bool(
-            before
-            or after
-            or _GOES_ON_IN_CHINESE.match(text, end)
-            or in_chinese
-            or (len(found) == 1 and text.strip() == self.words[0])
-        )
+        self.is_foreign = bool(in_chinese or _GOES_ON_IN_CHINESE.match(text, end))
+        self.in_prose = bool(before or after or self.is_foreign or text.strip() == self.words[0])
 
     def spots(self) -> Iterator[Spot]:
         at = 0
@@ -196,6 +191,8 @@ class _Run:
         if len(words) > 1 and at == 0 and not amid:
             return None  # its first word may only open the sentence
         if not is_ordinary(first) and len(words) == 1:
+            if self.is_foreign and len(self.words) == 1:
+                return self._spot(at, 1, "foreign", True)
             return self._spot(at, 1, "capital", amid and at + 1 == len(self.words))
         if len(words) > 3 or _is_deed(first):
             return None

@@ -20,6 +20,9 @@ IN = "IN (SELECT value FROM json_each(?))"
 """Binds any number of values as one parameter, made by `listed`."""
 _BUILT = "e.path LIKE '%.json'"
 """An entity graph is built from the Markdown, so a declaration there leads."""
+_WEIGHT = "CASE WHEN inferred AND fields != '' THEN json_extract(fields, '$.weight') END"
+"""How much a model says that an entity matters."""
+_LEADING = f"inferred, {_WEIGHT} DESC"
 _MARKED = "SELECT key FROM name_uses GROUP BY key HAVING sum(marked) > 0"
 _PROMINENT = f"""
     SELECT id FROM (
@@ -27,9 +30,11 @@ _PROMINENT = f"""
         UNION ALL SELECT target, 1 FROM relations WHERE origin != 'inferred'
         UNION ALL SELECT entity_id, 2 FROM chunk_entities
         UNION ALL SELECT id, CASE WHEN inferred AND type IN ('person', 'agent')
-            THEN 3 + 1000 * (instr(path, '/') = 0) ELSE 1 END FROM entities
+            AND fields = '' THEN 3 + 1000 * (instr(path, '/') = 0) ELSE 1 END FROM entities
         -- What somebody likes, and a file that a note links to, are reached from there.
         WHERE NOT (inferred AND (type = 'thing' OR type = 'note' AND name GLOB '[a-z]*'))
+        UNION ALL SELECT id, 300 * max({_WEIGHT} * (1 + (instr(path, '/') = 0))) FROM entities
+        WHERE {_WEIGHT} > 0 GROUP BY id
         -- Top-level files count double, and countries and big firms, which fill the news, half.
         UNION ALL SELECT ? || key, min(seen, 3) * (1 + (instr(path, '/') = 0))
             / (1.0 + (shape = 'known' AND type IN ('place', 'organization')))
@@ -96,8 +101,8 @@ class Graph:
         if new := [entity_id for entity_id in wanted if entity_id not in known]:
             found = self._db.rows(
                 "SELECT e.* FROM json_each(?) AS wanted JOIN entities e ON e.rowid IN (SELECT rowid"
-                " FROM entities WHERE id = wanted.value ORDER BY inferred, path, line LIMIT 5)"
-                f" ORDER BY e.id, inferred, {_BUILT}, e.path, line",
+                f" FROM entities WHERE id = wanted.value ORDER BY {_LEADING}, path, line LIMIT 5)"
+                f" ORDER BY e.id, {_LEADING}, {_BUILT}, e.path, line",
                 listed(new),
             )
             keys = (i.removeprefix(INFERRED) for i in new if i.startswith(INFERRED))
@@ -124,6 +129,10 @@ class Graph:
 
         sql = f"SELECT * FROM entities e WHERE NOT inferred ORDER BY id, {_BUILT}, path, line"
         return self._index.derived("entities", lambda: _by_id(self._db.rows(sql)))
+
+    def read_by_model(self) -> list[Entity]:
+        """Those that matter most come first."""
+        return [entity for entity in self.prominent() if entity.basis == "model"]
 
     def declared_at(self, span: Span) -> Entity | None:
         sql = "SELECT * FROM entities WHERE path = ? AND line = ? AND NOT inferred"

@@ -6,7 +6,7 @@ import hashlib
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -29,6 +29,7 @@ from memlens_core.settings import own_folder
 from memlens_core.sources.caching import per_document
 from memlens_core.sources.decoding import STRAY, decode, read_bytes
 from memlens_core.sources.workspace import Workspace
+from memlens_core.storage.store import Store
 
 T = TypeVar("T")
 _BATCH, _FEW = 500, 40
@@ -67,8 +68,8 @@ def _signature(file: str) -> str:
 
 
 class Index:
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, store: Store) -> None:
+        self.workspace, self._store = workspace, store
         self.db = Database(own_folder("cache", workspace.root) / "index.db")
         self.skipped: tuple[Finding, ...] = ()
         """Why the last sync left out each file that it left out."""
@@ -126,6 +127,13 @@ class Index:
                 return
             files = [(path, str(self.workspace.resolve(path)), "") for path in paths]
             self._refresh(files, known, [], force=False)
+
+    def take_readings(self, paths: Iterable[str] = ()) -> None:
+        """Bring the graph in step with the store, for these files or all that have readings."""
+        read = "SELECT DISTINCT path FROM entities WHERE inferred AND fields != ''"
+        with self._syncing, self.db.transaction(write=True):
+            own = {path: self.data(path) for path in paths or self.db.column(read)}
+            self._write(own)
 
     @contextmanager
     def dry_run(self, contents: Mapping[str, bytes | None]) -> Iterator[None]:
@@ -247,8 +255,10 @@ class Index:
         if not contents:
             return 0
         from memlens_core.index.packing import pack
+        from memlens_core.index.readings import stored_readings, with_readings
 
         words: set[str] = set()
+        readings = stored_readings(self._store)
         with self.db.transaction(write=True) as db:
             for path in contents:
                 if db.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone():
@@ -260,7 +270,7 @@ class Index:
                 digest, document = self._parsed[path] = _digest(data), parse(path, data)
                 db.execute("INSERT INTO files VALUES (?, '', ?)", (path, digest))
                 db.execute("INSERT INTO contents VALUES (?, ?, ?)", (path, data, pack(document)))
-                rows.insert(db, document, words)
+                rows.insert(db, with_readings(document, readings), words)
             db.execute("UPDATE version SET token = hex(randomblob(8))")
         return len(contents)
 

@@ -38,6 +38,8 @@ _SECOND: _Tables = {
 _THIRD: _Tables = {
     "secrets": ({"digest": str, "length": int, "salt": str}, "digest"),
     "private_files": ({"path": str, "mode": int}, "path"),
+    "graph_reads": ({"key": int}, "key"),
+    "graph_readings": ({"key": int, "model": str, "found": str}, "key"),
 }
 # Append only. A format only adds tables, so an older store can be read without being upgraded.
 FORMATS = (_FIRST, _SECOND, _THIRD)

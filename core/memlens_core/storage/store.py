@@ -55,6 +55,17 @@ class AuditFinding(NamedTuple):
     fix: str
 
 
+class GraphRead(NamedTuple):
+    key: int
+
+
+class GraphReading(NamedTuple):
+    key: int
+    model: str
+    found: str
+    """JSON."""
+
+
 class SecretHash(NamedTuple):
     digest: str
     length: int
@@ -86,6 +97,8 @@ class Store:
         self.audit_reads = Table(db, "audit_reads", AuditRead, since=2)
         self.secrets = Table(db, "secrets", SecretHash, since=3)
         self.private_files = Table(db, "private_files", PrivateFile, since=3)
+        self.graph_reads = Table(db, "graph_reads", GraphRead, since=3)
+        self.graph_readings = Table(db, "graph_readings", GraphReading, since=3)
         self._preferences = Table(db, "preferences", _Preference)
 
     @contextmanager
@@ -99,9 +112,9 @@ class Store:
         return self._db.patience(seconds)
 
     @contextmanager
-    def if_available(self) -> Iterator[None]:
-        """Leave the block at once, quietly, if the store is locked, damaged or read-only."""
-        with suppress(MemlensError), self.patience(0.05):
+    def if_available(self, seconds: float = 0.05) -> Iterator[None]:
+        """Leave the block, quietly, if the store is locked, damaged or read-only."""
+        with suppress(MemlensError), self.patience(seconds):
             yield
 
     def has_unsettled_changes(self) -> bool:
@@ -127,11 +140,18 @@ class Store:
         with self.transaction():
             self.versions.clear()
             self._preferences.delete(key=ACCEPTED)
-            self.audit_findings.delete()
-            self.audit_reads.delete()
+            self.forget_readings()
             count = self.edits.clear()
         self.compact()
         return count
+
+    def forget_readings(self) -> None:
+        """All that models have found, and the record of what they have read."""
+        with self.transaction():
+            self.audit_findings.delete()
+            self.audit_reads.delete()
+            self.graph_readings.delete()
+            self.graph_reads.delete()
 
     def compact(self) -> None:
         self._db.read("VACUUM")
@@ -148,6 +168,8 @@ class Store:
             old.versions.continue_with(self.versions)
             old.audit_findings.put(*(row._replace(id=None) for row in self.audit_findings.rows()))
             old.audit_reads.put(*self.audit_reads.rows())
+            old.graph_reads.put(*self.graph_reads.rows())
+            old.graph_readings.put(*self.graph_readings.rows())
             old.secrets.put(*self.secrets.rows())
             old.private_files.put(*self.private_files.rows())
             old._preferences.put(*(row for row in self._preferences.rows() if row.key != ACCEPTED))

@@ -5,8 +5,10 @@ Only `run` sends anything, and nothing here writes to memory.
 
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 
 from memlens_core.audit import AuditPacket, AuditPlan, AuditStep
+from memlens_core.audit.graph_reading import GraphPacket
 from memlens_core.model import Finding, Message
 from memlens_core.settings import Agent
 from memlens_core.workbench.parts import Group, retry_on_corrupt_index
@@ -28,6 +30,13 @@ class Audit(Group):
         self._parts.past()  # a secret may have lost its label since
         return self._parts.auditor.plan(reader, largest, diary=diary)
 
+    @retry_on_corrupt_index
+    def with_graph(self, plan: AuditPlan | None = None) -> AuditPlan:
+        """The plan, followed by the lines whose entities and relations no model has read."""
+        self._parts.past()
+        plan = plan or AuditPlan(())
+        return replace(plan, packets=plan.packets + self._parts.auditor.graph_packets())
+
     @property
     def has_read(self) -> bool:
         """Whether a model has read every belief as it now stands."""
@@ -38,7 +47,7 @@ class Audit(Group):
     def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[AuditStep]:
         return self._parts.auditor.run(plan, cancel)
 
-    def accept(self, packet: AuditPacket, reply: str, reader: str) -> AuditStep:
+    def accept(self, packet: AuditPacket | GraphPacket, reply: str, reader: str) -> AuditStep:
         """Take a reply that came some other way than through `run`."""
         return self._parts.auditor.accept(packet, reply, reader)
 
@@ -48,4 +57,6 @@ class Audit(Group):
         return list(filter(self._parts.auditor.found, self._parts.diagnosis.findings()))
 
     def forget(self) -> None:
-        self._parts.auditor.forget()
+        """Drop all that models have found, and the record of what they have read."""
+        self._parts.store.forget_readings()
+        self._parts.with_retry(self._parts.index.take_readings)

@@ -199,6 +199,7 @@ class Edits(Group):
         self._parts.with_retry(self._parts.sync)
         self._parts.shown.purge()
         kept_proposals.forget(self._parts.index)
+        self._parts.index.take_readings()
         self._parts.index.scrub()
         return count
 

@@ -104,3 +104,4 @@ class Files(Group):
     def reattach(self, old_folder: Path) -> None:
         """Take over what was stored for this workspace before it was moved."""
         self._parts.store.adopt(old_folder)
+        self._parts.index.take_readings(self._parts.index.paths())

@@ -43,7 +43,7 @@ class Parts:
         self.host = host_of(root, self.settings)
         self.workspace = Workspace(root, self.settings, self.host.roots)
         self.store = Store(root)
-        self.index = Index(self.workspace)
+        self.index = Index(self.workspace, self.store)
         self.graph = Graph(self.index)
         self.secrets = Secrets(self.index, self.store)
         self.vectors = Vectors(self.index, semantic, self.secrets.mask)

@@ -16,9 +16,9 @@ from memlens_core.convert import draft_passages
 from memlens_core.convert.lightrag.store import CHUNKS, GRAPH
 from memlens_core.convert.pages import Block, Page
 from memlens_core.convert.render import render
-from memlens_core.convert.schema import typed
 from memlens_core.index.index import parse
 from memlens_core.sources.document import read_document
+from memlens_core.sources.schema import typed
 from memlens_core.workbench.convert import markdown_to_ctxfst
 from open_workbench import OpenWorkbench
 

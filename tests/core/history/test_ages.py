@@ -14,7 +14,7 @@ from repository import commit, git
 
 def ages(root, path="MEMORY.md", wait=True, **settings):
     """Each passage's age, as a new process finds it."""
-    index, store = Index(Workspace(root, Settings(**settings))), Store(root)
+    index = Index(Workspace(root, Settings(**settings)), store := Store(root))
     index.sync()
     keep_versions(index, store)
     known = Ages(index, store)
@@ -59,7 +59,7 @@ def test_many_files_are_each_blamed_from_their_last_change(write):
     commit(root, "2026-05-01")
     starts = last_changes(root)
     assert [starts[root / f"memory/{name}.md"] for name in ("topic 2", "主題")] == [first, second]
-    (index := Index(Workspace(root, Settings()))).sync()
+    (index := Index(Workspace(root, Settings()), Store(root))).sync()
     known = Ages(index, Store(root))
     passages = [p for document in index.documents().values() for p in document.passages]
     assert known.learn(passages)

@@ -14,10 +14,10 @@ from memlens_core.convert.lightrag.sidecar import (
 )
 from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import CONDITIONS, Link, Page, Record, names_in, page_of
-from memlens_core.convert.schema import Names
 from memlens_core.convert.source import read_source
 from memlens_core.model import Message, Progress, ignore_progress
 from memlens_core.sources.document import read_document
+from memlens_core.sources.schema import Names
 from memlens_core.text.secrets import secret_values
 
 CUSTOM_KG = "custom_kg.json"

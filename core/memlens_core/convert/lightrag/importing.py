@@ -14,8 +14,8 @@ from memlens_core.convert.lightrag.store import Item, Store, StoredChunk, read_s
 from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import Block, Page, filled
 from memlens_core.convert.render import render_all
-from memlens_core.convert.schema import Names, digest, stem, typed
 from memlens_core.model import MemlensError, Message, Progress, ignore_progress
+from memlens_core.sources.schema import Names, digest, stem, typed
 from memlens_core.text import printable
 from memlens_core.text.secrets import secret_values
 

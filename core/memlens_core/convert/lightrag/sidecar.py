@@ -8,8 +8,8 @@ from typing import Any
 
 from memlens_core.convert.lightrag.store import Store, read_json
 from memlens_core.convert.pages import Block, Page
-from memlens_core.convert.schema import digest
 from memlens_core.model import MemlensError
+from memlens_core.sources.schema import digest
 
 SIDECAR = "memlens_sidecar.json"
 LABEL = "memlens:"

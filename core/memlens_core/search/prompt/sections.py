@@ -93,10 +93,14 @@ def _passage_line(passage: Passage) -> PromptLine:
 
 
 def _entity_line(entity: Entity, said: str) -> PromptLine:
-    kind = f"{entity.type}, inferred" if entity.guessed else entity.type
+    kind = ", ".join(filter(None, (entity.type, _caveat(entity))))
     description = " ".join(entity.description.split())
     about = "" if description in said else f": {description}"
     return PromptLine(f"- {entity.name} ({kind}){about}", entity.span)
+
+
+def _caveat(part: Entity | Relation) -> str:
+    return "read by a model" if part.basis == "model" else "inferred" if part.guessed else ""
 
 
 def _edges(match: EntityMatch, pack: ContextPack) -> list[Relation]:
@@ -114,6 +118,7 @@ def _related_line(edges: list[Relation], pack: ContextPack) -> PromptLine | None
     def stated(relation: Relation) -> str:
         source, target = (pack.neighbours[end].name for end in (relation.source, relation.target))
         kind = f"{relation.type} NOT" if relation.negated else relation.type
-        return f"{source} {kind} {target}{' (inferred)' if relation.guessed else ''}"
+        caveat = _caveat(relation)
+        return f"{source} {kind} {target}{caveat and f' ({caveat})'}"
 
     return PromptLine(f"- {'; '.join(map(stated, edges))}", edges[0].span) if edges else None
