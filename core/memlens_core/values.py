@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from memlens_core.edits.anchor import Anchor, Anchoring
     from memlens_core.edits.change import Change, Hunk
     from memlens_core.edits.draft import Draft
+    from memlens_core.edits.graph_changes import GraphChange
     from memlens_core.edits.handover import NO_CONSENT, Consent, NeedsAgent
     from memlens_core.edits.moving import Mark
     from memlens_core.edits.proposal import Proposal, ProposedEdit, Reading

@@ -58,7 +58,7 @@ def graph_command(
     if story and (story.beliefs or story.records):
         _show_story(bench, story)
     elif not entities:
-        show(say("search.no_match" if story else "ui.no_entities"))
+        show(say("search.no_match" if story else "graph.none"))
     elif not story:
         advise("cli.after_graph")
     return int(not is_whole)

@@ -38,6 +38,7 @@ async def agreed_plan(page: Page, *, only_beliefs: bool) -> AuditPlan | None:
     try:
         await page.app.in_thread(page.bench.files.sync)  # the first index may be under way
         plan = await page.app.in_thread(audit.plan, diary=not only_beliefs)
+        plan = plan if only_beliefs else await page.app.in_thread(audit.with_graph, plan)
     finally:
         page.app.clear_notifications()
     if not plan.packets:
@@ -148,6 +149,7 @@ class AuditBar(Horizontal):
         assert self._run
         self._run.steps.append(event.step)
         self._engine.check.request()
+        self._engine.sync.request()  # the graph may have grown
         self._show()
 
     @on(_Ended)

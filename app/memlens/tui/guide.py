@@ -18,6 +18,7 @@ _FOR_THE_PANE = {
     "tracing": ("edit", "ask_without", "author", "story"),
     "prompt": ("edit", "why", "tidy", "plan", "agent"),
     "source": ("edit", "add", "delete", "range", "story", "outside"),
+    "graph": ("edit", "add", "delete"),
     "gone": ("put_back", "story"),
 }
 
@@ -30,7 +31,7 @@ def keys_for_a_pane(topic: str, board: Board, *, edited: bool) -> Sequence[str]:
     if board.ranging:
         return "edit", "delete", "move_lines", "end_range"
     after_an_edit = ["undo", "replay"] if edited else []
-    if board.selection is None and topic != "gone":
+    if board.selection is None and topic not in ("gone", "graph"):
         return [*after_an_edit, "search", *_WAYS_TO_START]
     first, *rest = _FOR_THE_PANE.get(topic, ("edit", "delete", "why", "story"))
     flagged = ["triage"] if board.selection and board.flags.at([board.selection]) else []

@@ -26,7 +26,7 @@ from memlens_core.values import (
 )
 
 _STORY_LINES = 40
-_PROMINENT = 24
+_PROMINENT = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +89,8 @@ class Answered(Event):
     """The roots of the graph pane."""
     stories: Mapping[str, Story] = field(default_factory=dict)
     """Theirs, by id."""
-    matter: Story | None = None
-    """That of a query that names no entity."""
+    unrelated: Sequence[Entity] = ()
+    """The declared entities that may be orphans."""
     relations: Sequence[Relation] = ()
     neighbours: Mapping[str, Entity] = field(default_factory=dict)
 
@@ -140,10 +140,10 @@ def _add_graph(answer: Answered, bench: Workbench) -> None:
         answer.entities = [match.entity for match in pack.matched_entities]
         answer.relations, answer.neighbours = pack.relations, pack.neighbours
     else:
-        best = [hit.passage for hit in pack.fused_chunks[:5]]
-        answer.entities = graph.behind(best) if pack.query else bench.recall.prominent(_PROMINENT)
+        recall = bench.recall
+        answer.entities = recall.entities_of(pack) if pack.query else recall.prominent(_PROMINENT)
         answer.relations, answer.neighbours = graph.around(answer.entities)
-        answer.matter = bench.recall.matter(pack)
+    answer.unrelated = graph.unrelated()
     answer.stories = {e.id: bench.recall.story(e, _STORY_LINES) for e in answer.entities}
     if session := answer.question.session:
         answer.relations = (*bench.world.edges(session), *answer.relations)

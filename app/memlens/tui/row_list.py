@@ -75,8 +75,13 @@ class RowList(ScrollView, can_focus=True):
         shown = 0 <= self._cursor < len(self._rows) and not self._resting
         return self._rows[self._cursor][0] if shown else None
 
-    def _picked(self, row: Row) -> Row:
-        return replace(row, span=self._anchoring(row.span)) if self._anchoring else row
+    @property
+    def picked(self) -> Row | None:
+        """The row under the cursor, anchored to the text that it was made from."""
+        row, anchor = self.row, self._anchoring
+        return (
+            replace(row, span=anchor(row.span), value=anchor(row.value)) if row and anchor else row
+        )
 
     def set_title(self, title: str, subtitle: str = "") -> None:
         if (title, subtitle) == self._titles:
@@ -239,8 +244,8 @@ class RowList(ScrollView, can_focus=True):
         self._cursor, self._resting = index, False
         self._lay_out()
         self._scroll_to_cursor()
-        if self.row:
-            self.post_message(self.Highlighted(self._picked(self.row)))
+        if row := self.picked:
+            self.post_message(self.Highlighted(row))
 
     def action_move(self, steps: int) -> None:
         selectable = [i for i, (row, _) in enumerate(self._rows) if row.selectable]
@@ -264,8 +269,8 @@ class RowList(ScrollView, can_focus=True):
     def action_choose(self) -> None:
         if self.row and self.row.children:
             self.action_open(not self._is_open(self.row))
-        elif self.row:
-            self.post_message(self.Chosen(self._picked(self.row)))
+        elif row := self.picked:
+            self.post_message(self.Chosen(row))
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

@@ -43,8 +43,8 @@ Reply with this JSON alone. Either list may be empty:
 "to": "a name", "path": "FILE", "line": 3, "quote": "exact words"}}]}}
 - name: short, and copied exactly from the line that you cite, which should be the one that says \
 most about it. List each thing once. aliases: other names that this text uses for the same thing.
-- type: person, agent, project, service, tool, model, device, organization, place, event, food, \
-skill or concept.
+- type: person, pet, agent, project, service, tool, model, device, organization, place, event, \
+food, skill or concept.
 - weight: 3 if the owner would name it among the first ten things that this memory is about, 2 if \
 it matters, and 1 if it is only mentioned.
 - relations: only what the cited line states as true now, between two of your names. It reads \

@@ -18,9 +18,7 @@ class _Orphans:
         return self._index.derived("orphans", self._find)
 
     def _find(self) -> list[Finding]:
-        graph = Graph(self._index)
-        used = {end for r in graph.declared_relations() for end in (r.source, r.target)}
-        used.update(*self._index.each(_used).values())
+        used = set[str]().union(*self._index.each(_used).values())
         return [
             Finding(
                 finding_id("orphan", entity.id),
@@ -30,7 +28,7 @@ class _Orphans:
                 (entity.span,),
                 0.8,
             )
-            for entity in graph.declared().values()
+            for entity in Graph(self._index).unrelated()
             if entity.id not in used and not self._is_mentioned(entity)
         ]
 

@@ -9,14 +9,16 @@ from memlens_core.convert.linking import Linker
 from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import Block, Page, chunk_record, filled, names_in, page_of
 from memlens_core.convert.render import render_all
-from memlens_core.convert.source import read_source
+from memlens_core.convert.source import existing, read_source
 from memlens_core.graph.name_uses import name_uses
 from memlens_core.graph.recurring_names import recurring
 from memlens_core.index import Graph, Index
 from memlens_core.index.index import parse
+from memlens_core.index.readings import stored_readings, with_readings
 from memlens_core.model import Document, MemlensError, Message, Passage, Progress, ignore_progress
 from memlens_core.sources.links import links
 from memlens_core.sources.schema import Names, stem
+from memlens_core.storage.store import Store
 from memlens_core.text import gist, split_lines
 from memlens_core.text.secrets import secret_values
 
@@ -25,6 +27,8 @@ def markdown_to_ctxfst(
     source: Path, out: Path, *, force: bool = False, progress: Progress = ignore_progress
 ) -> Conversion:
     documents, losses = read_source(source, parse, progress)
+    readings = stored_readings(Store(existing(source)))
+    documents = [with_readings(document, readings) for document in documents]
     names = names_in(documents)
     recurring_ones = recurring(use for document in documents for use in name_uses(document))
     stated = [entity for document in documents for entity in document.entities]
@@ -88,7 +92,7 @@ def _write(
 
 
 def _excerpts(index: Index, passages: Iterable[Passage]) -> list[Page]:
-    pages = []
+    pages, readings = [], stored_readings(index.store)
     with index.db.transaction():
         graph = Graph(index)
         declared = graph.declared()
@@ -105,7 +109,8 @@ def _excerpts(index: Index, passages: Iterable[Passage]) -> list[Page]:
             page = Page(path, filled(date=document.date))
             page.body = list(_blocks(chosen, split_lines(document.text), names))
             lines = {passage.span.line for passage in chosen}
-            linker.link(page, document, [r for r in document.relations if r.span.line in lines])
+            relations = with_readings(document, readings).relations
+            linker.link(page, document, [r for r in relations if r.span.line in lines])
             pages.append(page)
     linker.mark_superseded()
     if not pages:

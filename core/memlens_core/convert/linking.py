@@ -7,7 +7,7 @@ from memlens_core.convert.pages import Link, Page, Record, filled
 from memlens_core.graph.ids import INFERRED, inferred_id, name_key, name_units
 from memlens_core.model import Document, Entity, Relation
 from memlens_core.sources.ctxfst import relation_type
-from memlens_core.sources.schema import Names, typed
+from memlens_core.sources.schema import FALLBACK, MAPPING, Names, typed
 from memlens_core.text import gist, word_map
 
 
@@ -33,7 +33,7 @@ class Linker:
         """An excerpt holds no declarations, so it must declare whichever entity it uses."""
         entities = list(entities)
         declared = [entity for entity in entities if not entity.inferred]
-        inferred = sorted((e for e in entities if e.inferred), key=lambda e: not e.aliases)
+        inferred = sorted((e for e in entities if e.inferred), key=_standing)
         self._own = _Mentions(inferred)
         self._inferred = {entity.id: entity for entity in reversed(inferred)}
         for entity in reversed(inferred):
@@ -77,7 +77,9 @@ class Linker:
                 continue
             note(r.span.line, r.source, r.target)
             link = Link(written(r.source), relation_type(r.type), written(r.target), r.negated)
-            if link.source != link.target:
+            if link.source != link.target and r.basis == "model":
+                page.relations.append(_mapped(link, r))
+            elif link.source != link.target:
                 record = link.record() | {"inferred": True, "source_line": str(r.span)}
                 page.relations.append(record)
                 self._stated.append((link, dates.get(r.span) or "", record))
@@ -102,6 +104,20 @@ class Linker:
             *about, holds = _stance(link)
             if latest.get((*about, not holds), "") > date:
                 record["status"] = "superseded"
+
+
+def _standing(entity: Entity) -> tuple[int, bool]:
+    """Of several with one name, that which a model knows best leads, or else one with aliases."""
+    return -entity.fields.get("weight", 0), not entity.aliases
+
+
+def _mapped(link: Link, read: Relation) -> Record:
+    """As one of CtxFST's own relations, with the model's words beside it."""
+    if read.type == "contains":  # it is the part that needs the whole
+        link = link._replace(source=link.target, target=link.source)
+    said = {"keywords": [read.type.replace("_", " ")], "read_by": read.fields["model"]}
+    record = link._replace(type=MAPPING.get(read.type, FALLBACK)).record()
+    return record | said | {"inferred": True, "source_line": str(read.span)}
 
 
 def _stance(link: Link) -> tuple[str, str, str, bool]:

@@ -130,6 +130,15 @@ class Graph:
         sql = f"SELECT * FROM entities e WHERE NOT inferred ORDER BY id, {_BUILT}, path, line"
         return self._index.derived("entities", lambda: _by_id(self._db.rows(sql)))
 
+    def unrelated(self) -> list[Entity]:
+        """The declared entities that no declared relation touches."""
+
+        def find() -> list[Entity]:
+            used = {end for r in self.declared_relations() for end in (r.source, r.target)}
+            return [entity for entity in self.declared().values() if entity.id not in used]
+
+        return self._index.derived("unrelated", find)
+
     def read_by_model(self) -> list[Entity]:
         """Those that matter most come first."""
         return [entity for entity in self.prominent() if entity.basis == "model"]
@@ -233,7 +242,7 @@ class Graph:
                 p.span.line,
             )
             ids.append(inferred_id(p.subject))
-        return self._resolved(ids)[:8]
+        return self._resolved(ids)
 
     def prominent(self, limit: int | None = None) -> list[Entity]:
         """The user and the agent, then the others by how much of the workspace speaks of them."""

@@ -69,7 +69,7 @@ def _signature(file: str) -> str:
 
 class Index:
     def __init__(self, workspace: Workspace, store: Store) -> None:
-        self.workspace, self._store = workspace, store
+        self.workspace, self.store = workspace, store
         self.db = Database(own_folder("cache", workspace.root) / "index.db")
         self.skipped: tuple[Finding, ...] = ()
         """Why the last sync left out each file that it left out."""
@@ -258,7 +258,7 @@ class Index:
         from memlens_core.index.readings import stored_readings, with_readings
 
         words: set[str] = set()
-        readings = stored_readings(self._store)
+        readings = stored_readings(self.store)
         with self.db.transaction(write=True) as db:
             for path in contents:
                 if db.execute("SELECT 1 FROM files WHERE path = ?", (path,)).fetchone():

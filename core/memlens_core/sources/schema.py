@@ -1,4 +1,4 @@
-"""Ids, types and file names as the CtxFST v2.0 schema wants them."""
+"""Ids, types, relations and file names as the CtxFST v2.0 schema wants them."""
 
 import hashlib
 import re
@@ -8,6 +8,12 @@ from itertools import count
 
 ENTITY_ID = re.compile(r"entity:[a-z0-9-]+")
 CHUNK_ID = re.compile(r"[a-z0-9-]+:[a-z0-9-]+")
+MAPPING = {
+    **dict.fromkeys(("part_of", "contains", "depends_on", "requires"), "REQUIRES"),
+    **dict.fromkeys(("leads_to", "causes", "enables"), "LEADS_TO"),
+}
+"""From the words that a model gives a relation to CtxFST's own. Any other is the fallback."""
+FALLBACK = "SIMILAR"
 _TYPES = frozenset(
     {"skill", "tool", "library", "framework", "platform", "database", "architecture", "protocol"}
     | {"concept", "domain", "product", "state", "action", "goal", "agent", "evidence"}

@@ -7,20 +7,20 @@ from memlens_core.model import Chunk, Entity, Passage, Reference, Span
 from memlens_core.sources.ctxfst import Declarations, name_from_id, relation_type
 
 _RECORD = re.compile(r"[\w-]+:[^\s|]+\s*\|")
-_RELATION = re.compile(r"(\S+)\s+([A-Za-z_-]+)\s+((?:NOT\s+)?\S+)")
+_RELATION = re.compile(r"(\S+)\s+([^\W\d][\w-]*)\s+((?:NOT\s+)?\S+)")
 _TAGS = re.compile(r"\[tags:\s*([^\]]*)\]", re.I)
-_SECTIONS = ("entities", "states", "relations", "chunks")
+SECTIONS = ("entities", "states", "relations", "chunks")
 
 
-def _section(passage: Passage) -> str:
-    return next((title.lower() for title in passage.context if title.lower() in _SECTIONS), "")
+def section_of(passage: Passage) -> str:
+    return next((title.lower() for title in passage.context if title.lower() in SECTIONS), "")
 
 
 def has_sections(path: str, passages: list[Passage]) -> bool:
     """An ordinary note may have a heading "States" too, so ask for a record or the file name."""
     named = path.lower().endswith(".ctxfst.md")
     return any(
-        (named or _RECORD.match(passage.text) or _TAGS.match(passage.text)) and _section(passage)
+        (named or _RECORD.match(passage.text) or _TAGS.match(passage.text)) and section_of(passage)
         for passage in passages
     )
 
@@ -30,7 +30,7 @@ def read_sections(passages: list[Passage], lines: list[str], into: Declarations)
     result: list[Passage] = []
     groups: list[list[Passage]] = []
     for passage in passages:
-        section = _section(passage)
+        section = section_of(passage)
         if section == "chunks":
             if passage.kind == "heading" and passage.context[-1].lower() == "chunks":
                 groups.append([])
@@ -40,7 +40,7 @@ def read_sections(passages: list[Passage], lines: list[str], into: Declarations)
             described = section != "relations" and passage.text.count("|") > (section == "entities")
             result.append(passage if described else replace(passage, kind="meta"))
         else:
-            structural = passage.kind == "heading" and passage.text.lower() in _SECTIONS
+            structural = passage.kind == "heading" and passage.text.lower() in SECTIONS
             result.append(replace(passage, kind="meta") if structural else passage)
     for group in groups:
         result += _chunk(group, lines, into)

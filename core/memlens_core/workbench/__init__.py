@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from memlens_core.workbench.edits import Edits
     from memlens_core.workbench.files import Files
     from memlens_core.workbench.findings import Findings
+    from memlens_core.workbench.graph_edits import GraphEdits
     from memlens_core.workbench.history import History
     from memlens_core.workbench.proposals import Proposals
     from memlens_core.workbench.recall import Recall
@@ -144,6 +145,12 @@ class Workbench:
         from memlens_core.workbench.edits import Edits
 
         return Edits(self._parts)
+
+    @cached_property
+    def graph_edits(self) -> GraphEdits:
+        from memlens_core.workbench.graph_edits import GraphEdits
+
+        return GraphEdits(self._parts)
 
     @cached_property
     def history(self) -> History:

@@ -7,12 +7,18 @@ from typing import TYPE_CHECKING
 
 from memlens_core.model import ContextPack, Entity, Prompt, Span, Suspect
 from memlens_core.search.channels import Meanwhile, rank
+from memlens_core.search.entities import named_in
 from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
 if TYPE_CHECKING:
     from memlens_core.search.prompt.loaded_lines import LoadedLines
     from memlens_core.search.story import Story
     from memlens_core.search.why import Explanation
+
+
+_BEST_HITS, _MOST_ENTITIES = 5, 8
+_READ = 80
+"""The characters of each hit that are searched for names, at each keystroke."""
 
 
 class Recall(Group):
@@ -67,6 +73,13 @@ class Recall(Group):
     def prominent(self, count: int) -> list[Entity]:
         parts = self._parts
         return parts.index.derived(("prominent", count), lambda: parts.graph.prominent(count))
+
+    @retry_on_corrupt_index
+    def entities_of(self, pack: ContextPack) -> list[Entity]:
+        """Those that its best hits name, or are about."""
+        graph, best = self._parts.graph, [hit.passage for hit in pack.fused_chunks[:_BEST_HITS]]
+        named = (match.entity for p in best for match in named_in(graph, p.text[:_READ]))
+        return list({e.id: e for e in (*graph.behind(best), *named)}.values())[:_MOST_ENTITIES]
 
     def matter(self, pack: ContextPack) -> Story:
         from memlens_core.search.story import story_of_matter

@@ -152,7 +152,8 @@ class Replays(Group):
         idle = {
             (p.span.path, p.text)
             for edit in edits
-            if edit.finding and edit.finding.kind in _NO_FACT
+            if (edit.finding and edit.finding.kind in _NO_FACT)
+            or edit.reason.code == "review.graph"
             for p in parse(edit.span.path, Anchor.of(edit.span).seen or b"").passages
             if p.span.overlaps(edit.span)
         }

@@ -9,7 +9,7 @@ from textual.widgets import Tab, Tabs
 
 from memlens.tui.panes import hits, turn
 from memlens.tui.panes.flags import Flags
-from memlens.tui.panes.graph import graph_rows
+from memlens.tui.panes.graph import graph_rows, legend
 from memlens.tui.panes.prompt import prompt_rows, prompt_subtitle
 from memlens.tui.panes.source import between, window_rows
 from memlens.tui.question import Answered, Found
@@ -192,9 +192,9 @@ class Board(Vertical):
 
     def _contents(self, answer: Answered, keyword_drawn: bool) -> dict[str, Contents]:
         question, pack, flags = answer.question, answer.pack, self.flags
-        inferred = any(relation.guessed for relation in answer.relations)
-        legend = say("ui.inferred_edge") if inferred else ""
-        panes = {"graph": (say("ui.pane_graph"), legend, graph_rows(answer, flags))}
+        panes = {
+            "graph": (say("ui.pane_graph"), legend(answer.relations), graph_rows(answer, flags))
+        }
         if (traced := answer.traced) and traced.turn:
             then = say("turns.pane_had", when=turn.when(traced.turn))
             panes["prompt"] = say("ui.pane_prompt"), then, turn.had_rows(traced, flags)

@@ -55,7 +55,10 @@ def _edit_rows(edit: ProposedEdit, age: Age | None, mask: Mask) -> list[Row]:
     # Masked before they are cut, since half a secret is not recognised.
     old, new = (mask(text).strip().removeprefix("- ") for text in (edit.old, edit.new or ""))
     if edit.adds:
-        lines = [styled(("  + ", "good"), (new, "good"))]
+        lines = [
+            styled(("  + ", "good"), (line, "good"))
+            for line in mask(edit.new or "").strip().split("\n")
+        ]
     elif not new:
         going = (f"  → {say('replay.deleted')}", "dim") if edit.new == "" else ""
         shown = plain(old[:_EXCERPT]) + "…" * (len(old) > _EXCERPT)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from memlens.tui.panes.flags import Flags
-from memlens.tui.row import Row
+from memlens.tui.row import Later, Row
 from memlens.tui.text import styled
 from memlens.words import say
 from memlens_core.values import Passage, Story, one_line
@@ -14,7 +14,15 @@ _FEW = 4
 """So many beliefs and records are in view. The rest are folded, unless one of them is flagged."""
 
 
-def story_rows(story: Story, flags: Flags) -> list[Row]:
+def story_row(story: Story, flags: Flags) -> list[Row]:
+    """Closed, since the other panes list lines. None for an entity that has no line."""
+    count, spans = story.belief_count + story.record_count, (*story.beliefs, *story.records)
+    lines = Later(lambda: _parts(story, flags), lambda at: any(p.span.overlaps(at) for p in spans))
+    title = styled((say("graph.lines", count=count), "dim"))
+    return [Row(title, children=lines, shy=True)] if count else []
+
+
+def _parts(story: Story, flags: Flags) -> list[Row]:
     """Flagged beliefs lead. Each count is of the whole story, also where only a part is listed."""
     ordered = sorted(story.beliefs, key=lambda belief: not flags.at([belief.span]))
     beliefs = [_line(belief, belief.span.path.rpartition("/")[2], flags) for belief in ordered]

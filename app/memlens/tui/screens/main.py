@@ -14,7 +14,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input, Static
 
-from memlens.tui import engine, tools
+from memlens.tui import engine, graph_edits, tools
 from memlens.tui.audit import AuditBar, agreed_plan
 from memlens.tui.boxes import LineBox
 from memlens.tui.guide import Guide, keys_for_a_pane, keys_for_the_box
@@ -35,7 +35,17 @@ from memlens.tui.text import safe
 from memlens.tui.typeahead import Keystroke, now
 from memlens.words import say
 from memlens_core import MemlensError
-from memlens_core.values import QUERY_CHARACTERS, Anchor, Finding, Proposal, Replay, Span, Turn
+from memlens_core.values import (
+    QUERY_CHARACTERS,
+    Anchor,
+    Entity,
+    Finding,
+    Proposal,
+    Relation,
+    Replay,
+    Span,
+    Turn,
+)
 
 _ON_THE_SELECTION = (
     *("edit", "add", "delete", "outside", "range", "extend", "move_lines"),
@@ -295,18 +305,38 @@ class MainScreen(Page):
 
         self.flow(follow)
 
+    def _in_the_tree(self, how: str, otherwise: Callable[[Span], Awaitable[Replay | None]]) -> bool:
+        """Whether the key was for an entity or a relation, whose flow has then begun."""
+        tree = self.board.pane("graph")
+        row = tree.picked
+        part = row.value if row and isinstance(row.value, Entity | Relation) else None
+        if not tree.has_focus or not (part or how == "connect"):
+            return False
+
+        async def change() -> Replay | Span | None:
+            result = await graph_edits.changed(self, part, how)
+            if isinstance(result, Proposal):
+                return await self._reviewed(result)
+            return result and await otherwise(result)
+
+        self._flow(change)
+        return True
+
     def action_edit(self) -> None:
-        self._flow(lambda: self.repairs.edit(self._selected()))
+        if not self._in_the_tree("", self.repairs.edit):
+            self._flow(lambda: self.repairs.edit(self._selected()))
 
     def action_add(self) -> None:
-        self._flow(lambda: self.repairs.add(self.board.selection))
+        if not self._in_the_tree("connect", self.repairs.add):
+            self._flow(lambda: self.repairs.add(self.board.selection))
 
     def action_add_to_file(self) -> None:
         self._flow(lambda: self.repairs.add(None))
 
     def action_delete(self) -> None:
         self.board.hold()
-        self._flow(lambda: self.repairs.delete(self._selected()))
+        if not self._in_the_tree("remove", self.repairs.delete):
+            self._flow(lambda: self.repairs.delete(self._selected()))
 
     def action_outside(self) -> None:
         self._flow(lambda: self.repairs.outside(self._selected()))
@@ -436,13 +466,15 @@ class MainScreen(Page):
 
     def _review(self, propose: Callable[[], Proposal], first: Finding | None = None) -> None:
         async def review() -> Span | None:
-            replays: list[Replay] = []
-            screen = ReviewScreen(self.backend, replays, await self.app.in_thread(propose), first)
-            span = await self.app.push_screen_wait(screen)
-            self._replays = replays or self._replays
-            return span
+            return await self._reviewed(await self.app.in_thread(propose), first)
 
         self._flow(review)
+
+    async def _reviewed(self, proposal: Proposal, first: Finding | None = None) -> Span | None:
+        replays: list[Replay] = []
+        span = await self.app.push_screen_wait(ReviewScreen(self.backend, replays, proposal, first))
+        self._replays = replays or self._replays
+        return span
 
     def action_judge(self) -> None:
         self.action_audit(only_beliefs=True)

@@ -8,13 +8,8 @@ from memlens_core.convert.lightrag.sidecar import SentEdge
 from memlens_core.convert.lightrag.store import Item
 from memlens_core.convert.pages import Link, Record, filled
 from memlens_core.sources.ctxfst import relation_type
+from memlens_core.sources.schema import FALLBACK, MAPPING
 from memlens_core.text import fold
-
-MAPPING = {
-    **dict.fromkeys(("part_of", "contains", "depends_on", "requires"), "REQUIRES"),
-    **dict.fromkeys(("leads_to", "causes", "enables"), "LEADS_TO"),
-}
-FALLBACK = "SIMILAR"
 
 
 class Edges:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from memlens_core.convert.lightrag.edges import FALLBACK, Edges
+from memlens_core.convert.lightrag.edges import Edges
 from memlens_core.convert.lightrag.restoring import Restored, restore
 from memlens_core.convert.lightrag.sidecar import LABEL, SIDECAR, read_sidecar
 from memlens_core.convert.lightrag.store import Item, Store, StoredChunk, read_store
@@ -15,7 +15,7 @@ from memlens_core.convert.output import Conversion, tally, write_files
 from memlens_core.convert.pages import Block, Page, filled
 from memlens_core.convert.render import render_all
 from memlens_core.model import MemlensError, Message, Progress, ignore_progress
-from memlens_core.sources.schema import Names, digest, stem, typed
+from memlens_core.sources.schema import FALLBACK, Names, digest, stem, typed
 from memlens_core.text import printable
 from memlens_core.text.secrets import secret_values
 
