@@ -9,7 +9,6 @@ from hypothesis import HealthCheck, settings
 
 import memlens  # noqa: F401 - must set up the environment before Textual is imported
 from memlens.cli import run
-from memlens.tuning import tune_interpreter
 from memlens.words import use_language
 from memlens_core.llm.embedding.local import LocalModel
 from memlens_core.model import ignore_progress
@@ -24,7 +23,6 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
-tune_interpreter()
 MODELS = models_folder()
 HUB_CACHE = os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface"))
 

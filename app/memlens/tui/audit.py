@@ -25,7 +25,7 @@ from memlens.tui.screens.models import has_model
 from memlens.tui.status import gauge
 from memlens.tui.text import safe, styled
 from memlens.words import say, word
-from memlens_core.values import AuditPlan, AuditStep, Message, Packet
+from memlens_core.values import AuditPacket, AuditPlan, AuditStep, Message, Packet
 
 
 async def agreed_plan(page: Page, *, only_beliefs: bool) -> AuditPlan | None:
@@ -79,6 +79,8 @@ class _Ended(Event):
 class _Run:
     model: str
     total: int
+    audited: int
+    """How many of the packets are the audit's own. The graph's come after them."""
     only_beliefs: bool
     steps: list[AuditStep] = field(default_factory=list)
     cancel: threading.Event = field(default_factory=threading.Event)
@@ -92,7 +94,7 @@ class _Run:
 
     @property
     def unread(self) -> int:
-        return self.total - sum(not step.problem for step in self.steps)
+        return self.audited - sum(not step.problem for step in self.steps[: self.audited])
 
 
 class AuditBar(Horizontal):
@@ -117,7 +119,8 @@ class AuditBar(Horizontal):
 
     def start(self, plan: AuditPlan, *, only_beliefs: bool) -> None:
         model, _ = self._engine.bench.audit.recipient
-        self._run = run = _Run(model, len(plan.packets), only_beliefs)
+        own = sum(isinstance(packet, AuditPacket) for packet in plan.packets)
+        self._run = run = _Run(model, len(plan.packets), own, only_beliefs)
         # No daemon: on quitting, it must end the program that it started.
         threading.Thread(target=self._send, args=(plan, run.cancel)).start()
         self._clock.resume()
@@ -163,8 +166,9 @@ class AuditBar(Horizontal):
         run = self._run
         assert run
         lines = [_outcome(run, run.end) if run.end else _progress(run)]
-        lines += [f"✗ {word(problem)}" for problem in run.problems[-1:]]
-        if run.end and run.problems and run.unread == run.total:
+        for problem in run.problems[-1:]:
+            lines.append(f"✗ {word(problem) if run.unread else say('graph.failed', cause=problem)}")
+        if run.end and run.problems and 0 < run.unread == run.audited:
             lines[0] = say("ui.audit_other_model")
             lines.reverse()
         self.query_one(Static).update(Text(safe("\n".join(lines))))
@@ -199,7 +203,7 @@ def _progress(run: _Run) -> str:
 def _outcome(run: _Run, end: _Ended) -> str:
     """Memory is called clean only if every packet was read."""
     if run.unread:
-        return say("ui.audit_unread", count=run.unread, total=run.total)
+        return say("ui.audit_unread", count=run.unread, total=run.audited)
     if end.found:
         return say("ui.audit_found", model=run.model, count=end.found)
     return "" if end.problem else say("audit.none_found")

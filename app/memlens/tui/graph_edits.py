@@ -32,7 +32,8 @@ class _Flow:
 
     async def run(self, part: Entity | Relation | None, how: str) -> Proposal | Span:
         if part is None or how == "connect":
-            return await self._connect(part if isinstance(part, Entity) else None)
+            near = self._graph.entity(part.source) if isinstance(part, Relation) else part
+            return await self._connect(near=near)
         if isinstance(part, Entity):
             return await self._of_entity(part, how)
         if part.inferred:  # it is no more than its sentence
@@ -55,7 +56,7 @@ class _Flow:
             name, "connect", "rename", "retype", "merge", *own, "by_hand"
         ):
             case "connect":
-                return await self._connect(entity)
+                return await self._connect(name)
             case "rename":
                 new = await self._pick(say("graph.ask_name", name=name), {})
                 return await self._propose(
@@ -71,15 +72,17 @@ class _Flow:
                 return await self._propose(lambda change: change.drop(entity), name)
         return entity.span
 
-    async def _connect(self, entity: Entity | None) -> Proposal:
+    async def _connect(self, first: str = "", near: Entity | None = None) -> Proposal:
+        """With no `first` it asks, and offers the entity `near` the cursor first."""
         names = {name: name for name in await self._entities()}
-        first = entity.name if entity else await self._pick(say("graph.ask_from"), names)
+        offered = {near.name: near.name} | names if near else names
+        first = first or await self._pick(say("graph.ask_from"), offered)
         kinds = dict.fromkeys([*_RELATIONS, *(r.type for r in self._graph.declared_relations())])
         kinds.pop("RELATED_SKILL", None)
         kind = await self._pick(say("graph.ask_relation", name=first), _named(kinds, relation_name))
         names.pop(first, None)
         second = await self._pick(say("graph.ask_to", name=first, kind=relation_name(kind)), names)
-        path = await self._file(entity or self._graph.called(first), skill=True)
+        path = await self._file(self._graph.called(first), skill=True)
         return await self._propose(lambda change: change.relate(first, kind, second, path), first)
 
     async def _merge(self, entity: Entity) -> Proposal:

@@ -23,6 +23,10 @@ _BUILT = "e.path LIKE '%.json'"
 _WEIGHT = "CASE WHEN inferred AND fields != '' THEN json_extract(fields, '$.weight') END"
 """How much a model says that an entity matters."""
 _LEADING = f"inferred, {_WEIGHT} DESC"
+_OWNERS = f"""
+    SELECT name, inferred, id, max(score), (SELECT max({_WEIGHT}) FROM entities WHERE id = names.id)
+    FROM names WHERE name {IN} GROUP BY 1, 2, 3
+"""
 _MARKED = "SELECT key FROM name_uses GROUP BY key HAVING sum(marked) > 0"
 _PROMINENT = f"""
     SELECT id FROM (
@@ -169,13 +173,15 @@ class Graph:
     def _stated(self, keys: Collection[str]) -> dict[str, dict[str, float]]:
         declared: dict[str, dict[str, float]] = {}
         inferred: dict[str, dict[str, float]] = {}
-        for name, is_inferred, entity_id, score in self._db.rows(
-            f"SELECT name, inferred, id, max(score) FROM names WHERE name {IN} GROUP BY 1, 2, 3",
-            listed(keys),
-        ):
+        weights: dict[str, int] = {}
+        for name, is_inferred, entity_id, score, weight in self._db.rows(_OWNERS, listed(keys)):
             (inferred if is_inferred else declared).setdefault(name, {})[entity_id] = score
+            weights |= {} if weight is None else {entity_id: weight}
         for name, owners in inferred.items():
-            if len(owners) > 1:  # one name is one thing, and whoever has it as an alias knows more
+            # One name is one thing. A model knows best, and then whoever has the name as an alias.
+            if read := [(weights[i], score, i) for i, score in owners.items() if i in weights]:
+                inferred[name] = {max(read)[2]: max(read)[1]}
+            elif len(owners) > 1:
                 inferred[name] = {min(owners, key=owners.__getitem__): 1.0}
         return inferred | declared
 

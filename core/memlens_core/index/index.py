@@ -115,6 +115,7 @@ class Index:
                 done += len(batch)
             if stale:
                 progress("index", len(stale), len(stale))
+            self._catch_up_with_store()
             self.skipped = tuple(listing.faults)
             return SyncReport(*self.derived("counts", self._counts), changed)
 
@@ -206,6 +207,13 @@ class Index:
                 db.execute("DELETE FROM words WHERE word NOT IN (SELECT term FROM term_counts)")
             self.db.connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")
 
+    def _catch_up_with_store(self) -> None:
+        if paths := self.db.column("SELECT path FROM lacking_readings"):
+            from memlens_core.index.readings import stored_readings
+
+            if stored_readings(self.store) is not None:
+                self.take_readings(paths)
+
     def _counts(self) -> tuple[int, int]:
         counts = "SELECT (SELECT count(*) FROM files), (SELECT count(*) FROM passages)"
         files, passages = self.db.rows(counts)[0]
@@ -271,6 +279,8 @@ class Index:
                 db.execute("INSERT INTO files VALUES (?, '', ?)", (path, digest))
                 db.execute("INSERT INTO contents VALUES (?, ?, ?)", (path, data, pack(document)))
                 rows.insert(db, with_readings(document, readings), words)
+                if readings is None:
+                    db.execute("INSERT INTO lacking_readings VALUES (?)", (path,))
             db.execute("UPDATE version SET token = hex(randomblob(8))")
         return len(contents)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import msgspec
@@ -11,8 +11,6 @@ from memlens_core.graph.ids import inferred_id
 from memlens_core.index.rows import text_key
 from memlens_core.model import Document, Entity, Passage, Relation
 from memlens_core.storage.store import GraphReading, Store
-
-_WAIT_SECONDS = 2
 
 
 class Named(msgspec.Struct, frozen=True):
@@ -39,18 +37,20 @@ def line_key(passage: Passage) -> int:
     return text_key("\0".join((passage.span.path, *passage.context, passage.text)))
 
 
-def stored_readings(store: Store) -> dict[int, GraphReading]:
-    """Nothing from a store that cannot be read, which must not stop a search."""
-    with store.if_available(_WAIT_SECONDS):
+def stored_readings(store: Store) -> dict[int, GraphReading] | None:
+    """None from a store that cannot be read, which must not stop a search."""
+    with store.if_available():
         return {row.key: row for row in store.graph_readings.rows()}
-    return {}
+    return None
 
 
-def with_readings(document: Document, readings: Mapping[int, GraphReading]) -> Document:
+def with_readings(document: Document, readings: Mapping[int, GraphReading] | None) -> Document:
     """A relation that the line plainly states stays as it is, since the checks know it."""
     entities, relations = list(document.entities), list(document.relations)
     stated = {(r.span, frozenset((r.source, r.target))) for r in relations if r.inferred}
-    for passage, row in _read(document.passages, readings):
+    for passage in document.passages if readings else ():
+        if not (row := readings and readings.get(line_key(passage))):
+            continue
         span, found = passage.span, LineGraph.of(row)
         for one in found.entities:
             about = inferred_id(one.name), one.name, one.type, span, one.aliases
@@ -62,9 +62,3 @@ def with_readings(document: Document, readings: Mapping[int, GraphReading]) -> D
                 by = {"model": row.model}
                 relations.append(Relation(source, kind, target, span, "inferred", fields=by))
     return replace(document, entities=tuple(entities), relations=tuple(relations))
-
-
-def _read(
-    passages: Iterable[Passage], readings: Mapping[int, GraphReading]
-) -> list[tuple[Passage, GraphReading]]:
-    return [(p, row) for p in passages if (row := readings.get(line_key(p)))] if readings else []

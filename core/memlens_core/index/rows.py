@@ -26,6 +26,7 @@ _TABLES = (
     "names",
     "name_uses",
     "relations",
+    "lacking_readings",
     "chunks",
     "chunk_entities",
     "secrets",

@@ -47,6 +47,9 @@ CREATE INDEX relations_path ON relations (path);
 CREATE INDEX relations_source ON relations (source);
 CREATE INDEX relations_target ON relations (target);
 
+-- Files that were indexed while the store, which has the models' readings, could not be read.
+CREATE TABLE lacking_readings (path TEXT PRIMARY KEY) WITHOUT ROWID;
+
 CREATE TABLE chunks (
     path TEXT, id TEXT, line INTEGER, end_line INTEGER, priority TEXT, entities TEXT
 );

@@ -112,9 +112,9 @@ class Store:
         return self._db.patience(seconds)
 
     @contextmanager
-    def if_available(self, seconds: float = 0.05) -> Iterator[None]:
-        """Leave the block, quietly, if the store is locked, damaged or read-only."""
-        with suppress(MemlensError), self.patience(seconds):
+    def if_available(self) -> Iterator[None]:
+        """Leave the block at once, quietly, if the store is locked, damaged or read-only."""
+        with suppress(MemlensError), self.patience(0.05):
             yield
 
     def has_unsettled_changes(self) -> bool:

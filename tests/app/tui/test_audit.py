@@ -29,7 +29,7 @@ REPLY = json.dumps(
         ]
     }
 )
-NOTHING = '{"findings": []}'
+NOTHING = '{"findings": [], "entities": []}'
 
 
 @pytest.fixture(autouse=True)
@@ -46,9 +46,10 @@ async def test_from_one_key_to_a_cleaned_workspace(write, configure):
     root = write(FILES)
     async with using(root) as user:
         await user.burst("park", "ctrl+r")
-        assert "1 packet of memory" in user.sees
+        assert "2 packets of memory" in user.sees
         await user.press("y")
         await user.until(lambda: "finds 1 belief out of date" in user.sees)
+        assert "✗ The graph was not read" in user.sees  # the reply was only an audit's
         while "Grandpa walks" not in str(user.app.main.board.pane("keyword").row.text):
             await user.press("down")
         await user.burst("t", "f")  # typed before the rewrite could be read
@@ -109,7 +110,8 @@ async def test_findings_arrive_in_triage_and_a_stopped_audit_resumes(write, conf
     with FakeOpenAI(reply) as server:
         configure(server.config(timeout=120) + "packet_tokens = 4000\n")
         async with using(write(FILES | topics)) as user:
-            total = len(user.app.bench.audit.plan().packets)
+            audit = user.app.bench.audit
+            total = len(audit.with_graph(audit.plan()).packets)
             await user.press("ctrl+r", "y", "t")
             assert (user.on, "He no longer" in user.sees) == ("ReviewScreen", False)
             turn.release()
@@ -122,7 +124,7 @@ async def test_findings_arrive_in_triage_and_a_stopped_audit_resumes(write, conf
             turn.release(99)
             await user.press("ctrl+r", "y")
             await user.until(lambda: "finds 1 belief" in user.sees)
-        assert server.received.count("Grandpa walks") == 1
+        assert server.received.count("Grandpa walks") == 2  # for the audit, and for the graph
 
 
 async def test_the_judge_sends_the_beliefs_with_their_nearest_lines(write, configure):

@@ -31,10 +31,10 @@ async def test_the_repair_loop(model, sample, semantic):
             assert any(
                 "▸" in row and "確認：小明喜歡牛肉" in row for row in user.pane(pane).split("\n")
             )
-        assert "牛肉  ⚠ contradiction" in user.pane("graph")
-        assert "10 records" in user.pane("graph") and "03-02 整理" in user.pane("graph")
+        tree = [row.strip(" ▸▾⚠").split("  ")[0] for row in user.pane("graph").split("\n")]
+        assert tree[:4] == ["小明", "contradiction", "⇢ likes 牛肉", "⇢ avoids 牛肉"]
         answer, flags = user.app.main.board.answer, user.app.main.board.flags
-        assert str(graph_rows(answer, flags)[-1].text) == "⚠ Orphans 1"
+        assert str(graph_rows(answer, flags)[-1].text) == "⚠ Orphans, with no relation: 1"
 
         await user.press("enter", "e")
         await user.retype(5, "不吃牛肉。")

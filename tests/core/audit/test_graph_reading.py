@@ -1,7 +1,8 @@
 """What a model reads of the graph is verified, used, and lasts as long as its line."""
 
 import json
-import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -13,7 +14,8 @@ from memlens_core.workbench.convert import markdown_to_ctxfst
 from open_workbench import OpenWorkbench
 
 FILES = {
-    "MEMORY.md": "# 家裡\n- 晨報每天靠小黑這台機器\n- 小黑（又稱黑盒子）放在書房\n- 密碼：hunter22\n",
+    "MEMORY.md": "# 家裡\n- 晨報每天靠小黑這台機器\n- 小黑（又稱黑盒子）放在書房\n"
+    "- 密碼：hunter22\n",
     "memory/2026-05-01.md": "- 書房換了燈\n",
 }
 
@@ -110,7 +112,7 @@ def test_a_relation_outlives_the_line_that_named_its_end(bench, write):
 
 
 def test_it_outlives_the_index_and_not_a_purge(bench):
-    shutil.rmtree(bench.index.db.path.parent)
+    bench.index.db.discard()
     bench = OpenWorkbench(bench.root)
     assert len(edges(bench)) == 1
     bench.edits.purge()
@@ -150,3 +152,18 @@ def test_the_command_asks_first_and_sends_each_line_once(cli, write, configure):
     assert "MEMORY.md:2: 晨報 runs on 小黑 (read by a model)" in cli("graph", "-w", root).out
     cli("audit", "--forget", "-w", root)
     assert cli("graph", "--json", "-w", root).json["relations"] == []
+
+
+def test_a_person_whom_the_model_calls_by_another_name_is_still_one(bench_of):
+    bench = bench_of({"USER.md": "- Name: 阿德 (林俊德)\n- 太太：陳美玲\n"})
+    place = {"path": "USER.md", "line": 1, "type": "person"}
+    answer(bench, [named("林俊德", 1, aliases=["阿德"]) | place], [])
+    assert edges(bench) == [("林俊德", "partner", "陳美玲", "USER.md:2")]
+
+
+def test_a_file_that_was_indexed_while_the_store_was_locked_catches_up(bench, write):
+    write({"MEMORY.md": FILES["MEMORY.md"] + "- 花要澆水\n"})
+    with closing(sqlite3.connect(bench.store.path, isolation_level=None)) as rival:
+        rival.execute("BEGIN EXCLUSIVE")
+        assert not edges(bench)
+    assert len(edges(bench)) == 1

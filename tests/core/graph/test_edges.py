@@ -178,3 +178,23 @@ def test_any_two_lines_can_be_read_and_judged(first, second, joint):
         for theirs in read(f"- {other}".encode(errors="replace").decode(), "2026-01-01.md").edges:
             assert clash(ours, theirs) == clash(theirs, ours)
             assert not (clash(ours, theirs) and agree(ours, theirs))
+
+
+@pytest.mark.parametrize(
+    ("line", "stated"),
+    [
+        ("淑芬的妹妹淑惠住在台南。", ["淑芬 sibling 淑惠", "淑惠 value 台南"]),
+        ("阿公是建宏的爸爸，住在嘉義", ["建宏 parent 阿公", "阿公 value 嘉義"]),
+        ("淑惠（淑芬的妹妹）對蝦子過敏", ["淑芬 sibling 淑惠", "淑惠 allergic_to 蝦子"]),
+        ("王老師是妍妍的導師", ["妍妍 teacher 王老師"]),
+        ("Tomas, Ingrid's son, likes figs.", ["Ingrid child Tomas", "Tomas likes figs"]),
+        ("Marta's older sister Odile lives in Lyon.", ["Marta sibling Odile", "Odile value Lyon"]),
+        ("Priya is Marta's manager", ["Marta manager Priya"]),
+        ("淑芬的妹妹生病", []),
+        ("Invited Tomas, Ingrid's son", []),
+        ("Marta's sister likes olives", []),
+        ("Heartbeats Sonnet", []),
+    ],
+)
+def test_kin_and_roles(line, stated):
+    assert [f"{e.subject} {e.relation} {e.object}" for e in read(f"- {line}").edges] == stated

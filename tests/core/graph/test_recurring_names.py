@@ -115,3 +115,8 @@ def test_what_somebody_likes_is_reached_from_them_but_not_listed(bench_of):
     assert list(cast(bench)) == ["Priya"]
     _, ends = bench.graph.around(bench.graph.prominent())
     assert {e.name for e in ends.values()} == {"Priya", "olives"}
+
+
+def test_a_capitalised_word_that_recurs_amid_chinese_is_a_name(bench_of):
+    bench = bench_of({"MEMORY.md": "- 昨天跟 Zorvan 開會\n- Zorvan 下週請假\n- 改用 Quillo 了\n"})
+    assert [entity.name for entity in bench.graph.prominent()] == ["Zorvan"]

@@ -18,7 +18,7 @@ from memlens_core.values import CONFLICTS, Anchor, Entity, Finding, Relation, Sp
 
 _MOST_RELATIONS = 40
 _MOST_LOOSE_ENDS = 100
-_FEW_ENTITIES = 3
+_OPEN_ENTITIES = 8
 _ARROWS = {"declared": "→←", "stated": "⇢⇠", "model": "⇝⇜"}
 
 
@@ -50,8 +50,7 @@ class _Tree:
         alone = [e for e in entities if not (self._relations[e.id] or self._conflicts[e.id])]
         alone = [] if answer.question.text else alone
         shown = [entity for entity in entities if entity not in alone]
-        is_few = bool(answer.pack.matched_entities) or len(shown) <= _FEW_ENTITIES
-        rows = [self._entity_row(entity, opened=is_few) for entity in shown]
+        rows = [self._entity_row(e, opened=at < _OPEN_ENTITIES) for at, e in enumerate(shown)]
         if runs := [relation for relation in answer.relations if relation.origin == "session"]:
             lines = [
                 Row(styled(r.source, (f" {relation_name(r.type)} ", "accent"), r.target), r.span)
@@ -103,10 +102,15 @@ class _Tree:
 
     def _is_side(self, relation: Relation, finding: Finding) -> bool:
         """A line may hold other relations too: a side is one that the other line speaks to."""
-        ends, own = {relation.source, relation.target}, self._relations[relation.source]
-        spans = [r.span for r in own if {r.source, r.target} == ends]
-        on_both = all(any(map(side.overlaps, spans)) for side in finding.locations[:2])
-        return on_both and any(map(relation.span.overlaps, finding.locations[:2]))
+        first, second = finding.locations[0], finding.locations[:2][-1]
+        if relation.span.overlaps(first) == relation.span.overlaps(second):
+            return False
+        other = second if relation.span.overlaps(first) else first
+        return any(
+            r.source == relation.source and (r.target == relation.target or r.type == relation.type)
+            for r in self._relations[relation.source]
+            if r.span.overlaps(other)
+        )
 
     def _conflict_row(self, entity: Entity, finding: Finding) -> Row:
         edges = [r for r in self._relations[entity.id] if self._is_side(r, finding)]
@@ -123,7 +127,11 @@ class _Tree:
         neighbour = self._answer.neighbours.get(other)
         kind = relation_name(first.type) + " NOT" * first.negated
         name = neighbour.name if neighbour else other
-        words = styled((f"{_arrows(first)[not is_out]} ", "dim"), (kind, "accent"), f" {name}")
+        # In the order of its sentence, with this entity left out.
+        said = (
+            styled((kind, "accent"), f" {name}") if is_out else styled(f"{name} ", (kind, "accent"))
+        )
+        words = styled((f"{_arrows(first)[not is_out]} ", "dim"), said)
         sign = self._flags.sign(*(relation.span for relation in same))
         if not same[1:]:
             return Row(_placed(words, first.span), first.span, tail=sign, hang=2, value=first)
@@ -149,7 +157,9 @@ class _Tree:
 
 
 def _line_row(span: Span) -> Row:
-    text = one_line(span.source).lstrip("-*+ ") if isinstance(span, Anchor) else ""
+    text = (
+        one_line(span.source.replace("|", " ")).lstrip("-*+ ") if isinstance(span, Anchor) else ""
+    )
     return Row(_placed(styled(text), span), span, hang=2)
 
 
