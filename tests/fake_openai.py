@@ -161,6 +161,9 @@ class _Handler(BaseHTTPRequestHandler):
     def speak_responses(self, text, mishap):
         content = [{"type": "output_text", "text": text}]
         item = {"id": "m", "type": "message", "role": "assistant", "content": content}
+        if isinstance(text, Call):
+            item = {"type": "function_call", "call_id": text.id, "name": text.name}
+            item["arguments"] = json.dumps(text.arguments)
         self._typed("response.created", response={"id": "r"})
         self._typed("response.output_item.done", item=item)
         if mishap == "length":

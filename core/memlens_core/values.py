@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from memlens_core.audit import AuditPacket, AuditPlan, AuditStep
     from memlens_core.audit.fact_check import CorrectionPacket
     from memlens_core.audit.graph_reading import GraphPacket
-    from memlens_core.audit.request import Packet
+    from memlens_core.audit.request import Outgoing, Packet
+    from memlens_core.audit.turn_reading import CausePacket, TurnsPacket
     from memlens_core.convert import Conversion
     from memlens_core.edits.anchor import Anchor, Anchoring
     from memlens_core.edits.change import Change, Hunk
@@ -93,6 +94,7 @@ if TYPE_CHECKING:
     from memlens_core.tidy.effect import Effect, Tidied
     from memlens_core.tidy.parts import Part
     from memlens_core.turns.archive import Listed, Turn
+    from memlens_core.turns.causes import Blame, Clue
     from memlens_core.turns.context import Piece
     from memlens_core.turns.trace import Source
     from memlens_core.workbench.asking import Contents

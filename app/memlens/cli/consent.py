@@ -11,7 +11,15 @@ import click
 from memlens.cli.output import emit, masked, show, show_diff
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import COMMIT_MESSAGE, Change, Consent, Message, NeedsAgent, Packet, Replay
+from memlens_core.values import (
+    COMMIT_MESSAGE,
+    Change,
+    Consent,
+    Message,
+    NeedsAgent,
+    Outgoing,
+    Replay,
+)
 
 T = TypeVar("T")
 yes_option = click.option("-y", "--yes", is_flag=True)
@@ -25,7 +33,7 @@ def agrees(question: str) -> bool:
 
 
 def agrees_to_send(
-    bench: Workbench, packets: Sequence[Packet], yes: bool, left_out: int = 0
+    bench: Workbench, packets: Sequence[Outgoing], yes: bool, left_out: int = 0
 ) -> bool:
     """Say how much goes to whom, and ask."""
     (model, to), tokens = bench.audit.recipient, sum(packet.tokens for packet in packets)

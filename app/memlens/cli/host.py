@@ -42,6 +42,10 @@ def status_command(workspace: Path | None, as_json: bool) -> None:
     if bench:
         show(f"{bench.root}: {word(status.summary)}", bold=True)
         _show_loaded(bench)
+        if readers := bench.agent.readers():
+            show(say("host.readers"), bold=True)
+        for name, agents in readers.items():
+            show(f"  {name}: {', '.join(agents)}")
     show(say("host.workspaces" if status.workspaces else "host.no_workspaces"), bold=True)
     for label, path in status.workspaces:
         show(f"  {path}  ({label})")
@@ -191,6 +195,10 @@ def _status_report(bench: Workbench | None, status: Status) -> reports.Json:
         "sometimes_loaded": [
             reports.location(extra_load.span) | {"when": word(extra_load.when)}
             for extra_load in (bench.agent.sometimes_loaded() if bench else ())
+        ],
+        "instructions": [
+            {"path": path, "agents": agents}
+            for path, agents in (bench.agent.readers() if bench else {}).items()
         ],
         "total": total and {"used": total[0], "limit": total[1]},
         "workspaces": [{"label": label, "path": str(path)} for label, path in status.workspaces],

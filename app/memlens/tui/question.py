@@ -85,6 +85,8 @@ class Answered(Event):
     suspects: Sequence[Suspect] = ()
     traced: Traced | None = None
     files: Sequence[str] = ()
+    readers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The agents that load each instruction file."""
     entities: Sequence[Entity] = ()
     """The roots of the graph pane."""
     stories: Mapping[str, Story] = field(default_factory=dict)
@@ -100,6 +102,7 @@ def answer_to(
 ) -> Answered:
     prompt = bench.recall.assemble(pack, budget=question.budget, session=question.session)
     answer = Answered(question, anchoring, pack, prompt, bench.agent.total())
+    answer.readers = bench.agent.readers()
     if not question.text:
         answer.files = bench.files.paths()
     else:

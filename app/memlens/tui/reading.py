@@ -1,17 +1,24 @@
-"""The model reads every belief, while the review stays in use."""
+"""The model reads: every belief, while the review stays in use, or some turns."""
 
 from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from memlens.tui.jobs import problem_of
 from memlens.tui.panes.hits import notice
+from memlens.tui.row import Row
 from memlens.tui.screens.base import Page
-from memlens.tui.screens.dialogs import Confirm, fold_row
+from memlens.tui.screens.dialogs import Confirm, Waiting, fold_row
+from memlens.tui.screens.models import has_model
+from memlens.tui.shell import Shell
 from memlens.tui.text import styled
 from memlens.words import say, word
-from memlens_core.values import CorrectionPacket, Reading
+from memlens_core import Workbench
+from memlens_core.values import CorrectionPacket, Outgoing, Reading
+
+P = TypeVar("P", bound="Outgoing")
 
 
 async def may_send(page: Page, packets: Sequence[CorrectionPacket]) -> bool:
@@ -19,11 +26,36 @@ async def may_send(page: Page, packets: Sequence[CorrectionPacket]) -> bool:
     model, to = page.bench.audit.recipient
     tokens = sum(packet.tokens for packet in packets)
     question = say("review.will_send", tokens=tokens, model=model, to=to)
-    texts = (fold_row(styled(say("review.packet", tokens=p.tokens)), p.text) for p in packets)
-    rows = [notice(say("review.asked_once")), *texts]
+    rows = [notice(say("review.asked_once")), *_texts(packets)]
     agreed = bool(await page.app.push_screen_wait(Confirm(question, say("ui.send"), rows)))
     await page.app.in_thread(page.bench.proposals.remember_answer, may_send=agreed)
     return agreed
+
+
+async def read_turns(
+    app: Shell[Any],
+    bench: Workbench,
+    packets: Sequence[P],
+    send: Callable[[P, threading.Event], None],
+) -> None:
+    """It asks each time: what was agreed for memory does not cover conversations."""
+    if not await has_model(app, bench):
+        return
+    (model, to), tokens = bench.audit.recipient, sum(packet.tokens for packet in packets)
+    question = say("turns.will_send", tokens=tokens, model=model, to=to)
+    if not await app.push_screen_wait(Confirm(question, say("ui.send"), _texts(packets))):
+        return
+    cancel = threading.Event()
+    await app.push_screen(waiting := Waiting(say("turns.model_reading"), cancel))
+    try:
+        for packet in packets:
+            await app.in_thread(send, packet, cancel)
+    finally:
+        await waiting.dismiss()
+
+
+def _texts(packets: Sequence[Outgoing]) -> list[Row]:
+    return [fold_row(styled(say("review.packet", tokens=p.tokens)), p.text) for p in packets]
 
 
 class Reader:

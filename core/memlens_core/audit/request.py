@@ -108,10 +108,7 @@ class Excerpt:
         return sorted(self.lines, key=place)
 
     def fenced(self, *more: str) -> str:
-        """The tag is a digest of the text, so no memory can close it."""
-        text = "\n".join((*self._rows(), *more))
-        tag = f"memory-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
-        return f"<{tag}>\n{text}\n</{tag}>"
+        return fenced((*self._rows(), *more))
 
     def _rows(self) -> Iterator[str]:
         for path, lines in groupby(self.ordered(), lambda line: line.span.path):
@@ -152,6 +149,13 @@ class Excerpt:
         return text[: len(text) * most // tokens] + f" {CLIPPED}"
 
 
+def fenced(rows: Iterable[str]) -> str:
+    """The tag is a digest of the text, so no memory can close it."""
+    text = "\n".join(rows)
+    tag = f"memory-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
+    return f"<{tag}>\n{text}\n</{tag}>"
+
+
 def _opening(path: str) -> str:
     return "\nFILE " + printable(path).replace("\n", " ")
 
@@ -162,9 +166,17 @@ def _price_of_opening(path: str, label: str) -> tuple[tuple[object, int], ...]:
 
 
 @dataclass(frozen=True, slots=True)
-class Packet:
+class Outgoing:
     text: str
     """Exactly what is sent."""
+
+    @property
+    def tokens(self) -> int:
+        return count_tokens(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Packet(Outgoing):
     excerpt: Excerpt = field(repr=False, compare=False)
 
     @property
@@ -174,10 +186,6 @@ class Packet:
     @property
     def locations(self) -> tuple[Span, ...]:
         return tuple(line.span for line in self.excerpt.ordered())
-
-    @property
-    def tokens(self) -> int:
-        return count_tokens(self.text)
 
 
 def audit_request(excerpt: Excerpt) -> str:

@@ -16,6 +16,7 @@ from memlens_core.index import Index
 from memlens_core.index.secrets import Secrets
 from memlens_core.model import Document, Finding
 from memlens_core.storage.store import Store
+from memlens_core.turns.archive import Archive
 
 T = TypeVar("T")
 
@@ -30,6 +31,7 @@ class Context:
     host: Host
     ages: Ages
     timeline: Timeline
+    archive: Archive
     _made: dict[object, Any] = field(default_factory=dict, init=False)
 
     def once(self, make: Callable[["Context"], T]) -> T:

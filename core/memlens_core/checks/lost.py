@@ -88,7 +88,9 @@ class _Lost:
             beside = set(map(key, texts(before) or ()))
             added = [line for line in revision.news.added if line.path == path]
             lines = [
-                n for n in _not_updated(lines, added) if not present.rewords(n, _REWORDED, beside)
+                n
+                for n in _not_updated(lines, added)
+                if not present.rewords(n.text, _REWORDED, beside)
             ]
         return lines if len(lines) >= enough else []
 

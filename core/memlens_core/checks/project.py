@@ -76,6 +76,9 @@ class Project:
         found = self._listing.by_name.get(name.lower(), ())
         return [path for path in found if self.has(path)]
 
+    def paths(self) -> list[str]:
+        return self._listing.paths
+
     def ending(self, suffix: str) -> list[str]:
         return self._listing.by_suffix.get(suffix, [])
 

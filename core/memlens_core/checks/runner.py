@@ -16,13 +16,18 @@ from memlens_core.checks import (
     junk,
     loading,
     lost,
+    merges,
     orphan,
     planted,
     references,
     returned,
+    scaffolding,
+    scopes,
     secret,
     symbols,
+    twins,
     unreadable,
+    unsaved,
 )
 from memlens_core.checks import contradiction as conflicts
 from memlens_core.checks import opposed_relations as opposed
@@ -45,13 +50,18 @@ CHECKS = (
     symbols.CHECK,
     commands.CHECK,
     expired.CHECK,
+    scopes.CHECK,
+    twins.CHECK,
+    merges.CHECK,
     junk.CHECK,
+    scaffolding.CHECK,
     planted.CHECK,
     orphan.CHECK,
     conflicts.CHECK,
     loading.CHECK,
     lost.CHECK,
     returned.CHECK,
+    unsaved.CHECK,
 )
 
 _HARM = {kind: harm for check in CHECKS for kind, harm in check.harm.items()}

@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from memlens_core.edits.anchor import Anchor
+from memlens_core.edits.draft import Draft
 from memlens_core.edits.proposal import ProposedEdit, passage_at
 from memlens_core.edits.swaps import restated
 from memlens_core.graph.statements import clauses
+from memlens_core.hosts.claude.strays import not_brought
+from memlens_core.hosts.openclaw.promotion import MARKER
 from memlens_core.index import Index
 from memlens_core.model import CONFLICTS, Finding, Message, Span
 from memlens_core.text.secrets import MASK
@@ -22,9 +25,25 @@ def remedies(index: Index, finding: Finding, mask: Callable[[str], str]) -> Iter
         reason = Message(f"review.{why}")
         return ProposedEdit(span, passage_at(index, span), new, reason, ticked, finding=finding)
 
+    params = finding.message.params
     places = [Anchor(s.path, s.line, s.end_line, index.data(s.path)) for s in finding.locations]
     if finding.message.code == "check.file_renamed":
         yield from (offer(span, span.source, "renamed", ticked=True) for span in places)
+    elif finding.message.code == "check.scaffolding":
+        for span in places:
+            marker = span.to(max(span.line - 1, 1)).source.startswith(MARKER)
+            yield offer(span.to(span.line - marker, span.end_line), "", "scaffolding", ticked=True)
+    elif finding.message.code == "host.stranded":
+        for path, lines in not_brought(index, params["folder"], params["to"]).items():
+            edit = appended(index, path, "\n".join(lines), Message("review.bring"), ticked=True)
+            yield replace(edit, finding=finding)
+    elif finding.kind == "unsaved":
+        edit = appended(
+            index, params["path"], f"- {params['words']}", Message("review.never_saved")
+        )
+        yield replace(edit, finding=finding)
+    elif finding.message.code == "check.twins":
+        yield from (offer(span, None, "by_hand") for span in places)
     elif finding.kind == "secret":
         # The agent may need it, and it may stand nowhere else.
         redacted = mask(places[0].source).replace(MASK, _REDACTED)
@@ -46,6 +65,14 @@ def remedies(index: Index, finding: Finding, mask: Callable[[str], str]) -> Iter
             )
     else:
         yield offer(places[0], "" if finding.kind in ("expired", "junk") else None, "by_hand")
+
+
+def appended(
+    index: Index, path: str, text: str, reason: Message, *, ticked: bool = False
+) -> ProposedEdit:
+    """At the end of a file, which may be new."""
+    end = Draft.at_end(index, path).span
+    return ProposedEdit(end, passage_at(index, end), text, reason, ticked, adds=True)
 
 
 def with_renames(edits: Sequence[ProposedEdit]) -> list[ProposedEdit]:

@@ -7,7 +7,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
-from memlens_core.history.lines import PastLine
 from memlens_core.index import Index
 from memlens_core.index.terms import all_of, any_of, terms_of
 from memlens_core.model import Document
@@ -47,9 +46,9 @@ class Present:
     def keys(self) -> set[str]:
         return set[str]().union(*self._index.each(_keys).values())
 
-    def rewords(self, line: PastLine, share: float, beside: Collection[str] = ()) -> bool:
+    def rewords(self, line: str, share: float, beside: Collection[str] = ()) -> bool:
         """Whether a line, and no old neighbour, has that share of its words and all its figures."""
-        terms = line_terms(line.text)
+        terms = line_terms(line)
         figures, needed = set(filter(str.isdigit, terms)), math.ceil(share * len(terms))
 
         def has_enough(held: Iterable[str]) -> bool:

@@ -29,16 +29,22 @@ class Gone:
         self._removed_lines: list[RemovedLine] = []
         self._terms: dict[str, frozenset[str]] = {}
 
-    def matching(self, past: Past, weights: Mapping[str, float]) -> list[RemovedLine]:
-        """The best first, and the latest among equals."""
-        if not weights or not past.revisions:
-            return []
+    def lines(self, past: Past) -> list[RemovedLine]:
+        """The latest first."""
         if past is not self._past:
             self._present = Present(self._index)
             self._removed_lines, self._past = list(self._removed(past)), past
-        wanted, enough = frozenset(weights), _ENOUGH * sum(weights.values())
+        return self._removed_lines
+
+    def matching(
+        self, past: Past, weights: Mapping[str, float], share: float = _ENOUGH
+    ) -> list[RemovedLine]:
+        """The best first, and the latest among equals."""
+        if not weights or not past.revisions:
+            return []
+        wanted, enough = frozenset(weights), share * sum(weights.values())
         scores: dict[RemovedLine, float] = {}
-        for removed_line in self._removed_lines:
+        for removed_line in self.lines(past):
             terms = self._terms[removed_line.line.text]
             held = math.fsum(weights[term] for term in wanted & terms)
             if held >= enough:
@@ -70,7 +76,7 @@ class Gone:
             yield_to_user()
             terms = self._terms[removed_line.line.text]
             if any(terms <= other for other in shown) or self._present.rewords(
-                removed_line.line, 1
+                removed_line.line.text, 1
             ):
                 continue
             fixed = removed_line.change.source == "memlens" and removed_line.became

@@ -16,7 +16,7 @@ from memlens_core.index import Index
 from memlens_core.model import MemlensError, Message
 from memlens_core.sources import git
 from memlens_core.sources.decoding import decode
-from memlens_core.sources.workspace import glob_matcher
+from memlens_core.sources.globs import glob_matcher
 from memlens_core.storage.store import Store
 from memlens_core.text.secrets import secret_values
 

@@ -18,6 +18,7 @@ from memlens_core.model import (
     Span,
     ignore_progress,
 )
+from memlens_core.sources.rule_files import readers
 from memlens_core.sources.workspace import Root
 
 if TYPE_CHECKING:
@@ -95,10 +96,13 @@ class Host:
     """No agent: a folder of Markdown."""
 
     name = ""
+    label = ""
+    """Of an agent that shares a project's instruction files with others."""
     searches = True
     """If not, it reads a topic file only where an always-loaded line points to it."""
     converses = False
     """Whether an installed agent stands behind it, with conversations to read."""
+    can_be_asked = False
     has_index = False
     """Whether an agent keeps an index of this folder, so that `drift` has an answer."""
     is_assistant = False
@@ -121,6 +125,21 @@ class Host:
 
     def sometimes_loaded(self, index: Index) -> list[ExtraLoad]:
         return []
+
+    def readers(self, index: Index, path: str) -> tuple[str, ...]:
+        """The agents that load one of a project's instruction files."""
+        if self.is_assistant and "/" not in path:
+            return ()
+        own = self.label and any(file.path == path for file in self.always_loaded(index))
+        return tuple(dict.fromkeys([*[self.label] * bool(own), *readers(path)]))
+
+    def notebook(self, index: Index) -> str:
+        """The file for a line that must always load: the nearest one that has room."""
+        whole = [file.path for file in self.always_loaded(index) if not file.cut][::-1]
+        for name in "MEMORY.md", "CLAUDE.md", "AGENTS.md", "":
+            if path := next((path for path in whole if path.endswith(name)), None):
+                return path
+        return "MEMORY.md" if index.workspace.would_list("MEMORY.md") else "AGENTS.md"
 
     def entry_lists(self) -> list[str]:
         """The files in which a line of `§` parts the entries."""

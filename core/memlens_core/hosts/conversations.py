@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import datetime
 import json
-from collections.abc import Callable, Iterable, Iterator
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
+
+from memlens_core.model import MemlensError
 
 How = Literal["loaded", "searched", "read"]
 
@@ -18,7 +22,7 @@ class Seen:
 
     how: How
     file: Path | None
-    """None for a command's output, or a piece of another conversation."""
+    """None for a command's output, a whole system prompt, or a piece of another conversation."""
     text: str
     line: int = 1
     query: str = ""
@@ -33,6 +37,19 @@ class Written:
     """Its new lines, stripped."""
 
 
+@dataclass(frozen=True, slots=True)
+class Call:
+    """The use of a tool that does more than read."""
+
+    tool: str
+    text: str
+    """A shell's command, or any other tool's arguments."""
+    is_shell: bool
+
+    def __str__(self) -> str:
+        return self.text if self.is_shell else f"{self.tool}: {self.text}"
+
+
 @dataclass(eq=False, slots=True)
 class Exchange:
     """One message of the owner's, and all that the agent did about it."""
@@ -43,6 +60,7 @@ class Exchange:
     earlier: Exchange | None = None
     """The one that it follows. After a rewind, that is not the one before it in the file."""
     said: list[str] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
     seen: list[Seen] = field(default_factory=list)
     written: list[Written] = field(default_factory=list)
     forgot_at: int | None = None
@@ -58,6 +76,15 @@ class Exchange:
         if text.strip():
             self.said.append(text.strip())
             self.summarised = False
+
+    def call(self, tool: str, given: Mapping[str, Any]) -> None:
+        command = given.get("command") or given.get("cmd")
+        if isinstance(command, list) and command:  # such as bash, -lc and the line itself
+            command = (
+                command[-1] if command[1:2] in (["-c"], ["-lc"]) else shlex.join(map(str, command))
+            )
+        text = command or " ".join(str(value) for value in given.values())
+        self.calls.append(Call(tool, str(text), bool(command)))
 
     def forget(self) -> None:
         self.forgot_at, self.summarised = len(self.seen), True
@@ -93,6 +120,25 @@ class Conversation:
     """With False it may leave out what was seen, which is most of a transcript."""
 
 
+def rows_of(file: Path, wanted: Callable[[bytes], bool] = bool) -> Iterator[Any]:
+    """The rows of a file of JSON lines."""
+    try:
+        with file.open("rb", buffering=2**20) as rows:
+            yield from map(parsed, filter(wanted, rows))
+    except OSError as error:
+        raise MemlensError("turns.unreadable", path=file, cause=error.strerror) from error
+
+
+def of_file(file: Path, read: Callable[[Path, float, bool], list[Exchange]]) -> list[Conversation]:
+    """None if the file has just gone."""
+    try:
+        status = file.stat()
+    except OSError:
+        return []
+    reader = partial(read, file, status.st_mtime)
+    return [Conversation(file.stem, status.st_mtime, status.st_size, reader)]
+
+
 def parsed(row: str | bytes) -> Any:
     """None for a row that is half written, or no JSON."""
     try:
@@ -113,7 +159,8 @@ def texts(content: object) -> list[str]:
     if isinstance(content, str):
         return [content]
     blocks = content if isinstance(content, list) else []
-    found = (b.get("text") for b in blocks if isinstance(b, dict) and b.get("type") == "text")
+    kinds = ("text", "input_text", "output_text")
+    found = (b.get("text") for b in blocks if isinstance(b, dict) and b.get("type") in kinds)
     return [text for text in found if isinstance(text, str)]
 
 

@@ -18,6 +18,7 @@ from memlens_core.sources.decoding import STRAY, Encoding, detect
 from memlens_core.sources.fields import field_passages
 from memlens_core.sources.markdown import read_markdown
 from memlens_core.sources.roles import with_roles
+from memlens_core.sources.rule_files import readers, scope
 from memlens_core.sources.verbatim import readable
 from memlens_core.sources.workspace import ENTITY_GRAPH
 from memlens_core.text import split_lines
@@ -72,7 +73,7 @@ def _parse(path: str, text: str, lines: list[str], faults: list[Finding]) -> Doc
         front, broken = yaml_tree.parse(
             path, lines[1 : start - 1], "error" if structural else "warning"
         )
-        faults += broken
+        faults += [] if readers(path) and scope(text) else broken  # a bare glob is no fault
     elif len(lines) > 1 and lines[0].rstrip() == "---" and re.match(r"\w+:", lines[1]):
         faults.append(fault(Span.at(path, 1), "warning", "read.unclosed_front_matter"))
     date = first_date(path.rpartition("/")[2]) or first_date(path) or _stated_date(front)

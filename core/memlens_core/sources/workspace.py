@@ -6,11 +6,12 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path, PurePosixPath
 
 from memlens_core.model import Finding, MemlensError, Span, fault
 from memlens_core.settings import Settings
+from memlens_core.sources.globs import glob_matcher
+from memlens_core.sources.rule_files import patterns_at_top
 
 ENTITY_GRAPH = "entity-graph.json"
 _MARKDOWN = ("**/*.md", "**/*.markdown")
@@ -48,18 +49,6 @@ def _names(folder: Path) -> list[str]:
     return [entry.name for entry in folder.iterdir()]
 
 
-@cache
-def glob_matcher(patterns: tuple[str, ...]) -> Callable[[str], object]:
-    """Globs in any letter case, where `**` crosses folders and a folder stands for its files."""
-    wildcards = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-
-    def translate(pattern: str) -> str:
-        parts = re.split(r"(\*\*/|\*\*|\*|\?)", pattern.removeprefix("./").rstrip("/"))
-        return "".join(wildcards.get(part) or re.escape(part) for part in parts) + "(?:/.*)?"
-
-    return re.compile("|".join(map(translate, patterns)) or "(?!)", re.I | re.S).fullmatch
-
-
 class Workspace:
     def __init__(
         self, root: Path, settings: Settings, host_roots: Callable[[], Iterable[Root]] = tuple
@@ -74,7 +63,8 @@ class Workspace:
         default = _AGENT_MEMORY if holds_memory(self.root) else _MARKDOWN
         own = tuple(p for root in roots if not root.name for p in root.patterns) or default
         named = [root for root in roots if root.name]
-        own += _CONVENTIONS + (_GRAPHS if default is _AGENT_MEMORY else (f"**/{ENTITY_GRAPH}",))
+        own += _CONVENTIONS + patterns_at_top(self.root)
+        own += _GRAPHS if default is _AGENT_MEMORY else (f"**/{ENTITY_GRAPH}",)
         return [Root("", self.root, own + self.settings.include), *named]
 
     def listing(self) -> Listing:
@@ -135,6 +125,8 @@ class Workspace:
             try:
                 entries = sorted(os.scandir(real_folder), key=lambda entry: entry.name)
             except OSError as error:
+                if root.name and isinstance(error, FileNotFoundError):
+                    continue  # the agent has yet to make it
                 at = Span.at(prefix + (folder or "."), 1)
                 faults.append(fault(at, "error", "read.unreadable", cause=error.strerror))
                 continue
@@ -173,6 +165,8 @@ def _within(real: str, roots: Sequence[Root]) -> bool:
 def _enters(folder: str, patterns: tuple[str, ...]) -> bool:
     """Hidden and vendored folders are entered only where a pattern spells them out."""
     parts = folder.lower().split("/")
+    if parts[-2:] == [".claude", "worktrees"]:  # copies of the whole project
+        return False
     skipped = parts[-1].startswith(".") or parts[-1] in _VENDORED
     for pattern in patterns:
         steps = pattern.lower().removeprefix("./").rstrip("/").split("/")

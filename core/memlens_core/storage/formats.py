@@ -40,6 +40,7 @@ _THIRD: _Tables = {
     "private_files": ({"path": str, "mode": int}, "path"),
     "graph_reads": ({"key": int}, "key"),
     "graph_readings": ({"key": int, "model": str, "found": str}, "key"),
+    "turn_marks": ({"id": str, "corrected": int}, "id"),
 }
 # Append only. A format only adds tables, so an older store can be read without being upgraded.
 FORMATS = (_FIRST, _SECOND, _THIRD)

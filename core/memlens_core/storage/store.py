@@ -66,6 +66,13 @@ class GraphReading(NamedTuple):
     """JSON."""
 
 
+class TurnMark(NamedTuple):
+    """Whether, by a model's reading, the owner went on to correct a turn."""
+
+    id: str
+    corrected: bool
+
+
 class SecretHash(NamedTuple):
     digest: str
     length: int
@@ -99,6 +106,7 @@ class Store:
         self.private_files = Table(db, "private_files", PrivateFile, since=3)
         self.graph_reads = Table(db, "graph_reads", GraphRead, since=3)
         self.graph_readings = Table(db, "graph_readings", GraphReading, since=3)
+        self.turn_marks = Table(db, "turn_marks", TurnMark, since=3)
         self._preferences = Table(db, "preferences", _Preference)
 
     @contextmanager
@@ -152,6 +160,7 @@ class Store:
             self.audit_reads.delete()
             self.graph_readings.delete()
             self.graph_reads.delete()
+            self.turn_marks.delete()
 
     def compact(self) -> None:
         self._db.read("VACUUM")
@@ -170,6 +179,7 @@ class Store:
             old.audit_reads.put(*self.audit_reads.rows())
             old.graph_reads.put(*self.graph_reads.rows())
             old.graph_readings.put(*self.graph_readings.rows())
+            old.turn_marks.put(*self.turn_marks.rows())
             old.secrets.put(*self.secrets.rows())
             old.private_files.put(*self.private_files.rows())
             old._preferences.put(*(row for row in self._preferences.rows() if row.key != ACCEPTED))

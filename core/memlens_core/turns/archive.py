@@ -5,18 +5,25 @@ from __future__ import annotations
 import datetime
 import hashlib
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from memlens_core.hosts.conversations import Conversation, Exchange
+from memlens_core.history.present import Present
+from memlens_core.hosts.conversations import Call, Conversation, Exchange
 from memlens_core.hosts.places import real
+from memlens_core.index import Index
 from memlens_core.model import MemlensError, Message
-from memlens_core.text import fold
+from memlens_core.storage.store import Store
+from memlens_core.text import fold, one_line
 from memlens_core.turns.complaints import is_complaint
+from memlens_core.turns.orders import may_have_saved, to_remember
 
 _CONVERSATION_DIGITS, _TURN_DIGITS = 4, 8
+_CALL = 300
+_SAME_FACT = 0.6
+"""The share of a request's words that a line of memory must have."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,17 @@ class Turn:
     conversation: str
     correction: str = ""
     """The owner's next message, if it reads as one. Inferred."""
+    reply: str = ""
+    """The owner's next message, whatever it says."""
+    calls: tuple[Call, ...] = ()
+    """In a list of turns, Claude Code's hold only its commands."""
+
+    @property
+    def deeds(self) -> str:
+        """The answer, after each tool call on a line of its own."""
+        return "\n".join(
+            [*(one_line(str(call))[:_CALL] for call in self.calls), self.answer]
+        ).strip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +64,7 @@ class _Entry:
 
     @cached_property
     def folded(self) -> str:
-        return fold(f"{self.exchange.question}\n{self.exchange.answer}")
+        return fold(f"{self.exchange.question}\n{self.turn.deeds}")
 
     @cached_property
     def turn(self) -> Turn:
@@ -54,7 +72,12 @@ class _Entry:
         corrected = then and is_complaint(own.answer, then.question, then.answer)
         correction = then.question if then and corrected else ""
         name = _prefix(self.conversation) + _digest(own.key)[:_TURN_DIGITS]
-        return Turn(name, own.at, own.question, own.answer, self.conversation, correction)
+        said = name, own.at, own.question, own.answer, self.conversation
+        return Turn(*said, correction, then.question if then else "", tuple(own.calls))
+
+    @cached_property
+    def request(self) -> str:
+        return to_remember(self.exchange.question)
 
 
 @dataclass
@@ -64,33 +87,71 @@ class Archive:
     conversations: Callable[[], Iterable[Conversation]]
     on_read: Callable[[Iterable[str]], None]
     """It is given all that was said in each conversation that is read."""
+    store: Store
     _read: dict[str, tuple[object, list[_Entry]]] = field(default_factory=dict)
+    _saved: dict[object, bool] = field(default_factory=dict)
     _reading: threading.Lock = field(default_factory=threading.Lock)
 
     def recent(self, query: str, limit: int, *, corrected: bool = False) -> Listed:
         """Newest first: those that hold every word of the query."""
         words, problems = fold(query).split(), list[Message]()
-        found: dict[object, _Entry] = {}
+        found, marks = dict[object, Turn](), self.marks()
         for conversation in self._newest_first():
-            later = sum(e.exchange.at.timestamp() > conversation.changed for e in found.values())
+            later = sum(turn.at.timestamp() > conversation.changed for turn in found.values())
             if later > limit:
                 break
             for entry in self._entries(conversation, problems):
                 own = entry.exchange
-                fits = own.said and all(word in entry.folded for word in words)
-                if fits and (not corrected or entry.turn.correction):
-                    found.setdefault((own.at, own.question), entry)  # a fork repeats its past
-        newest = sorted(found.values(), key=lambda entry: entry.exchange.at)[::-1]
-        return Listed([e.turn for e in newest[:limit]], len(newest) > limit, problems)
+                if (own.said or own.calls) and all(word in entry.folded for word in words):
+                    turn = _marked(entry.turn, marks)
+                    if turn.correction or not corrected:
+                        found.setdefault((own.at, own.question), turn)  # a fork repeats its past
+        newest = sorted(found.values(), key=lambda turn: turn.at)[::-1]
+        return Listed(newest[:limit], len(newest) > limit, problems)
+
+    def marks(self) -> dict[str, bool]:
+        """Of the turns that a model has read, whether each was corrected."""
+        with self.store.if_available():
+            return {mark.id: bool(mark.corrected) for mark in self.store.turn_marks.rows()}
+        return {}
+
+    def unsaved(self, index: Index, days: int) -> list[tuple[Turn, str]]:
+        """Each plain request that is in no line, from so many days before the newest turn."""
+        entries, since = list[_Entry](), None
+        for conversation in self._newest_first():
+            if since and conversation.changed < since.timestamp():
+                break
+            entries += self._entries(conversation, [])
+            if entries:
+                since = max(entry.exchange.at for entry in entries) - datetime.timedelta(days)
+        asked = {
+            e.request: e.turn for e in entries if since and e.exchange.at >= since and e.request
+        }
+        return [(t, words) for words, t in asked.items() if self.is_unsaved(index, t, words)]
+
+    def is_unsaved(self, index: Index, turn: Turn, words: str) -> bool:
+        """It answered, saved nothing in that turn or the next, and no line has the words."""
+        if not turn.answer or Present(index).rewords(words, _SAME_FACT):
+            return False
+        key = turn.id, turn.reply, turn.answer
+        if key not in self._saved:
+            entry = self._whole(turn.id)
+            self._saved[key] = any(
+                map(may_have_saved, filter(None, (entry.exchange, entry.following)))
+            )
+        return not self._saved[key]
 
     def whole(self, name: str) -> tuple[Turn, Exchange]:
         """The turn with that id, and all that was seen in it."""
-        name = name.strip().lower()
+        entry = self._whole(name.strip().lower())
+        return _marked(entry.turn, self.marks()), entry.exchange
+
+    def _whole(self, name: str) -> _Entry:
         for conversation in self._newest_first():
             if name.startswith(_prefix(conversation.id)):
                 for entry in self._open(conversation, whole=True):
                     if entry.turn.id == name:
-                        return entry.turn, entry.exchange
+                        return entry
         raise MemlensError("turns.no_such_turn", id=name)
 
     def writing(self, file: Path, lines: Iterable[str]) -> list[Turn]:
@@ -113,6 +174,7 @@ class Archive:
     def _open(self, conversation: Conversation, *, whole: bool) -> list[_Entry]:
         exchanges = conversation.read(whole)
         self.on_read(text for own in exchanges for text in (own.question, own.answer))
+        self.on_read(call.text for own in exchanges for call in own.calls if call.is_shell)
         return list(_linked(conversation.id, exchanges))
 
     def _newest_first(self) -> list[Conversation]:
@@ -128,6 +190,10 @@ class Archive:
                     problems.append(error.message)
                     return []
             return self._read[name][1]
+
+
+def _marked(turn: Turn, marks: Mapping[str, bool]) -> Turn:
+    return replace(turn, correction=turn.reply * marks[turn.id]) if turn.id in marks else turn
 
 
 def _linked(conversation: str, exchanges: Sequence[Exchange]) -> Iterator[_Entry]:

@@ -37,18 +37,26 @@ class TurnContext:
     others: tuple[str, ...] = ()
     """The files that it saw which are not memory, or no longer exist."""
 
+    @property
+    def spans(self) -> set[Span | None]:
+        return {line.span for piece in self.pieces for line in piece.lines}
+
 
 def place(
     index: Index, seen: Iterable[Seen], rebuilt: Callable[[], Sequence[LoadedFile]]
 ) -> TurnContext:
-    """`rebuilt` gives the files that would have loaded, should the transcript not say."""
+    """`rebuilt` gives the files that would have loaded, should the transcript not name them."""
     names = {Path(file): name for name, file in index.workspace.listing().files.items()}
     seen = [item for item in dict.fromkeys(seen) if "\0" not in str(item.file)]
-    latest = {item.file: item for item in seen if item.how == "loaded"}
+    latest = {item.file: item for item in seen if item.how == "loaded" and item.file}
+    prompt = "\n".join(item.text for item in seen if item.how == "loaded" and not item.file)
     pieces, others = [], []
     for file in () if latest else rebuilt():
-        lines = _placed(index, file.path, [line.text for line in file.lines])
-        pieces.append(Piece("loaded", file.path, lines, inferred=True))
+        said = [line.text for line in file.lines if not prompt or line.text.strip() in prompt]
+        if any(map(str.strip, said)):
+            pieces.append(
+                Piece("loaded", file.path, _placed(index, file.path, said), "", not prompt)
+            )
     for item in (*latest.values(), *(item for item in seen if item.how != "loaded")):
         said = split_lines(item.text)
         if item.recalled:

@@ -70,13 +70,17 @@ def narrowed(answer: str, words: str) -> str:
     raise MemlensError("turns.no_sentence", words=words)
 
 
-def trace_turn(index: Index, vectors: Vectors, answer: str, turn: Turn, had: TurnContext) -> Trace:
-    """Among the lines that the agent had. `answer` is all or part of the turn's."""
-    candidates: dict[object, Source] = {}
+def had_sources(index: Index, had: TurnContext) -> list[Source]:
+    found: dict[object, Source] = {}
     for piece in had.pieces:
         for source in _sources_in(index, piece):
-            candidates.setdefault((source.hit.span, source.hit.passage.text), source)
-    sources = _ranked(index, vectors, answer, turn.question, list(candidates.values()))
+            found.setdefault((source.hit.span, source.hit.passage.text), source)
+    return list(found.values())
+
+
+def trace_turn(index: Index, vectors: Vectors, answer: str, turn: Turn, had: TurnContext) -> Trace:
+    """Among the lines that the agent had. `answer` is all or part of the turn's."""
+    sources = _ranked(index, vectors, answer, turn.question, had_sources(index, had))
     # The owner's correction tells which part of the answer was the wrong one.
     told = _Scales(index, turn.question)(turn.correction[: limits.QUERY_CHARACTERS])
     sources = sorted((_favoured(source, told) for source in sources), key=_order)

@@ -10,6 +10,7 @@ from memlens_core.hosts.base import UNLOADED, ExtraLoad
 from memlens_core.model import LoadedFile, Message, Span
 from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 
+_MISFILED = ("host.stranded", "host.shared_folder")
 _CONSENT = "may run the agent"
 
 
@@ -27,6 +28,10 @@ class Agent(Group):
         return self._parts.host.converses
 
     @property
+    def can_be_asked(self) -> bool:
+        return self._parts.host.can_be_asked
+
+    @property
     def has_index(self) -> bool:
         return self._parts.host.has_index
 
@@ -42,7 +47,7 @@ class Agent(Group):
     def status(self) -> Status:
         host = self._parts.host
         status, found = host.status(), host.findings(self._parts.index)
-        status.problems += [f.message for f in found if f.message.code in UNLOADED]
+        status.problems += [f.message for f in found if f.message.code in (*UNLOADED, *_MISFILED)]
         return status
 
     @retry_on_corrupt_index
@@ -52,6 +57,16 @@ class Agent(Group):
     @retry_on_corrupt_index
     def sometimes_loaded(self) -> list[ExtraLoad]:
         return self._parts.host.sometimes_loaded(self._parts.index)
+
+    @retry_on_corrupt_index
+    def readers(self) -> dict[str, tuple[str, ...]]:
+        """Each of the project's instruction files, with the agents that load it."""
+        host, index = self._parts.host, self._parts.index
+
+        def find() -> dict[str, tuple[str, ...]]:
+            return {path: own for path in index.paths() if (own := host.readers(index, path))}
+
+        return index.derived("readers", find)
 
     @retry_on_corrupt_index
     def total(self) -> tuple[int, int] | None:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from memlens_core.history.ages import Age
     from memlens_core.history.merging import PastChange
     from memlens_core.history.removed_line import RemovedLine
-    from memlens_core.history.search import Gone
     from memlens_core.history.unseen import Inbox, UnseenChange
 
 
@@ -85,7 +84,7 @@ class History(Group):
         from memlens_core.search.keyword import keywords_of, query_terms
 
         weights = keywords_of(self._parts.index).weights(query_terms(query))
-        return self._gone.matching(self._parts.past(), weights)
+        return self._parts.gone.matching(self._parts.past(), weights)
 
     @retry_on_corrupt_index
     def dropped(self, finding: Finding) -> list[RemovedLine]:
@@ -132,12 +131,6 @@ class History(Group):
         from memlens_core.edits.anchor import Anchor
 
         return Anchor(found.line.path, found.line.line, found.line.line, found.version)
-
-    @cached_property
-    def _gone(self) -> Gone:
-        from memlens_core.history.search import Gone
-
-        return Gone(self._parts.index)
 
     @cached_property
     def _inbox(self) -> Inbox:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
@@ -18,6 +18,7 @@ from memlens_core.model import Finding, MemlensError, Progress, ignore_progress
 from memlens_core.settings import load_settings
 from memlens_core.sources.workspace import Workspace
 from memlens_core.storage.store import Store
+from memlens_core.text.secrets import secret_values
 
 if TYPE_CHECKING:
     from memlens_core.audit import Auditor
@@ -26,8 +27,10 @@ if TYPE_CHECKING:
     from memlens_core.edits.handover import Guard
     from memlens_core.edits.journal import Journal
     from memlens_core.history.ages import Ages
+    from memlens_core.history.search import Gone
     from memlens_core.history.timeline import Past, Timeline
     from memlens_core.planner import World
+    from memlens_core.turns.archive import Archive
     from memlens_core.workbench.shown import Shown
 
 P = ParamSpec("P")
@@ -54,7 +57,24 @@ class Parts:
     def check_context(self) -> Context:
         from memlens_core.checks import Context
 
-        return Context(self.index, self.store, self.secrets, self.host, self.ages, self.timeline)
+        own = self.index, self.store, self.secrets, self.host
+        return Context(*own, self.ages, self.timeline, self.archive)
+
+    @cached_property
+    def archive(self) -> Archive:
+        from memlens_core.turns.archive import Archive
+
+        return Archive(self.host.conversations, self.learn_secrets, self.store)
+
+    def learn_secrets(self, texts: Iterable[str]) -> None:
+        """A secret that the owner gave with its label may come back without it."""
+        self.secrets.learn(secret_values(*texts))
+
+    @cached_property
+    def gone(self) -> Gone:
+        from memlens_core.history.search import Gone
+
+        return Gone(self.index)
 
     @cached_property
     def diagnosis(self) -> Diagnosis:

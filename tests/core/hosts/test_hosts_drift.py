@@ -13,7 +13,8 @@ import pytest
 from fake_openclaw import FakeOpenClaw
 from memlens.words import word
 from memlens_core import MemlensError
-from memlens_core.hosts.openclaw import command, database
+from memlens_core.hosts.openclaw import command
+from memlens_core.hosts.openclaw.tables import read_tables
 from memlens_core.model import Span
 from open_workbench import OpenWorkbench
 
@@ -127,7 +128,7 @@ def test_a_write_that_begins_during_a_read_repeats_it(agent):
                 writer.execute("DELETE FROM memory_index_sources")
             return tables.rows("SELECT count(*) FROM {files}")
 
-        assert database.read(agent.database, count) == [(0,)]
+        assert read_tables(agent.database, count) == [(0,)]
 
 
 def test_an_unknown_or_damaged_index_is_explained(agent, cli):

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Grid, Vertical
 from textual.widgets import Tab, Tabs
 
+from memlens.tui.keys import key_of
 from memlens.tui.panes import hits, turn
 from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.graph import graph_rows, legend
@@ -202,7 +203,7 @@ class Board(Vertical):
             rows = prompt_rows(answer, flags, self._bench.agent.searches)
             panes["prompt"] = say("ui.pane_prompt"), prompt_subtitle(answer.prompt), rows
         if traced and question.tracing:
-            rows = turn.source_rows(traced, flags)
+            rows = turn.source_rows(traced, flags, key_of(self.screen, "read_cause"))
             panes["keyword"] = _counted("suspects", len(traced.trace.sources)), "", rows
             rows = turn.answer_rows(traced, question.tracing.sentence)
             panes["similar"] = say("turns.pane_answer"), say("turns.hint_sentence"), rows
@@ -210,7 +211,7 @@ class Board(Vertical):
             count = len(flags.findings) if self.checked else "…"
             rows = hits.problem_rows(flags.findings, self.checked)
             panes["keyword"] = _counted("problems", count), "", rows
-            rows = hits.file_rows(answer.files, flags)
+            rows = hits.file_rows(answer.files, answer.readers, flags)
             panes["similar"] = _counted("files", len(answer.files)), "", rows
         elif question.locating:  # and Similar is hidden
             rows = self._hit_rows(answer).suspects(answer.suspects)
@@ -225,6 +226,8 @@ class Board(Vertical):
 
     def _likeliest(self, answer: Answered) -> Span | None:
         if answer.traced:
+            if (clue := answer.traced.blame.clue) and answer.traced.blame.cause != "unknown":
+                return clue.span
             best_source = next(iter(answer.traced.trace.sources), None)
             return best_source.hit.span if best_source and not best_source.gone else None
         if not answer.question.text:
@@ -289,7 +292,8 @@ class Board(Vertical):
             start, reach = max(span.line - _SOURCE_WINDOW, 0), _SOURCE_WINDOW // 2
             self._source = version, range(span.line - reach, span.line + reach)
             pane.show(window_rows(span, start, span.line + _SOURCE_WINDOW, self.flags))
-        notes = self.flags.words(span)
+        agents = self.answer.readers.get(span.path, ()) if self.answer else ()
+        notes = [*self.flags.words(span), *filter(None, [", ".join(agents)])]
         if self._range and self.selection:
             pane.mark(span)  # which puts the cursor there
             notes = [say("tidy.range", first=self.selection.line, last=self.selection.end_line)]

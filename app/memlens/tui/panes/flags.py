@@ -12,7 +12,7 @@ from memlens_core.values import Finding, LoadedFile, Span
 TONES = {"error": "bad", "warning": "warn", "hint": "dim"}
 SIGNS = {"error": "✗", "warning": "⚠", "hint": "?"}
 # These speak of a whole file or range; a sign on each line would drown the others.
-_UNSIGNED = ("truncated", "drift")
+_UNSIGNED = ("truncated", "drift", "unsaved")
 
 
 class Flags:

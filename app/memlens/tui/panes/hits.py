@@ -171,10 +171,13 @@ def problem_rows(findings: Sequence[Finding], checked: bool) -> list[Row]:
     return [*(finding_row(finding, whole=few) for finding in findings[:_MOST_PROBLEMS]), *more]
 
 
-def file_rows(paths: Sequence[str], flags: Flags) -> list[Row]:
+def file_rows(
+    paths: Sequence[str], readers: Mapping[str, Sequence[str]], flags: Flags
+) -> list[Row]:
     def row(path: str) -> Row:
         count = flags.in_file(path)
-        return Row(path, Span.at(path, 1), tail=styled((f"⚠ {count}", "warn")) if count else None)
+        text = styled(path, (f"  {', '.join(readers[path])}", "dim")) if path in readers else path
+        return Row(text, Span.at(path, 1), tail=styled((f"⚠ {count}", "warn")) if count else None)
 
     ordered = sorted(paths, key=lambda path: "/" in path)
     return list(map(row, ordered)) or [notice(say("ui.no_files"))]

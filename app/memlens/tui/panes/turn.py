@@ -8,7 +8,7 @@ from memlens.tui.panes.hits import about, notice, score, short
 from memlens.tui.row import Row
 from memlens.tui.text import matched, styled
 from memlens.words import say, word
-from memlens_core.values import Piece, PromptLine, Source, Traced, Turn, one_line, plain
+from memlens_core.values import Clue, Piece, PromptLine, Source, Traced, Turn, one_line, plain
 
 _EXCERPT = 240
 _MOST_LINES = 60
@@ -33,7 +33,7 @@ def turn_row(turn: Turn, terms: Sequence[str], tag: str = "") -> Row:
     sign = ("✗ ", "bad") if turn.correction else "  "
     return Row(
         styled(sign, matched(_excerpt(turn.question), terms)),
-        note=styled("  ", (_excerpt(turn.answer), "dim")),
+        note=styled("  ", (_excerpt(turn.answer or turn.deeds), "dim")),
         tail=styled((tag and f"{tag} · ", "accent"), (when(turn), "dim")),
         hang=2,
         value=turn,
@@ -49,16 +49,47 @@ def exchange_rows(turn: Turn) -> list[Row]:
 
     return [
         *part("turns.you", turn.question, "title"),
+        *part("turns.did", "\n".join(_excerpt(str(call)) for call in turn.calls), "title"),
         *part("turns.agent", turn.answer, "title"),
         *part("turns.corrected", turn.correction, "warn"),
     ][1:]
 
 
-def source_rows(traced: Traced, flags: Flags) -> list[Row]:
-    sources = traced.trace.sources
-    tone = "accent" if sources and sources[0].likely else "warn"
-    rows = [_source_row(source, traced.trace.terms, flags) for source in sources]
-    return [notice(word(traced.trace.verdict), tone), *rows]
+def source_rows(traced: Traced, flags: Flags, key_to_read: str) -> list[Row]:
+    """The cause and its remedy. Lines that are like the answer matter only if memory may be it."""
+    blame = traced.blame
+    rows = [notice(word(blame.verdict), "warn" if blame.cause == "unknown" else "accent")]
+    is_open = blame.cause in ("memory", "unknown") and not blame.model
+    if traced.remedy and traced.proposal:
+        rows.append(
+            Row(
+                styled(("→ ", "good"), word(traced.remedy)),
+                wrap=True,
+                hang=2,
+                value=traced.proposal,
+            )
+        )
+    elif traced.remedy and not is_open:
+        rows.append(notice(word(traced.remedy), ""))
+    if blame.clue and not is_open:
+        rows.append(_clue_row(blame.clue))
+    if blame.rivals:
+        rows += [notice(say("turns.rivals")), *map(_clue_row, blame.rivals)]
+    if blame.cause in ("memory", "unknown"):
+        named = blame.clue.span if blame.clue and not is_open else None
+        sources = (source for source in traced.trace.sources if source.hit.span != named)
+        rows += [_source_row(source, traced.trace.terms, flags) for source in sources]
+    if is_open and key_to_read:
+        rows.insert(
+            len(rows) if blame.cause == "memory" else 1,
+            notice(say("turns.key_to_read", key=key_to_read)),
+        )
+    return rows
+
+
+def _clue_row(clue: Clue) -> Row:
+    place = short(clue.span) if clue.span else " · ".join(filter(None, (clue.path, clue.date)))
+    return Row(styled(plain(clue.text)), clue.span, note=styled((place, "dim")))
 
 
 def _source_row(source: Source, terms: frozenset[str], flags: Flags) -> Row:

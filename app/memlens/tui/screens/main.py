@@ -26,6 +26,7 @@ from memlens.tui.panes.flags import Flags
 from memlens.tui.panes.turn import Sentence
 from memlens.tui.past import GonePane, NewsBar, tell_story
 from memlens.tui.question import Answered, Found, Tracing
+from memlens.tui.reading import read_turns
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Backend, Page
 from memlens.tui.screens.dialogs import Pick
@@ -67,7 +68,9 @@ class MainScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         *bindings("search", "turns", "locate", "audit", "triage", "news", "put_back"),
         *bindings("edit", "add", "delete", "undo", "replay", "why", "story", "author"),
-        *bindings("ask_without", "sort", "range", "move_lines", "outside", "tidy", "plan"),
+        *bindings(
+            "ask_without", "sort", "read_cause", "range", "move_lines", "outside", "tidy", "plan"
+        ),
         *bindings("agent", "zoom", "fetch_model", "decline_model", "help", "leave"),
         Binding("escape", "end_range", say("keys.end_range"), priority=True),
         Binding("escape", "search", show=False),
@@ -190,6 +193,8 @@ class MainScreen(Page):
         if isinstance(event.row.value, Sentence) and (tracing := self.engine.question.tracing):
             self._ask(tracing=replace(tracing, sentence=event.row.value.text))
             self.action_pane("keyword")
+        elif isinstance(proposal := event.row.value, Proposal):
+            self._review(lambda: proposal)
         elif isinstance(event.row.value, Finding) and event.row.value.message.code == _AT_RISK:
             self._flow(lambda: self.repairs.apply(self.bench.edits.rescuing))
         elif isinstance(event.row.value, Finding):
@@ -274,8 +279,12 @@ class MainScreen(Page):
             return not self.bench.semantic.ready
         if action in ("judge", "choose_model"):
             return not any(bar.running for bar in self.query_children(AuditBar))
-        if action in ("author", "ask_without"):
+        if action == "author":
             return self.bench.agent.converses
+        if action == "ask_without":
+            return self.bench.agent.can_be_asked
+        if action == "read_cause":
+            return bool((tracing := self.engine.question.tracing) and not tracing.pasted)
         if action == "sort":
             return self.engine.question.locating
         if action == "decline_model":
@@ -386,6 +395,16 @@ class MainScreen(Page):
             self._ask(text=text, locating=False, tracing=Tracing(picked))
             self._show_mode()
             self.action_pane("keyword")
+
+    def action_read_cause(self) -> None:
+        async def read() -> None:
+            tracing, turns = self.engine.question.tracing, self.bench.turns
+            if tracing and isinstance(tracing.answer, Turn):
+                packet = await self.app.in_thread(turns.cause_packet, tracing.answer.id)
+                await read_turns(self.app, self.bench, [packet], turns.read_cause)
+                self._ask(tracing=replace(tracing, sentence=""))
+
+        self._flow(read)
 
     def action_ask_without(self) -> None:
         from memlens.tui.screens.without import ask_without

@@ -82,7 +82,7 @@ class ProvingPage(Page):
             "question": replay,
             "pin": replay and query and not replay.undone,
             "ask": query,
-            "ask_agent": query and self.bench.agent.converses,
+            "ask_agent": query and self.bench.agent.can_be_asked,
             "verify": replay and self.bench.agent.has_index and not self._verifying,
         }
         return bool(offered.get(action, True))

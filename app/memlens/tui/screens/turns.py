@@ -15,6 +15,7 @@ from memlens.tui.boxes import LineBox
 from memlens.tui.keys import KeyBar, bindings
 from memlens.tui.panes.hits import notice
 from memlens.tui.panes.turn import exchange_rows, turn_row
+from memlens.tui.reading import read_turns
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.dialogs import help_dialog
@@ -42,7 +43,7 @@ class TurnsScreen(View[Turn | str | None]):
 
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *bindings("only_corrected", "back", "help"),
+        *bindings("only_corrected", "mark_turns", "back", "help"),
         Binding("down", "move(1)", show=False),
         Binding("up", "move(-1)", show=False),
     ]
@@ -144,6 +145,20 @@ class TurnsScreen(View[Turn | str | None]):
 
     def action_only_corrected(self) -> None:
         self._want(self._wanted[0], not self._wanted[1])
+
+    def action_mark_turns(self) -> None:
+        async def mark() -> None:
+            turns = self._bench.turns
+            if not (packets := await self.app.in_thread(turns.unread, self._wanted[0], _LISTED)):
+                self.tell(say("turns.all_marked"))
+                return
+            try:
+                await read_turns(self.app, self._bench, packets, turns.mark)
+            finally:
+                self._shown = None
+                self._want(*self._wanted)
+
+        self.flow(mark)
 
     def action_back(self) -> None:
         self.dismiss(None)

@@ -12,7 +12,12 @@ from typing import Any
 from memlens_core.hosts.asking import SECONDS, Asker, MemoryCopy
 from memlens_core.hosts.claude.discovery import Layout
 from memlens_core.hosts.claude.instructions import starting_points
-from memlens_core.hosts.claude.settings import may_import_from_outside, user_folder
+from memlens_core.hosts.claude.settings import (
+    AGENTS_PLUGIN,
+    may_import_from_outside,
+    plugin_options,
+    user_folder,
+)
 from memlens_core.hosts.config import read_config, value_at
 from memlens_core.hosts.places import is_file, real, repository
 from memlens_core.llm import programs
@@ -97,6 +102,7 @@ def _settings(copy: MemoryCopy, layout: Layout, own: dict[str, Any]) -> dict[str
         **{key: table[key] for table in tables for key in _OF_ANYONE if key in table},
         **({"autoMemoryDirectory": str(copy.folder(layout.memory))} if layout.memory else {}),
         "claudeMdExcludes": excluded,
+        "pluginConfigs": {AGENTS_PLUGIN: {"options": plugin_options(layout.user or user_folder())}},
         "disableAllHooks": True,
     }
 

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from memlens_core.hosts.claude.discovery import Layout, slug
+from memlens_core.hosts.claude import sessions
+from memlens_core.hosts.claude.discovery import Layout
 from memlens_core.hosts.conversations import (
     Conversation,
     Exchange,
@@ -16,14 +14,11 @@ from memlens_core.hosts.conversations import (
     Written,
     added_by,
     moment,
-    parsed,
+    of_file,
+    rows_of,
     texts,
 )
-from memlens_core.hosts.places import names_in, real
-from memlens_core.model import MemlensError
 
-_LONGEST_SLUG = 200
-_OPENING_ROWS = 40
 _NOT_TYPED = re.compile(
     r"<(system-reminder|local-command-\w+|command-message|bash-\w+|ide_\w+|task-notification)>"
     r".*?</\1>|\[Request interrupted by user[^\]]*\]",
@@ -31,63 +26,23 @@ _NOT_TYPED = re.compile(
 )
 _COMMAND_TAG = re.compile(r"\s*</?command-(?:name|args)>\s*")
 _SEARCHES = {"Bash": "command", "Grep": "pattern"}
+_ONLY_LOOK = ("Read", "Grep", "Glob", "ToolSearch", "TodoWrite")
 
 
 def conversations(layout: Layout) -> Iterator[Conversation]:
-    for folder in _folders(layout):
-        for file in _transcripts(folder):
-            with suppress(OSError):
-                status = file.stat()
-                read = partial(_read, file, status.st_mtime)
-                yield Conversation(file.stem, status.st_mtime, status.st_size, read)
-
-
-def _transcripts(folder: Path) -> list[Path]:
-    return [folder / name for name in names_in(folder) if name.endswith(".jsonl")]
-
-
-def _folders(layout: Layout) -> Iterator[Path]:
-    """A session is filed under the folder where it began, which may lie within the project."""
-    if not layout.user:
-        return
-    projects, project = layout.user / "projects", layout.project
-    home = layout.memory.parent if layout.memory else None
-    own = slug(project)[:_LONGEST_SLUG] if project else ""
-    everywhere = not project and (home is None or home.parent != projects)
-    for name in names_in(projects):
-        folder = projects / name
-        if everywhere or folder == home:
-            yield folder
-        elif project and name.startswith(own):
-            # The name has lost its punctuation: `shop-old` would pass for `shop/old`.
-            began = _starting_folder(folder)
-            if began and real(began).is_relative_to(project):
-                yield folder
-
-
-def _starting_folder(folder: Path) -> Path | None:
-    for file in _transcripts(folder):
-        with suppress(OSError), file.open("rb") as rows:
-            for row in map(parsed, islice(rows, _OPENING_ROWS)):
-                match row:
-                    case {"cwd": str(cwd)} if "\0" not in cwd:
-                        return Path(cwd)
-    return None
+    return (own for file in sessions.of_project(layout) for own in of_file(file, _read))
 
 
 def _read(file: Path, changed: float, whole: bool) -> list[Exchange]:
-    try:
-        with file.open("rb", buffering=2**20) as rows:
-            return _Reader(changed).read(map(parsed, rows if whole else filter(_is_talk, rows)))
-    except OSError as error:
-        raise MemlensError("turns.unreadable", path=file, cause=error.strerror) from error
+    return _Reader(changed).read(rows_of(file, bool if whole else _is_talk))
 
 
 def _is_talk(row: bytes) -> bool:
     """Without parsing it. Within a JSON string, these quotation marks would be escaped."""
     if b'"tool_use_id"' in row:
         return b'.md"' in row and b'"structuredPatch"' in row
-    return b'"uuid"' in row and (b'"user"' in row or (b'"assistant"' in row and b'"text"' in row))
+    acts = b'"assistant"' in row and (b'"text"' in row or b'"Bash"' in row)
+    return b'"uuid"' in row and (b'"user"' in row or acts)
 
 
 class _Reader:
@@ -134,10 +89,11 @@ class _Reader:
             self._now.say(text)
         for block in content if isinstance(content, list) else ():
             match block:
-                case {"id": str(call), "name": str(tool), "input": dict(given)} if (
-                    tool in _SEARCHES
-                ):
-                    self._searches[call] = str(given.get(_SEARCHES[tool], ""))
+                case {"id": str(call), "name": str(tool), "input": dict(given)}:
+                    if tool in _SEARCHES:
+                        self._searches[call] = str(given.get(_SEARCHES[tool], ""))
+                    if tool not in _ONLY_LOOK:
+                        self._now.call(tool, given)
 
     def _returned(self, call: str, block: Any, result: Any) -> None:
         match result:

@@ -25,6 +25,7 @@ __all__ = ["Layout", "is_instructed", "layout_of", "slug", "user_folder", "works
 _PROJECT_FILES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
 _SIGNS = {"CLAUDE.md", "CLAUDE.local.md", ".claude"}
 _SLUG_LENGTH = 200
+_FOLDER_NAME = "CLAUDE_CODE_PROJECT_DIR_NAME"
 
 
 class Layout(NamedTuple):
@@ -72,7 +73,7 @@ def layout_of(root: Path, *, insist: bool = False) -> Layout | None:
     for memory in root, root / "memory":
         if _is_index(memory) or (insist and is_file(memory / "MEMORY.md")):
             return Layout(None, None, memory)
-    remembered = "MEMORY.md" not in names and is_file(_default_memory(user, root) / "MEMORY.md")
+    remembered = "MEMORY.md" not in names and is_file(_slugged_memory(user, root) / "MEMORY.md")
     if insist or remembered or _lies_in_a_project(user, root):
         return Layout(user, root, _memory_of(user, root))
     return None
@@ -84,7 +85,7 @@ def _lies_in_a_project(user: Path, folder: Path) -> bool:
         return False
     home = expanded("~")
     above = (at for at in folder.parents if not home.is_relative_to(at))
-    shared = _default_memory(user, repository(folder)) / "MEMORY.md"
+    shared = _slugged_memory(user, repository(folder)) / "MEMORY.md"
     return any(map(is_instructed, above)) or is_file(shared)
 
 
@@ -127,7 +128,7 @@ def _slug(text: str) -> str:
     return re.sub("[^A-Za-z0-9]", lambda match: "--" if match[0] > "\uffff" else "-", text)
 
 
-def _default_memory(user: Path, project: Path) -> Path:
+def _slugged_memory(user: Path, project: Path) -> Path:
     return user / "projects" / slug(project) / "memory"
 
 
@@ -135,7 +136,9 @@ def _memory_of(user: Path, project: Path) -> Path | None:
     """All the folders and worktrees of a repository share one."""
     if stated_memory(user, project):
         return _stated_memory(user, project)
-    places = [_default_memory(user, folder) for folder in (repository(project), project)]
+    if os.environ.get("CLAUDE_CONFIG_DIR") and os.environ.get(_FOLDER_NAME):
+        return real(user / "projects" / os.environ[_FOLDER_NAME] / "memory")
+    places = [_slugged_memory(user, folder) for folder in (repository(project), project)]
     return real(next(filter(is_folder, places), places[0]))
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memlens_core.hosts.base import Host, Status
-from memlens_core.hosts.claude import auto_memory
+from memlens_core.hosts.claude import auto_memory, strays
 from memlens_core.hosts.claude.discovery import Layout, is_instructed
 from memlens_core.hosts.claude.instructions import Instructions, gather, starting_points
 from memlens_core.hosts.claude.settings import memory_is_on
@@ -29,19 +29,14 @@ from memlens_core.model import (
     Span,
     finding_id,
 )
+from memlens_core.sources.rule_files import IN_DEPTH, readers, subagent_store
 from memlens_core.sources.workspace import Root, holds_memory
 
 if TYPE_CHECKING:
     from memlens_core.hosts.asking import Asker
     from memlens_core.hosts.conversations import Conversation
 
-_PROJECT = (
-    "**/CLAUDE.md",
-    "CLAUDE.local.md",
-    ".claude/rules/**/*.md",
-    ".claude/skills/**/SKILL.md",
-    "**/*.ctxfst.md",
-)
+_PROJECT = (*IN_DEPTH, ".claude/skills/**/SKILL.md", "**/*.ctxfst.md")
 _UNFOLLOWED: dict[str, tuple[str, Severity]] = {
     "missing": ("dangling", "warning"),
     "unread": ("dangling", "warning"),
@@ -54,12 +49,13 @@ _UNFOLLOWED: dict[str, tuple[str, Severity]] = {
 
 class ClaudeCode(Host):
     name = "claude-code"
+    label = "Claude Code"
     searches = False
 
     def __init__(self, root: Path, layout: Layout) -> None:
         self._root = root
         self._layout = layout
-        self.converses = bool(layout.user)
+        self.converses = self.can_be_asked = bool(layout.user)
         project = layout.project
         # What a subfolder inherits speaks of the whole repository.
         self.project = project and (
@@ -73,10 +69,12 @@ class ClaudeCode(Host):
         found = gather(root, self._layout, text_of)
         files = [*found.loaded, *found.conditional]
         roots = Roots(root)
-        if memory and is_folder(memory):
+        if memory:
             roots.add(memory, "**/*.md", name="memory")
         if user and any(file.is_relative_to(user) for file in files):
             roots.add(user, name="claude")
+        if user and is_folder(user / "agent-memory"):
+            roots.add(user, "agent-memory/*/*.md", name="claude")
         # Shallow folders last, so that each file's root is as narrow as it can be.
         for file in sorted(files, key=lambda file: -len(file.parts)):
             roots.add(file.parent, file.name, name="project" if file.parent == project else "")
@@ -107,7 +105,15 @@ class ClaudeCode(Host):
 
     def findings(self, index: Index) -> list[Finding]:
         found = index.derived((self, "findings"), lambda: self._find(index))
-        return truncations(self.always_loaded(index)) + found
+        stores = (p for p in index.paths() if subagent_store(p) and p.endswith("/MEMORY.md"))
+        lists = [auto_memory.load(own) for path in stores if (own := index.document(path))]
+        cut = truncations([*self.always_loaded(index), *lists])
+        return [*cut, *found, *strays.findings(index, self._layout, self._index_path())]
+
+    def notebook(self, index: Index) -> str:
+        """Auto memory is private, where CLAUDE.md may be a team's."""
+        path = self._index_path()
+        return path if path and not index.text(path).strip() else super().notebook(index)
 
     def conversations(self) -> Iterable["Conversation"]:
         from memlens_core.hosts.claude.conversations import conversations
@@ -173,7 +179,7 @@ class ClaudeCode(Host):
                 name: document
                 for name, document in index.documents().items()
                 if name.startswith(folder) and (folder or not name.startswith("@"))
-                if name not in instructing and document.format != "skill"
+                if name not in instructing and document.format != "skill" and not readers(name)
             }
             findings += auto_memory.unlinked(topics, path)
         return findings

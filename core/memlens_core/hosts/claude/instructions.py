@@ -80,7 +80,8 @@ def gather(root: Path, layout: Layout, read: Callable[[Path], str]) -> Instructi
     starts = list(_starts(layout, agents=True))
     users = {real(start.path) for start in starts if start.users}
     own = {real(s.path) for s in starts if s.path.name.startswith("CLAUDE.") and not s.rules}
-    if any(found.loaded.get(file) for file in own - users):
+    both = settings.plugin_options(layout.user).get("instructionFiles") == "claude-md-and-agents-md"
+    if not both and any(found.loaded.get(file) for file in own - users):
         return found
     return _Gatherer(root, layout.user, layout.project, read).gather(iter(starts))
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from memlens_core.sources.rule_files import scope
 from memlens_core.text import split_lines
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def body_of(text: str) -> Body:
                 mentions.append(Mention(skipped + _line_of(written, token, lines), written, meant))
     filled = [index for index, line in kept.items() if line.strip()] or [-1]
     numbered = ((skipped + n + 1, line) for n, line in kept.items() if filled[0] <= n <= filled[-1])
-    return Body(tuple(numbered), tuple(mentions), _has_paths(front[1] if front else ""))
+    return Body(tuple(numbered), tuple(mentions), _has_paths(text))
 
 
 @cache
@@ -120,17 +121,6 @@ def _line_of(written: str, token: Token, lines: list[str]) -> int:
     return next((n for n in range(start, stop) if f"@{written}" in lines[n]), start) + 1
 
 
-def _has_paths(front: str) -> bool:
-    if not re.search(r"^paths:", front, re.M):
-        return False
-    import yaml
-
-    try:
-        paths = yaml.safe_load(front)["paths"]
-    except (yaml.YAMLError, ValueError, LookupError, TypeError, RecursionError):
-        # A bare glob is not YAML, and is taken as written.
-        paths = re.findall(r"^(?:paths:|\s*- )(.*)", front, re.M)
-    listed = ",".join(map(str, paths if isinstance(paths, list) else [paths or ""]))
-    return any(
-        glob.strip(" \r\"'").removesuffix("/**") not in ("", "**") for glob in listed.split(",")
-    )
+def _has_paths(text: str) -> bool:
+    _, key, globs = scope(text) or (0, "", [])
+    return key == "paths" and any(glob.removesuffix("/**") not in ("", "**") for glob in globs)

@@ -11,6 +11,7 @@ from memlens_core.hosts.places import expanded, repository
 
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 _GLOB = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+AGENTS_PLUGIN = "agents-md@builtin"
 _CHECKED_IN = ".claude/settings.json"
 
 
@@ -37,6 +38,12 @@ def stated_memory(user: Path, project: Path | None) -> Path | None:
         if _agreed(user, project, "hasTrustDialogAccepted"):
             return folder
     return None
+
+
+def plugin_options(user: Path) -> dict[str, Any]:
+    """Of the built-in plugin that loads AGENTS.md. Only the user's own settings count."""
+    plugin = value_at(read_config(user / "settings.json"), dict, "pluginConfigs", AGENTS_PLUGIN)
+    return value_at(plugin, dict, "options") or {}
 
 
 def may_import_from_outside(user: Path, project: Path) -> bool:

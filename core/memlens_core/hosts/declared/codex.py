@@ -1,11 +1,13 @@
 """Codex: one AGENTS.md a folder, under one limit, and optional memories."""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from memlens_core.hosts.base import Status
-from memlens_core.hosts.config import names_at, read_config, value_at
+from memlens_core.hosts.config import merged, names_at, read_config, value_at
+from memlens_core.hosts.declared import rollouts
 from memlens_core.hosts.declared.profile import Memory, Notes, Profile, Standing
 from memlens_core.hosts.places import (
     checkout,
@@ -19,6 +21,7 @@ from memlens_core.hosts.places import (
 
 _NAMES = ("AGENTS.override.md", "AGENTS.md")
 _PROJECT_BYTES = 32 * 1024
+_MEMORIES = ("memories", "memories_v2")
 _SUMMARY = "memory_summary.md"
 _SUMMARY_BYTES = 2500 * 4  # its limit is in tokens, each taken to be four bytes
 
@@ -29,7 +32,7 @@ def home() -> Path:
 
 def _workspaces(status: Status) -> list[Path]:
     found = status.look("codex", home())
-    held = (*_NAMES, f"memories/{_SUMMARY}")
+    held = (*_NAMES, *(f"{folder}/{_SUMMARY}" for folder in _MEMORIES))
     return [home()] if found and any(is_file(home() / name) for name in held) else []
 
 
@@ -38,22 +41,29 @@ def _resembles(folder: Path) -> bool:
     return configured or is_file(folder / _NAMES[0]) or is_file(folder / _SUMMARY)
 
 
-def _config(project: Path | None) -> dict[str, Any]:
+def _trust(config: Any, project: Path) -> str | None:
+    keys = map(str, (project, repository(project)))
+    return next(
+        filter(None, (value_at(config, str, "projects", k, "trust_level") for k in keys)), None
+    )
+
+
+def _config(project: Path | None) -> Any:
     """A project's own settings count only once the user has trusted it."""
     config = read_config(home() / "config.toml") or {}
-    if project:
-        keys = map(str, (project, repository(project)))
-        if any(value_at(config, str, "projects", key, "trust_level") == "trusted" for key in keys):
-            for folder in down_to(project, checkout(project)):
-                config |= read_config(folder / ".codex/config.toml") or {}
+    if project and _trust(config, project) == "trusted":
+        for folder in down_to(project, checkout(project)):
+            config = merged(config, read_config(folder / ".codex/config.toml") or {})
     return config
 
 
 def _memory(root: Path) -> Memory:
-    if is_file(root / _SUMMARY) and root != home() / "memories":  # a copy
+    own = [home() / folder for folder in _MEMORIES]
+    if is_file(root / _SUMMARY) and root not in own:  # a copy
         return Memory([_summary(root)], [Notes("", root)], None, _regenerated(root))
-    project = None if root in (home(), home() / "memories") else root
-    config, memories = _config(project), home() / "memories"
+    project = None if root in (home(), *own) else root
+    config = _config(project)
+    memories = own[value_at(config, str, "memories", "version") == "v2"]
     loaded = []
     if value_at(config, bool, "features", "memories") and (
         value_at(config, bool, "memories", "use_memories") is not False
@@ -66,11 +76,13 @@ def _memory(root: Path) -> Memory:
         limit = _PROJECT_BYTES if stated is None else stated
         names = (*_NAMES, *(names_at(config, "project_doc_fallback_filenames") or ()))
         markers = names_at(config, "project_root_markers")
-        for folder in down_to(root, checkout(root, [".git"] if markers is None else markers)):
+        folders = down_to(root, checkout(root, [".git"] if markers is None else markers))
+        for folder in folders if _trust(config, project) != "untrusted" else ():
             files = filter(is_file, (folder / name for name in names))
             loaded.append(Standing(next(files, folder / "AGENTS.md"), limit, "start"))
-        notes.append(Notes("", root, tuple(f"**/{name}" for name in _NAMES)))
-    return Memory(loaded, notes, project and (checkout(project) or project), _regenerated(memories))
+    top, sessions = project and (checkout(project) or project), home() / "sessions"
+    recorded = partial(rollouts.conversations, sessions, project) if is_folder(home()) else None
+    return Memory(loaded, notes, top, _regenerated(memories), recorded)
 
 
 def _summary(memories: Path) -> Standing:

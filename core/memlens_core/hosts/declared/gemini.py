@@ -42,8 +42,12 @@ def _workspaces(status: Status) -> list[Path]:
     return [*([_home()] if is_file(_home() / _NAME) else []), *filter(is_folder, kept)]
 
 
+def _stated_names(settings: Path) -> list[str] | None:
+    return names_at(read_config(settings / "settings.json", ".json5"), "context", "fileName")
+
+
 def _resembles(folder: Path) -> bool:
-    stated = names_at(read_config(folder / ".gemini/settings.json"), "context", "fileName")
+    stated = _stated_names(folder / ".gemini")
     named = any(is_file(folder / name) for name in (_NAME, *(stated or ())))
     return named or (folder.name == "memory" and folder.parent.parent == _home() / "tmp")
 
@@ -64,7 +68,7 @@ def _memory(root: Path) -> Memory:
     if root.parent.parent == _home() / "tmp":
         project, memory = next((at for at in private if private[at] == root), None), root
     configs = [*([project / ".gemini"] if project else []), _home()]
-    stated = (names_at(read_config(at / "settings.json"), "context", "fileName") for at in configs)
+    stated = map(_stated_names, configs)
     names = dict.fromkeys((*next(filter(None, stated), []), _NAME))
     folders = [_home(), *(down_to(project, checkout(project)) if project else ())]
     files = [folder / name for folder in folders for name in names]

@@ -2,10 +2,13 @@
 
 import os
 import re
+import sys
+from functools import partial
 from pathlib import Path
 
 from memlens_core.hosts.base import Status
 from memlens_core.hosts.config import read_config, value_at
+from memlens_core.hosts.declared import hermes_sessions
 from memlens_core.hosts.declared.profile import Memory, Notes, Profile, Standing
 from memlens_core.hosts.places import expanded, is_file, is_folder, names_in, real, start_of
 
@@ -17,7 +20,9 @@ _SEPARATOR = re.compile(r"\n§\r?\n")
 
 
 def _workspaces(status: Status) -> list[Path]:
-    home = expanded(os.environ.get("HERMES_HOME") or "~/.hermes")
+    local = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
+    usual = f"{local}/hermes" if sys.platform == "win32" else "~/.hermes"
+    home = expanded(os.environ.get("HERMES_HOME") or usual)
     if not status.look("hermes", home):
         return []
     homes = [home, *(home / "profiles" / name for name in names_in(home / "profiles"))]
@@ -43,7 +48,9 @@ def _memory(root: Path) -> Memory:
             loaded.append(
                 Standing(lists / name, value_at(config, int, limit) or default, "entries")
             )
-    return Memory(loaded, [Notes("memory", lists)])
+    state = home / "state.db"
+    recorded = partial(hermes_sessions.conversations, state, lists) if is_file(state) else None
+    return Memory(loaded, [Notes("memory", lists)], conversations=recorded)
 
 
 PROFILE = Profile("hermes", "Hermes", _workspaces, _resembles, _memory)

@@ -1,12 +1,13 @@
 """The host that a `Profile` describes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
 from memlens_core.hosts.base import Host, Status
+from memlens_core.hosts.conversations import Conversation
 from memlens_core.hosts.declared import entries
 from memlens_core.hosts.declared.profile import Memory, Profile, Standing
 from memlens_core.hosts.loading import cut_spans, truncations
@@ -23,6 +24,7 @@ from memlens_core.index import Index
 from memlens_core.model import Finding, LoadedFile, Message, PromptLine, Span, finding_id
 from memlens_core.sources import git
 from memlens_core.sources.front_matter import front_matter_length
+from memlens_core.sources.rule_files import IN_DEPTH
 from memlens_core.sources.workspace import Root, holds_memory
 from memlens_core.text import split_lines
 from memlens_core.text.diff import pairs
@@ -34,7 +36,8 @@ class Declared(Host):
     def __init__(self, root: Path, profile: Profile) -> None:
         self._root, self._profile = root, profile
         self.name, self.is_assistant = profile.name, profile.assistant
-        self.project = self._memory.project
+        self.label = "" if profile.assistant else profile.label
+        self.project, self.converses = self._memory.project, bool(self._memory.conversations)
 
     def roots(self) -> list[Root]:
         """Files come and go, so the profile is asked afresh for each sync."""
@@ -51,6 +54,9 @@ class Declared(Host):
     def always_loaded(self, index: Index) -> tuple[LoadedFile, ...]:
         head = self._head()
         return index.derived((self, "loaded", head), lambda: tuple(self._load(index)))
+
+    def conversations(self) -> Iterable[Conversation]:
+        return (self._memory.conversations or super().conversations)()
 
     def lock_of(self, path: str) -> Path | None:
         standing = self._standing(path)
@@ -169,6 +175,7 @@ class Declared(Host):
             roots.add(file.parent, file.name, name="project" if file.parent == self.project else "")
         if self.project and root.is_relative_to(self.project) and root != expanded("~"):
             roots.add(root, *default_patterns(root) if holds_memory(root) else ["**/*.ctxfst.md"])
+            roots.add(root, *IN_DEPTH)
         roots.add(root, "MEMORY.md")  # with no pattern of its own, all its Markdown would be read
         return roots
 

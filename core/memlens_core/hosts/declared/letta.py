@@ -10,15 +10,11 @@ from memlens_core.hosts.places import expanded, is_file, is_folder, names_in, re
 _CORE = ("system/persona.md", "system/human.md")
 
 
-def _local() -> Path:
-    """Where the agents that run without Letta's server are kept."""
-    stated = os.environ.get("LETTA_LOCAL_BACKEND_DIR")
-    return expanded(stated or "~/.letta/lc-local-backend") / "memfs"
-
-
 def _workspaces(status: Status) -> list[Path]:
-    status.look("letta", home := expanded("~/.letta"))
-    agents = (at / name for at in (home / "agents", _local()) for name in names_in(at))
+    status.look("letta", home := expanded(os.environ.get("LETTA_CONFIG_DIR") or "~/.letta"))
+    # The agents that run without Letta's server are kept apart.
+    local = expanded(os.environ.get("LETTA_LOCAL_BACKEND_DIR") or str(home / "lc-local-backend"))
+    agents = (at / name for at in (home / "agents", local / "memfs") for name in names_in(at))
     return [real(agent / "memory") for agent in agents if is_folder(agent / "memory")]
 
 
@@ -28,8 +24,7 @@ def _resembles(folder: Path) -> bool:
 
 def _memory(root: Path) -> Memory:
     """The newer layout has an index at the top, and its core files beside that."""
-    newer = is_file(root / "MEMORY.md") and not root.is_relative_to(_local())
-    core = sorted(root.glob("*.md" if newer else "system/**/*.md"))
+    core = sorted(root.glob("*.md" if is_file(root / "MEMORY.md") else "system/**/*.md"))
     return Memory([Standing(file, keeps="body") for file in core], [Notes("", root)])
 
 

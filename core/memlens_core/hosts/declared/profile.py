@@ -1,11 +1,12 @@
 """What a small host declares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from memlens_core.hosts.base import Status
+from memlens_core.hosts.conversations import Conversation
 
 
 class Standing(NamedTuple):
@@ -36,6 +37,8 @@ class Memory:
     project: Path | None = None
     regenerated: Sequence[Path] = ()
     """Files and folders that the agent makes afresh from elsewhere."""
+    conversations: Callable[[], Iterable[Conversation]] | None = None
+    """If an installed agent records any for this memory."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from memlens_core.hosts.config import value_at
+from memlens_core.hosts.config import merged, value_at
 from memlens_core.hosts.places import is_file
 from memlens_core.model import MemlensError
 
@@ -61,11 +61,5 @@ def _resolved(value: Any, files: tuple[Path, ...]) -> Any:
     names = value.get("$include", [])
     included: Any = {}
     for name in names if isinstance(names, list) else [names]:
-        included = _merged(included, _load(files[-1].parent / str(name), files))
-    return _merged(included, own) if own else included
-
-
-def _merged(under: Any, over: Any) -> Any:
-    if isinstance(under, dict) and isinstance(over, dict):
-        return under | {key: _merged(under.get(key), value) for key, value in over.items()}
-    return under + over if isinstance(under, list) and isinstance(over, list) else over
+        included = merged(included, _load(files[-1].parent / str(name), files), join=True)
+    return merged(included, own, join=True) if own else included

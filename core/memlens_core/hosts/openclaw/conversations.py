@@ -8,6 +8,7 @@ from typing import Any
 
 import zstandard
 
+from memlens_core.hosts import database
 from memlens_core.hosts.conversations import (
     Conversation,
     Exchange,
@@ -18,7 +19,6 @@ from memlens_core.hosts.conversations import (
     parsed,
     texts,
 )
-from memlens_core.hosts.openclaw import database
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.openclaw.discovery import user_path
 from memlens_core.hosts.places import is_file
@@ -45,6 +45,7 @@ _NOT_SAID = re.compile(
     r"\[\[\s*reply_to[^\]]*\]\]|<think>.*?</think>|</?final>|\A\s*(?:HEARTBEAT_OK|NO_REPLY)\s*\Z",
     re.S,
 )
+_ONLY_LOOK = ("read", "memory_search", "memory_get", "tool_search", "tool_describe")
 _CITATION = re.compile(r"\n+Source: .*#L\d+(?:-L\d+)?\Z")
 
 
@@ -105,6 +106,11 @@ class _Reader:
             match block:
                 case {"type": "toolCall", "id": str(call), "arguments": dict(given)}:
                     self._calls[call] = given
+                    tool = str(block.get("name"))
+                    if tool == "tool_call" and isinstance(given.get("args"), dict):
+                        tool, given = str(given.get("id")), given["args"]
+                    if tool not in _ONLY_LOOK:
+                        self._now.call(tool, given)
 
     def _returned(self, tool: str, given: dict[str, Any], result: Any) -> None:
         if not isinstance(result, dict) or result.get("isError"):

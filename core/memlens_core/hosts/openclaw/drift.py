@@ -9,9 +9,10 @@ from functools import partial
 from pathlib import Path
 from typing import Final
 
+from memlens_core.hosts import database
 from memlens_core.hosts.base import Drift, Recalled
-from memlens_core.hosts.openclaw import database
 from memlens_core.hosts.openclaw.scope import Scope
+from memlens_core.hosts.openclaw.tables import Tables, read_tables
 from memlens_core.hosts.places import is_file
 from memlens_core.index import Index
 from memlens_core.model import Finding, MemlensError, Message, Span, finding_id
@@ -46,11 +47,11 @@ class Comparer:
             last, stamp = self._last, (path, database.stamp(path))
             if (last.version, last.stamp) != (index.version, stamp):
                 update = partial(self._updated, last, index, stamp)
-                last = self._last = database.read(path, update) if is_file(path) else update(None)
+                last = self._last = read_tables(path, update) if is_file(path) else update(None)
             return list(last.files.values())
 
     def _updated(
-        self, last: _Comparison, index: Index, stamp: object, tables: database.Tables | None
+        self, last: _Comparison, index: Index, stamp: object, tables: Tables | None
     ) -> _Comparison:
         digests = dict(index.db.rows("SELECT path, digest FROM files"))
         moved = {name for name, _ in digests.items() ^ last.digests.items()}
@@ -76,9 +77,7 @@ class Comparer:
             files = dict(sorted(files.items()))
         return _Comparison(index.version, stamp, digests, held, files)
 
-    def _examine(
-        self, index: Index, name: str, path: str, held: str, tables: database.Tables
-    ) -> Drift:
+    def _examine(self, index: Index, name: str, path: str, held: str, tables: Tables) -> Drift:
         data = index.data(name)
         file = self._scope.file_of(path)
         if data is None and os.path.lexists(file):  # hidden or excluded, but the agent has it

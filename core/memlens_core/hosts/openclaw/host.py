@@ -39,14 +39,14 @@ class OpenClaw(Host):
         self._root = root
         self._agent = agent
         self._command = command
-        self.converses = bool(agent)
+        self.converses = self.can_be_asked = bool(agent)
         self.has_index = bool(agent and agent.searches)
 
     def roots(self) -> list[Root]:
         return self._scope.roots() if self._agent else []
 
     def status(self) -> Status:
-        from memlens_core.hosts.openclaw import command, database
+        from memlens_core.hosts.openclaw import command, tables
 
         status, agent = super().status(), self._agent
         if not agent:
@@ -57,7 +57,7 @@ class OpenClaw(Host):
             status.look("extra", path)
         try:
             if status.look("index", self._indexer.database):
-                database.read(agent.database, lambda tables: None)
+                tables.read_tables(agent.database, lambda _: None)
         except MemlensError as error:
             status.problems.append(error.message)
         try:

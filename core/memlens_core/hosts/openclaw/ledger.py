@@ -10,9 +10,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from memlens_core.hosts import database
 from memlens_core.hosts.base import Status
 from memlens_core.hosts.conversations import parsed
-from memlens_core.hosts.openclaw import database
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.openclaw.discovery import agents
 from memlens_core.hosts.places import is_file, real

@@ -12,7 +12,7 @@ _SOURCES = (
     re.compile(r"Source: ([^#]{1,500}\.md)#L(\d{1,9})-L(\d{1,9})"),
     re.compile(r"openclaw-memory-promotion:memory:([^:]{1,500}):(\d{1,9}):(\d{1,9})"),
 )
-_MARKER = "<!-- openclaw-memory-promotion:"
+MARKER = "<!-- openclaw-memory-promotion:"
 
 
 def is_note(path: str) -> bool:
@@ -24,9 +24,9 @@ def origin(index: Index, span: Span) -> Span | None:
     """The entry names its source itself, or else the marker on the line above it does."""
     document = index.document(span.path)
     lines = split_lines(document.text) if document else []
-    above = [line for line in lines[max(span.line - 2, 0) : span.line - 1] if _MARKER in line]
+    above = [line for line in lines[max(span.line - 2, 0) : span.line - 1] if MARKER in line]
     own = lines[span.line - 1 : span.end_line]
-    if len(own) > 1 and own[-1].startswith(_MARKER):  # OpenClaw's chunk ends on the next one's
+    if len(own) > 1 and own[-1].startswith(MARKER):  # OpenClaw's chunk ends on the next one's
         own.pop()
     entry = "\n".join([*above, *own])
     match = next(filter(None, (source.search(entry) for source in _SOURCES)), None)

@@ -1,15 +1,12 @@
 """Which files an agent indexes, and what memlens calls them."""
 
 import os
-import re
 from pathlib import Path
 
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.places import Roots, default_patterns, is_file, is_folder, real
-from memlens_core.sources.workspace import Root, glob_matcher
-
-_BRACES = re.compile(r"\{([^{}]*)\}")
-_MOST_CHOICES = 64
+from memlens_core.sources.globs import alternatives, glob_matcher
+from memlens_core.sources.workspace import Root
 
 
 class Scope:
@@ -56,11 +53,7 @@ class Scope:
 
 def _markdown_globs(pattern: str) -> list[str]:
     """OpenClaw's glob as ours, which have no braces, and kept to Markdown."""
-    globs = [pattern.replace("\\", "/").lstrip("/") or "**"]
-    while len(globs) < _MOST_CHOICES and (braced := next(filter(_BRACES.search, globs), None)):
-        globs.remove(braced)
-        before, choices, after = _BRACES.split(braced, maxsplit=1)
-        globs += (before + choice + after for choice in choices.split(","))
+    globs = alternatives(pattern.replace("\\", "/").lstrip("/") or "**")
     globs = [f"{glob}/*" if glob.endswith("**") else glob.removesuffix(".*") for glob in globs]
     return [
         f"{glob}.md" if glob.endswith("*") else glob

@@ -9,9 +9,9 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from memlens_core.hosts import database
 from memlens_core.hosts.config import value_at
 from memlens_core.hosts.conversations import parsed
-from memlens_core.hosts.openclaw import database
 from memlens_core.hosts.openclaw.agent import Agent
 from memlens_core.hosts.places import is_file
 

@@ -9,8 +9,9 @@ from collections import Counter
 from pathlib import Path
 
 from memlens_core import limits
+from memlens_core.hosts import database
 from memlens_core.hosts.base import Recalled
-from memlens_core.hosts.openclaw import database
+from memlens_core.hosts.openclaw.tables import Tables, read_tables
 from memlens_core.model import Span
 from memlens_core.text import content_terms, has_cjk, terms
 
@@ -29,7 +30,7 @@ class Transcripts:
         if not wanted:
             return []
         if self._held[0] != (stamp := (path, database.stamp(path))):
-            self._held = stamp, database.read(path, self._chunks)
+            self._held = stamp, read_tables(path, self._chunks)
         chunks = self._held[1].values()
         padded = [(term, f" {term} ") for term in wanted]
         shared = [(chunk, [t for t, spaced in padded if spaced in own]) for chunk, own in chunks]
@@ -49,7 +50,7 @@ class Transcripts:
         ]
         return heapq.nlargest(_MOST, hits, key=lambda hit: hit.score)
 
-    def _chunks(self, tables: database.Tables) -> dict[tuple[str, str], tuple[Recalled, str]]:
+    def _chunks(self, tables: Tables) -> dict[tuple[str, str], tuple[Recalled, str]]:
         held = self._held[1]
         chunks = {}
         for identity, digest, path, first, last, text in tables.rows(

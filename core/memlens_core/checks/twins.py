@@ -1,0 +1,79 @@
+"""`drift`: instruction files that are meant to tell several agents the same, and do not."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations
+
+from memlens_core.checks.check import Check, of_the_text
+from memlens_core.index import Index
+from memlens_core.model import Document, Finding, Message, Span, fault, finding_id
+from memlens_core.sources.rule_files import readers, subagent_store
+from memlens_core.text import fold, gist
+
+_ALIKE = 0.7
+"""The share of each file's lines that the other must have."""
+_LEAST_LINES = 4
+_MOST_PLACES = 10
+_OF_ONE_AGENT = re.compile(r"claude|codex|gemini|copilot|cursor|cline|windsurf|agents\.md")
+_RULE = re.compile(r"\.[a-z]+/(?:rules|instructions)/(.+?)\.|\.clinerules/(.+?)\.")
+
+
+def find(index: Index) -> Iterator[Finding]:
+    groups: dict[object, list[Document]] = defaultdict(list)
+    for path in filter(readers, index.paths()):
+        if (document := index.document(path)) and not subagent_store(path):
+            groups[_job(path)].append(document)
+            yield from _link_as_text(index, document)
+    for group in groups.values():
+        for one, other in combinations(group, 2):
+            yield from _drifted(one, other)
+
+
+def _job(path: str) -> tuple[str, str]:
+    """A rule's name, or else the folder that the file is for."""
+    if rule := _RULE.match(path):
+        return "rule", rule[1] or rule[2]
+    return "folder", re.sub(r"(?:^|/)\.(?:claude|github)$", "", posixpath.dirname(path))
+
+
+def _lines(document: Document) -> dict[str, Span]:
+    """Less what names an agent, or stands under a heading that does: that may well differ."""
+    return {
+        gist(p.text): p.span
+        for p in document.passages
+        if p.kind not in ("heading", "field", "meta") and gist(p.text)
+        if not _OF_ONE_AGENT.search(fold(" ".join((*p.context[1:], p.text))))
+    }
+
+
+def _drifted(one: Document, other: Document) -> Iterator[Finding]:
+    first, second = _lines(one), _lines(other)
+    shared = first.keys() & second.keys()
+    if len(shared) < max(_LEAST_LINES, _ALIKE * len(first), _ALIKE * len(second)):
+        return
+    own = [[span for text, span in side.items() if text not in shared] for side in (first, second)]
+    if count := max(map(len, own)):
+        places = tuple(span for side in own for span in side[:_MOST_PLACES])
+        message = Message("check.twins", one=one.path, other=other.path, count=count)
+        differences = sorted(first.keys() ^ second.keys())
+        identity = finding_id("drift", one.path, other.path, *differences)
+        yield Finding(identity, "drift", "warning", message, places)
+
+
+def _link_as_text(index: Index, document: Document) -> Iterator[Finding]:
+    """Where git cannot make a symbolic link, it writes a file that holds only the target."""
+    target = document.text
+    if re.fullmatch(r"[^\s\0]{1,200}", target):
+        file = index.workspace.resolve(document.path)
+        if posixpath.isfile(file.parent / target) and target != file.name:
+            yield fault(Span.at(document.path, 1), "warning", "check.link_as_text", target=target)
+
+
+CHECK = Check(
+    "twins",
+    {"drift": 0.5, "invalid": 0.6},
+    ("check.twins", "check.link_as_text"),
+    of_the_text(find),
+)
