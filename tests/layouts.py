@@ -78,6 +78,8 @@ def _scoped(paths):
 
 _APPROVED = {"projects": {"BASE/p": {"hasClaudeMdExternalIncludesApproved": True}}}
 _OFF = {"autoMemoryEnabled": False}
+_OPTIONS = {"options": {"instructionFiles": "claude-md-and-agents-md"}}
+_BOTH = {"pluginConfigs": {"agents-md@builtin": _OPTIONS}}
 _OUTSIDE = {"p/CLAUDE.md": "@../far.md", "p/.claude/rules/l": "->o"} | _empty("far.md o/rule.md")
 IMPORTING = [
     *("**@{}**", "see @{}.", "see @{}, and", "(see @{}).", "[@{}](url)", "@{}#top", "> @{}"),
@@ -123,6 +125,22 @@ KNOWN = {
         | {"p/AGENTS.md": "@i.md", "p/CLAUDE.md": "<!-- nothing -->"},
         "user/.claude/CLAUDE.md AGENTS.md p/.claude/rules/r.md p/AGENTS.md p/i.md"
         " p/.claude/AGENTS.md",
+    ),
+    "AGENTS.md too, by the user's setting": Layout(
+        _empty("p/CLAUDE.md p/AGENTS.md") | {"user/.claude/settings.json": _BOTH},
+        "p/CLAUDE.md p/AGENTS.md",
+    ),
+    "but not by the project's": Layout(
+        _empty("p/CLAUDE.md p/AGENTS.md") | {"p/.claude/settings.json": _BOTH}, "p/CLAUDE.md"
+    ),
+    "a named project folder": Layout(
+        _empty("p/CLAUDE.md config/projects/shop/memory/MEMORY.md"),
+        "p/CLAUDE.md config/projects/shop/memory/MEMORY.md",
+        env={"CLAUDE_CONFIG_DIR": "BASE/config", "CLAUDE_CODE_PROJECT_DIR_NAME": "shop"},
+    ),
+    "other agents' files": Layout(
+        _empty("p/CLAUDE.md p/GEMINI.md p/.cursorrules p/.claude/agent-memory/a/MEMORY.md"),
+        "p/CLAUDE.md",
     ),
     "not below a CLAUDE.md": Layout(
         _empty("CLAUDE.local.md p/AGENTS.md p/.claude/rules/r.md"),
@@ -265,7 +283,8 @@ def for_claude_code(seed):
 def for_codex(seed, config):
     """Each line is `(FILE NUMBER 記…)`."""
     draw = random.Random(seed)
-    names = ["user/.codex/memories/memory_summary.md"] + [
+    names = [f"user/.codex/{folder}/memory_summary.md" for folder in ("memories", "memories_v2")]
+    names += [
         f"{folder}/{name}"
         for folder in ("user/.codex", ".", "p", "p/s")
         for name in ("AGENTS.override.md", "AGENTS.md", "TEAM.md")
@@ -278,8 +297,11 @@ def for_codex(seed, config):
         "project_doc_max_bytes = 9000",
         'project_doc_fallback_filenames = ["TEAM.md"]',
         "features.memories = true",
-        'projects."BASE/p".trust_level = "trusted"',
+        'memories.version = "v2"',
+        f'projects."BASE/p".trust_level = "{draw.choice(["trusted", "untrusted"])}"',
     ]
     files["user/.codex/config.toml"] = config + "\n".join(o for o in options if draw.random() < 0.5)
-    files["p/.codex/config.toml"] = draw.choice(["\n", "project_doc_max_bytes = 20000"])
+    files["p/.codex/config.toml"] = draw.choice(
+        ["\n", "project_doc_max_bytes = 20000", "features.undo = false"]
+    )
     return Layout(files, here=draw.choice(["p", "p/s"]), git=draw.random() < 0.7)

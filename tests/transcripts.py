@@ -56,6 +56,9 @@ class Session:
         block = {"tool_use_id": call["id"], "type": "tool_result", "content": output}
         return self.row("user", message={"role": "user", "content": [block]}, toolUseResult=result)
 
+    def ran(self, command, output=""):
+        return self.called("Bash", {"command": command}, {}, output)
+
     def read(self, name):
         file = self.project / name
         result = {"filePath": str(file), "content": file.read_text("utf-8"), "startLine": 1}
@@ -80,6 +83,38 @@ def record_openclaw(database, session, messages):
             packed = zstandard.compress(text.encode()) if len(text) > 300 else None
             row = session, seq, None if packed else text, at.timestamp() * 1000, packed
             db.execute("INSERT INTO transcript_events VALUES (?, ?, ?, ?, ?)", row)
+
+
+def record_codex(project, name, *items):
+    """Each item is a role and its text, or the payload of a row."""
+    file = Path.home() / f".codex/sessions/2021/03/04/rollout-{name}.jsonl"
+    file.parent.mkdir(parents=True, exist_ok=True)
+    rows = [{"type": "session_meta", "payload": {"cwd": str(project)}}]
+    for item in items:
+        if isinstance(item, tuple):
+            kind = "output_text" if item[0] == "assistant" else "input_text"
+            item = {
+                "type": "message",
+                "role": item[0],
+                "content": [{"type": kind, "text": item[1]}],
+            }
+        at = START + datetime.timedelta(seconds=len(rows))
+        rows.append({"timestamp": at.isoformat(), "type": "response_item", "payload": item})
+    file.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+
+
+def record_hermes(home, prompt, messages):
+    with closing(sqlite3.connect(home / "state.db")) as db, db:
+        db.execute("CREATE TABLE sessions (id, system_prompt)")
+        db.execute(
+            "CREATE TABLE messages (id INTEGER PRIMARY KEY, session_id, role, content,"
+            " tool_call_id, tool_calls, timestamp, active DEFAULT 1, compacted DEFAULT 0)"
+        )
+        db.execute("INSERT INTO sessions VALUES ('s', ?)", [prompt])
+        for second, message in enumerate(messages):
+            row = message | {"session_id": "s", "timestamp": START.timestamp() + second}
+            marks = ", ".join("?" * len(row))
+            db.execute(f"INSERT INTO messages ({', '.join(row)}) VALUES ({marks})", [*row.values()])
 
 
 RUN_BY_PYTHON = f'#!/bin/sh\n"exec" "{sys.executable}" "$0" "$@"\n'

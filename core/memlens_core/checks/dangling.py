@@ -1,7 +1,7 @@
 """`dangling`: a link or path that leads to no file, in the memory or in the project it describes.
 
 A path may be another machine's or another project's, so a warning needs evidence that the file
-belongs here: git once had it, or its folder is here and holds its like.
+belongs here: git once had it, or the project holds its like.
 """
 
 import os
@@ -17,6 +17,7 @@ from memlens_core.checks.project import Project
 from memlens_core.model import Document, Finding, Message, Span, finding_id
 from memlens_core.sources.links import CODE_FILE, Link, links
 from memlens_core.text import fold
+from memlens_core.text.wording import finder
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,10 +99,26 @@ class _Dangling:
         elif old:
             message = Message("check.file_deleted", target=path)
         elif link.firm and re.fullmatch(CODE_FILE, path) and project.is_meant(mentions):
-            message = (
-                Message("check.file_missing", target=path) if project.would_hold(path) else None
-            )
+            is_missed = project.would_hold(path) or self._is_nowhere(link)
+            message = Message("check.file_missing", target=path) if is_missed else None
         return message if message and not project.leaves_out(old or path) else None
+
+    def _is_nowhere(self, link: Link) -> bool:
+        """No folder has it, though the project has its like. `index.js` names no one file."""
+        project, passage = self._project, self._index.passage_at(link.span)
+        *folders, name = link.path.split("/")
+        if not passage or passage.kind == "field" or project.named(name):
+            return False
+        told = " ".join((*passage.context[-1:], passage.text))
+        words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[-_/]", " ", told))
+        is_own = (
+            project.named(folders[0]) if folders else re.search(r"[a-z][A-Z]|[a-z][-_][a-z]", name)
+        )
+        return (
+            bool(is_own)
+            and self._has_like(link)
+            and not finder("link_words", "sample").search(words)
+        )
 
     def _on_disk(self, pointer: _Pointer) -> bool:
         if any(map(self._exists, pointer.places)):

@@ -7,14 +7,14 @@ from memlens_core.checks.check import Check, Context
 from memlens_core.checks.project import Project
 from memlens_core.model import Document, Finding, Message, Span, finding_id
 from memlens_core.sources.globs import glob_matcher
-from memlens_core.sources.rule_files import readers, scope
+from memlens_core.sources.rule_files import home_of, readers, scope
 
 
 def find(context: Context) -> Iterator[Finding]:
     project, index = context.once(Project), context.index
     for path, (line, key, globs) in ((p, s) for p, s in index.each(_scope).items() if s):
-        # Its globs start at the folder that holds `.claude` or the like.
-        base = index.workspace.root if not path.startswith("@") else project.root
+        top = project.root if path.startswith("@") else index.workspace.root
+        base = top / home_of(path.removeprefix("@project/"))
         if not base.is_relative_to(project.root):
             continue
         inside = f"{base.relative_to(project.root).as_posix()}/".removeprefix("./")

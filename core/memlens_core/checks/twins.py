@@ -1,15 +1,15 @@
 """`drift`: instruction files that are meant to tell several agents the same, and do not."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 
 from memlens_core.checks.check import Check, of_the_text
+from memlens_core.hosts.places import is_file
 from memlens_core.index import Index
 from memlens_core.model import Document, Finding, Message, Span, fault, finding_id
-from memlens_core.sources.rule_files import readers, subagent_store
+from memlens_core.sources.rule_files import home_of, readers, subagent_store
 from memlens_core.text import fold, gist
 
 _ALIKE = 0.7
@@ -17,7 +17,7 @@ _ALIKE = 0.7
 _LEAST_LINES = 4
 _MOST_PLACES = 10
 _OF_ONE_AGENT = re.compile(r"claude|codex|gemini|copilot|cursor|cline|windsurf|agents\.md")
-_RULE = re.compile(r"\.[a-z]+/(?:rules|instructions)/(.+?)\.|\.clinerules/(.+?)\.")
+_RULE = re.compile(r"\.[a-z]+(?:/rules|/instructions|rules)/([^.]+)")
 
 
 def find(index: Index) -> Iterator[Finding]:
@@ -32,10 +32,9 @@ def find(index: Index) -> Iterator[Finding]:
 
 
 def _job(path: str) -> tuple[str, str]:
-    """A rule's name, or else the folder that the file is for."""
-    if rule := _RULE.match(path):
-        return "rule", rule[1] or rule[2]
-    return "folder", re.sub(r"(?:^|/)\.(?:claude|github)$", "", posixpath.dirname(path))
+    """The folder that the file is for, and its name if it is one rule of many."""
+    rule = _RULE.search(path)
+    return home_of(path), rule[1] if rule else ""
 
 
 def _lines(document: Document) -> dict[str, Span]:
@@ -67,7 +66,7 @@ def _link_as_text(index: Index, document: Document) -> Iterator[Finding]:
     target = document.text
     if re.fullmatch(r"[^\s\0]{1,200}", target):
         file = index.workspace.resolve(document.path)
-        if posixpath.isfile(file.parent / target) and target != file.name:
+        if is_file(file.parent / target) and target != file.name:
             yield fault(Span.at(document.path, 1), "warning", "check.link_as_text", target=target)
 
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from memlens_core.hosts.places import real
 from memlens_core.index import Index
 from memlens_core.model import (
     Finding,
@@ -18,7 +20,7 @@ from memlens_core.model import (
     Span,
     ignore_progress,
 )
-from memlens_core.sources.rule_files import readers
+from memlens_core.sources.rule_files import patterns_at_top, readers
 from memlens_core.sources.workspace import Root
 
 if TYPE_CHECKING:
@@ -131,7 +133,15 @@ class Host:
         if self.is_assistant and "/" not in path:
             return ()
         own = self.label and any(file.path == path for file in self.always_loaded(index))
-        return tuple(dict.fromkeys([*[self.label] * bool(own), *readers(path)]))
+        if not (agents := [*[self.label] * bool(own), *readers(path)]):
+            return ()
+        # Owners link the agents' names to one file.
+        root = index.workspace.root
+        linked = (name for name in patterns_at_top(root) if os.path.islink(root / name))  # noqa: PTH114
+        links = (name for name in linked if real(root / name) == real(root / path))
+        return tuple(
+            dict.fromkeys([*agents, *(agent for name in links for agent in readers(name))])
+        )
 
     def notebook(self, index: Index) -> str:
         """The file for a line that must always load: the nearest one that has room."""

@@ -11,12 +11,12 @@ from memlens_core.text import split_lines
 _READERS = {
     "**/CLAUDE.md": ("Claude Code",),
     "CLAUDE.local.md": ("Claude Code",),
-    ".claude/rules/**/*.md": ("Claude Code",),
+    "**/.claude/rules/**/*.md": ("Claude Code",),
     "**/AGENTS.md": ("Codex", "Cursor", "Copilot", "Cline", "Windsurf"),
     "**/AGENTS.override.md": ("Codex",),
     "**/GEMINI.md": ("Gemini CLI",),
     ".cursorrules": ("Cursor", "Cline"),
-    ".cursor/rules/**/*.mdc": ("Cursor",),
+    "**/.cursor/rules/**/*.mdc": ("Cursor",),
     ".github/copilot-instructions.md": ("Copilot",),
     ".github/instructions/**/*.instructions.md": ("Copilot",),
     ".clinerules": ("Cline",),
@@ -46,6 +46,11 @@ def readers(path: str) -> tuple[str, ...]:
     own = path.removeprefix("@project/")
     known = (agents for pattern, agents in _READERS.items() if glob_matcher((pattern,))(own))
     return () if own.startswith("@") else next(known, ())
+
+
+def home_of(path: str) -> str:
+    """The folder that a file of instructions is for, with its slash."""
+    return re.split(r"(?<![^/])\.[a-z]+/|[^/]*$", path, maxsplit=1)[0]
 
 
 def subagent_store(path: str) -> tuple[str, str] | None:

@@ -36,8 +36,6 @@ from memlens_core.workbench.parts import Group, retry_on_corrupt_index
 _LEADING_UP = 3
 _QUESTION = 500
 _NEAR, _REQUESTS, _SEARCHED = 10, 6, 1000
-_SOME = 0.2
-"""The share of a message's weight that a removed line must have, for a model to see it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +93,7 @@ class Turns(Group):
         said = [t[:_QUESTION] for t in (turn.reply, turn.question, turn.deeds) if t.strip()]
         near = [hit.passage for t in said for hit in rank(index, parts.vectors, t).fused[:_NEAR]]
         weights = (keywords_of(index).weights(query_terms(text)) for text in said)
-        gone = (line for own in weights for line in parts.gone.matching(past, own, _SOME)[:_NEAR])
+        gone = (line for own in weights for line in parts.gone.matching(past, own, 0)[:_NEAR])
         had = sorted(case.lines_had(), key=lambda clue: all(p.span != clue.span for p in near))
         others = [*self._requests(turn, said), *case.missed(near), *map(Clue.of_removed, gone)]
         clues = list(dict.fromkeys([*had[:_NEAR], *others, *had]))

@@ -1,11 +1,14 @@
 """From the agent's wrong answer to its new one, by keys."""
 
+import json
+import re
 import sys
 from pathlib import Path
 
 import pytest
 from textual.events import Paste
 
+from fake_openai import FakeOpenAI
 from transcripts import Session, install_claude
 from workbench_driver import using
 
@@ -88,3 +91,34 @@ async def test_cancelling_ends_the_agent_and_removes_its_copy(root, monkeypatch)
         await user.press("c")
         await user.until(lambda: not Path(asked.read_text()).exists())
         assert "ancelled" in user.pane("before")
+
+
+async def test_what_was_never_saved_is_added_from_its_trace(root):
+    Session(root, "new", day=2).asked("Remember that Mei flies from Songshan.").said("Saved.")
+    async with using(root) as user:
+        await user.press("ctrl+t", "enter")
+        assert "saved nothing" in " ".join(user.pane("keyword").split())
+        await user.press("enter")
+        assert "+ - Mei flies from Songshan" in user.sees
+        await user.press("f")
+        assert "Songshan" in user.app.main.bench.files.open("@memory/MEMORY.md").source
+
+
+async def test_the_model_is_asked_before_it_reads_a_cause_or_marks_turns(root, configure):
+    def reply(body):
+        if "Which are corrections" in str(body):
+            return '{"corrected": []}'
+        line = re.search(r"(\d+) had CLAUDE.md: Ming swims", str(body))[1]
+        named = {"line": line, "quote": "Ming swims", "turn": "Eat early", "against": True}
+        return json.dumps({"causes": [named]})
+
+    with FakeOpenAI(reply) as server:
+        configure(server.config())
+        async with using(root) as user:
+            await user.press("ctrl+t", "enter", "m")
+            assert "tokens of your" in user.sees and server.requests == []
+            await user.press("y")
+            await user.until(lambda: "Memory is fine" in user.pane("keyword"))
+            assert str(user.app.main.board.selection) == "CLAUDE.md:2"
+            await user.press("ctrl+t", "ctrl+r", "y")
+            await user.until(lambda: "✗ What" not in user.sees and "What shall" in user.sees)

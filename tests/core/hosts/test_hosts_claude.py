@@ -47,7 +47,7 @@ def approve_outside_imports(project):
 def test_it_loads_what_the_real_program_does(name, tmp_path, monkeypatch):
     layout = layouts.KNOWN[name]
     for variable, value in layout.env.items():
-        monkeypatch.setenv(variable, value)
+        monkeypatch.setenv(variable, value.replace("BASE", str(tmp_path)))
     expected = [layout.path(tmp_path, path) for path in layout.loads.split()]
     assert list(layouts.loaded_by_memlens(layout.make(tmp_path))) == expected
 

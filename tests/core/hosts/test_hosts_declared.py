@@ -231,3 +231,32 @@ def test_letta_loads_the_core_files_of_either_layout():
 def test_a_memory_bank_and_memsearchs_notes_are_memory_with_any_host(bench_of, sign):
     files = dict.fromkeys([sign, "memory-bank/a.md", ".memsearch/memory/2026-03-01.md"], "- x")
     assert set(bench_of(files).index.paths()) == set(files)
+
+
+def test_codex_merges_settings_deeply_and_skips_an_untrusted_project(write):
+    root = write({"AGENTS.md": "- Ours.\n", ".codex/config.toml": "features.undo = false\n"})
+    config = 'features.memories = true\nmemories.version = "v2"\nprojects.{}.trust_level = "{}"\n'
+    for trust, own in ("trusted", ["AGENTS.md"]), ("untrusted", []):
+        files = {"config.toml": config.format(json.dumps(str(root)), trust)}
+        put(Path.home() / ".codex", files | {"memories_v2/memory_summary.md": "v1\n- Known.\n"})
+        assert list(loaded(opened(root))) == ["@memory/memory_summary.md", *own]
+
+
+def test_geminis_settings_may_have_comments(write):
+    settings = '{\n  // ours\n  "context": {"fileName": "TEAM.md"}\n}'
+    root = write({".gemini/settings.json": settings, "TEAM.md": "- Ours.\n"})
+    assert list(loaded(opened(root))) == ["TEAM.md"]
+
+
+def test_nanobot_loads_the_skills_that_say_always(write):
+    fronts = {"a": "always: true", "b": 'metadata: {"nanobot":{"always":true}}', "c": "always: no"}
+    skills = {f"skills/{n}/SKILL.md": f"---\n{front}\n---\nDo it.\n" for n, front in fronts.items()}
+    root = write(skills | {"SOUL.md": "Kind.\n", "memory/MEMORY.md": "- Known.\n"})
+    assert list(loaded(opened(root)))[2:] == ["skills/a/SKILL.md", "skills/b/SKILL.md"]
+
+
+def test_lettas_home_can_move_and_its_local_agents_have_the_newer_layout(tmp_path, monkeypatch):
+    monkeypatch.setenv("LETTA_CONFIG_DIR", str(tmp_path / "letta"))
+    root = put(tmp_path / "letta/lc-local-backend/memfs/a/memory", {"MEMORY.md": "- Known.\n"})
+    assert root in [path for _, path in agent_workspaces()]
+    assert list(loaded(opened(root))) == ["MEMORY.md"]

@@ -73,7 +73,7 @@ def test_claude_code_loads_the_same_lines_in_the_same_order(server, name, tmp_pa
     layout = FOR_CLAUDE_CODE[name]
     folder = layout.make(tmp_path)
     for variable, value in layout.env.items():
-        monkeypatch.setenv(variable, value)
+        monkeypatch.setenv(variable, value.replace("BASE", str(tmp_path)))
     expected = layouts.loaded_by_memlens(folder, "claude-code")
     assert_same(expected, loaded_by_claude_code(server, folder))
 

@@ -69,7 +69,7 @@ def test_one_sentence_can_be_traced_alone(trace):
 )
 def test_memory_is_not_blamed_for_the_questions_words_or_a_line_it_never_had(trace, answer):
     traced = trace("Any ideas for Ming?", answer)
-    assert traced["suspects"] == [] and "not to blame" in traced["verdict"]
+    assert traced["suspects"] == [] and "cause is unknown" in traced["verdict"]
 
 
 def test_a_line_that_has_moved_is_followed(trace):
@@ -86,7 +86,7 @@ def test_a_pasted_answer_needs_no_agent(write, cli):
     root = write({"notes.md": MEMORY})
     long = "Here is a thought. " * 200 + "Use port 5433 for the staging database."
     assert lines(cli("trace", "--answer", long, "-w", root, "--json").json) == [5]
-    assert "not to blame" in cli("trace", "--answer", "Paris is in France.", "-w", root).out
+    assert "cause is unknown" in cli("trace", "--answer", "Paris is in France.", "-w", root).out
 
 
 @pytest.mark.parametrize(
