@@ -99,6 +99,8 @@ CREATE TABLE "private_files" ("path" TEXT PRIMARY KEY, "mode" INTEGER);
 INSERT INTO "private_files" VALUES('memory/gone.md',384);
 CREATE TABLE "graph_reads" ("key" INTEGER PRIMARY KEY);
 INSERT INTO "graph_reads" VALUES(-41);
+CREATE TABLE "turn_marks" ("id" TEXT PRIMARY KEY, "corrected" INTEGER);
+INSERT INTO "turn_marks" VALUES('74485feceb66',1);
 CREATE TABLE "graph_readings" ("key" INTEGER PRIMARY KEY, "model" TEXT, "found" TEXT);
 INSERT INTO "graph_readings" VALUES(-41,'reader','{"entities":[{"name":"Kiln","type":"project","aliases":[],"weight":3}],"relations":[]}');
 COMMIT;

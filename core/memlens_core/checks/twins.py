@@ -17,6 +17,8 @@ _ALIKE = 0.7
 _LEAST_LINES = 4
 _MOST_PLACES = 10
 _OF_ONE_AGENT = re.compile(r"claude|codex|gemini|copilot|cursor|cline|windsurf|agents\.md")
+_HEADER = re.compile(r"(?:<!--.*?-->\s*)?---\s.*?\n---", re.S)
+"""Front matter, which reads as text below a generator's comment."""
 _RULE = re.compile(r"\.[a-z]+(?:/rules|/instructions|rules)/([^.]+)")
 
 
@@ -39,10 +41,11 @@ def _job(path: str) -> tuple[str, str]:
 
 def _lines(document: Document) -> dict[str, Span]:
     """Less what names an agent, or stands under a heading that does: that may well differ."""
+    skipped = header[0].count("\n") if (header := _HEADER.match(document.text)) else 0
     return {
         gist(p.text): p.span
         for p in document.passages
-        if p.kind not in ("heading", "field", "meta") and gist(p.text)
+        if p.span.line > skipped and p.kind not in ("heading", "meta") and gist(p.text)
         if not _OF_ONE_AGENT.search(fold(" ".join((*p.context[1:], p.text))))
     }
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from memlens_core.checks.check import Check, Context
-from memlens_core.model import Finding, MemlensError, Message, Span, finding_id
+from memlens_core.hosts.loading import top_of
+from memlens_core.model import Finding, MemlensError, Message, finding_id
 
 _DAYS = 14
 
@@ -17,7 +18,7 @@ def find(context: Context) -> Iterator[Finding]:
     for turn, words in requests:
         path, date = host.notebook(index), f"{turn.at.astimezone():%Y-%m-%d}"
         message = Message("check.unsaved", text=words, words=words, date=date, path=path)
-        at = Span.at(path if index.document(path) else ".", 1)
+        at = top_of(index, path)
         yield Finding(finding_id("unsaved", turn.id), "unsaved", "warning", message, (at,))
 
 

@@ -143,10 +143,10 @@ class Host:
             dict.fromkeys([*agents, *(agent for name in links for agent in readers(name))])
         )
 
-    def notebook(self, index: Index) -> str:
-        """The file for a line that must always load: the nearest one that has room."""
+    def notebook(self, index: Index, *, shared: bool = False) -> str:
+        """The nearest file with room for a line that must always load. A team has `shared` ones."""
         whole = [file.path for file in self.always_loaded(index) if not file.cut][::-1]
-        for name in "MEMORY.md", "CLAUDE.md", "AGENTS.md", "":
+        for name in ("MEMORY.md", "CLAUDE.md", "AGENTS.md", "")[shared:]:
             if path := next((path for path in whole if path.endswith(name)), None):
                 return path
         return "MEMORY.md" if index.workspace.would_list("MEMORY.md") else "AGENTS.md"

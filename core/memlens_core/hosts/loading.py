@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable, Sequence
 
+from memlens_core.index import Index
 from memlens_core.model import Finding, LoadedFile, Message, Span, finding_id
 
 
@@ -16,6 +17,14 @@ def cut_spans(path: str, lines: Sequence[str], whole: Container[int]) -> tuple[S
             spans.append(Span(path, spans.pop().line if running else number, number))
         running = number not in whole
     return tuple(spans)
+
+
+def top_of(index: Index, path: str) -> Span:
+    """The place of a finding that has no line: that file's first, if it exists, or another's."""
+    beside = min(
+        index.paths(), key=lambda own: ("/" in own, not own.startswith("CLAUDE")), default="."
+    )
+    return Span.at(path if index.document(path) else beside, 1)
 
 
 def truncations(files: Iterable[LoadedFile], triggered: Sequence[Span] = ()) -> list[Finding]:

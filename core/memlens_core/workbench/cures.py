@@ -19,7 +19,7 @@ def cure(parts: Parts, blame: Blame) -> tuple[Message | None, list[ProposedEdit]
     index, clue = parts.index, blame.clue
     if not clue or blame.cause == "unknown" or (blame.cause == "memory" and not clue.span):
         return None, []
-    path = parts.host.notebook(index)
+    path = parts.host.notebook(index, shared=bool(parts.host.readers(index, clue.path)))
     advice, edits = Message(f"turns.cure_{blame.cause}", path=path), []
     reason = Message(f"review.{blame.cause}")
     with suppress(MemlensError):  # the advice stands, to be followed by hand

@@ -136,6 +136,7 @@ def test_a_rule_that_did_not_load_goes_to_where_it_will(
     traced = trace()
     assert (traced["cause"], traced["evidence"]["path"]) == ("not_loaded", name)
     assert why in traced["verdict"] and "--force" in apply(traced)
+    assert "--force" in (root / "CLAUDE.md").read_text("utf-8")
     assert ("--force" in (root / name).read_text("utf-8")) == stays
 
 
@@ -144,7 +145,7 @@ def test_a_line_past_the_limit_is_not_put_back_there(root, trace, apply):
     index.parent.mkdir()
     index.write_text("".join(f"- Fact {n}.\n" for n in range(210)) + RULE, "utf-8")
     traced = trace()
-    assert "never load" in traced["verdict"] and "CLAUDE.md" in traced["remedy"]
+    assert "never load" in traced["verdict"] and "CLAUDE.local.md" in traced["remedy"]
     assert "--force" in apply(traced) and "--force" not in index.read_text("utf-8")
 
 

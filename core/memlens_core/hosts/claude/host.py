@@ -110,10 +110,15 @@ class ClaudeCode(Host):
         cut = truncations([*self.always_loaded(index), *lists])
         return [*cut, *found, *strays.findings(index, self._layout, self._index_path())]
 
-    def notebook(self, index: Index) -> str:
-        """Auto memory is private, where CLAUDE.md may be a team's."""
-        path = self._index_path()
-        return path if path and not index.text(path).strip() else super().notebook(index)
+    def notebook(self, index: Index, *, shared: bool = False) -> str:
+        """What is private stays out of CLAUDE.md, which may be checked in."""
+        path, in_project = self._index_path(), self._root == self._layout.project
+        is_full = any(file.path == path and file.cut for file in self.always_loaded(index))
+        if path and not (shared or is_full):
+            return path
+        if in_project and not shared and is_instructed(self._root):
+            return "CLAUDE.local.md"
+        return super().notebook(index, shared=shared)
 
     def conversations(self) -> Iterable["Conversation"]:
         from memlens_core.hosts.claude.conversations import conversations

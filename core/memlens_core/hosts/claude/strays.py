@@ -8,6 +8,7 @@ from pathlib import Path
 
 from memlens_core.hosts.claude.discovery import Layout, slug
 from memlens_core.hosts.claude.sessions import began_in, filed_in, namesake
+from memlens_core.hosts.loading import top_of
 from memlens_core.hosts.places import is_file, is_folder, names_in, repository, text_of
 from memlens_core.index import Index
 from memlens_core.model import Finding, Message, Span, finding_id
@@ -22,7 +23,7 @@ def findings(index: Index, layout: Layout, listed_in: str | None) -> Iterator[Fi
     user, project, memory = layout
     if not (user and project and memory and listed_in):
         return
-    at = Span.at(listed_in if index.document(listed_in) else ".", 1)
+    at = top_of(index, listed_in)
     for folder, was in _left_behind(user / "projects", repository(project)):
         if missing := not_brought(index, folder, to := posixpath.dirname(listed_in)):
             message = Message("host.stranded", was=was, folder=folder, to=to, count=len(missing))

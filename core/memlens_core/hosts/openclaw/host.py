@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from memlens_core.hosts.base import Answer, Drift, ExtraLoad, Host, Place, Recalled, Status
-from memlens_core.hosts.loading import truncations
+from memlens_core.hosts.loading import top_of, truncations
 from memlens_core.hosts.places import is_file
 from memlens_core.index import Index
 from memlens_core.model import Finding, LoadedFile, MemlensError, Message, Span, finding_id
@@ -226,7 +226,5 @@ class OpenClaw(Host):
 
     def _trouble(self, index: Index, kind: str, message: Message) -> Finding:
         """Trouble with the agent has no line of its own, so it stands at the top of the memory."""
-        path = "MEMORY.md" if index.document("MEMORY.md") else next(iter(index.paths()), ".")
-        return Finding(
-            finding_id(kind, message.code), kind, "warning", message, (Span.at(path, 1),)
-        )
+        at = top_of(index, "MEMORY.md")
+        return Finding(finding_id(kind, message.code), kind, "warning", message, (at,))
