@@ -125,9 +125,9 @@ def trace_command(
         show(word(traced.remedy), bold=True)
     if traced.proposal:
         offer(bench, traced.proposal, as_json=False)
-    elif blame.cause == "memory" and traced.remedy:
+    elif any(source.likely and not source.gone for source in traced.trace.sources):
         advise("cli.after_lines")
-    elif blame.cause == "unknown" and traced.turn and not blame.model:
+    if blame.cause == "unknown" and traced.turn and not blame.model:
         show(say("turns.how_to_read_cause"), dim=True)
 
 

@@ -21,6 +21,8 @@ Cause = Literal["memory", "ignored", "not_loaded", "lost", "never_saved", "unkno
 Where = Literal["had", "missed", "removed", "asked"]
 _CAUSES: dict[Where, Cause] = {"missed": "not_loaded", "removed": "lost", "asked": "never_saved"}
 _MOST_RIVALS = 5
+_REPEATED = 0.5
+"""The share of their words, by weight, that a line and a sentence have in common."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,13 +141,15 @@ class Case:
 
 
 def by_likeness(trace: Trace) -> Blame:
-    """The likeliest line, unless it forbids what the answer names: then it is no source."""
+    """Memory is named only if the turn repeats the likeliest line, which does not forbid it."""
     best = trace.sources[0] if trace.sources else None
     if not (best and best.likely):
         return Blame("unknown", trace.verdict)
     clue = Clue.of("had", best.hit.passage, gone=best.gone)
-    words = named_by(clue.text, best.sentence)
-    return _doubt(clue, words) if words else Blame("memory", trace.verdict, clue)
+    if words := named_by(clue.text, best.sentence):
+        return _doubt(clue, words)
+    is_repeated = best.hit.channels.get("keyword", 0) >= _REPEATED
+    return Blame("memory", trace.verdict, clue) if is_repeated else Blame("unknown", trace.verdict)
 
 
 def _doubt(rule: Clue, words: str) -> Blame:

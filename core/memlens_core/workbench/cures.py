@@ -8,6 +8,7 @@ from memlens_core.edits.change import Change
 from memlens_core.edits.proposal import ProposedEdit, passage_at
 from memlens_core.edits.remedies import appended
 from memlens_core.model import MemlensError, Message, Span
+from memlens_core.sources.rule_files import readers
 from memlens_core.turns.causes import Blame
 from memlens_core.workbench.edits import Edits
 from memlens_core.workbench.history import History
@@ -19,7 +20,7 @@ def cure(parts: Parts, blame: Blame) -> tuple[Message | None, list[ProposedEdit]
     index, clue = parts.index, blame.clue
     if not clue or blame.cause == "unknown" or (blame.cause == "memory" and not clue.span):
         return None, []
-    path = parts.host.notebook(index, shared=bool(parts.host.readers(index, clue.path)))
+    path = parts.host.notebook(index, shared=bool(readers(clue.path)))
     advice, edits = Message(f"turns.cure_{blame.cause}", path=path), []
     reason = Message(f"review.{blame.cause}")
     with suppress(MemlensError):  # the advice stands, to be followed by hand

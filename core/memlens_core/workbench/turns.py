@@ -207,6 +207,6 @@ class Turns(Group):
 
 def _cleared(trace: Trace, blame: Blame) -> Trace:
     """Where the cause is another, a line that is like the answer is not its source."""
-    if blame.cause == "memory":
+    if blame.cause == "memory" or not blame.clue:
         return replace(trace, verdict=blame.verdict)
     return Trace(tuple(replace(s, likely=False) for s in trace.sources), blame.verdict, trace.terms)

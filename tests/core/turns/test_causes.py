@@ -115,6 +115,13 @@ def test_a_pasted_confession_does_not_blame_the_rule(root, write, cli):
     assert (traced["cause"], traced["suspects"][0]["likely"]) == ("unknown", False)
 
 
+def test_a_line_that_gave_only_some_words_is_a_suspect_and_no_cause(root, write, trace):
+    write({"CLAUDE.md": "- Be brief.\n- The grocery budget is £140 a week.\n"})
+    answer = "That comes to £138.45, so you are £1.55 inside your £140 budget."
+    Session(root).asked("Add it up.").loaded("CLAUDE.md").said(answer)
+    assert (trace()["cause"], trace()["suspects"][0]["likely"]) == ("unknown", True)
+
+
 def test_a_command_is_traced_to_the_line_that_gave_it(root, write, trace):
     write({"CLAUDE.md": "- Be brief.\n- Deploy with `shipit --target staging-west`.\n"})
     Session(root).asked("Go.").loaded("CLAUDE.md").ran("shipit --target staging-west").said("Done.")

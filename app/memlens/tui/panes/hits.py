@@ -34,7 +34,7 @@ def notice(text: str, tone: str = "dim") -> Row:
 
 
 def short(span: Span) -> str:
-    return str(span).removeprefix("memory/")
+    return (str(span) if span.line else span.path).removeprefix("memory/")
 
 
 def score(value: float) -> str:

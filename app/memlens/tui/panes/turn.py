@@ -62,7 +62,9 @@ def source_rows(traced: Traced, flags: Flags, key_to_read: str) -> list[Row]:
     is_open = blame.cause in ("memory", "unknown") and not blame.model
     if traced.remedy and traced.proposal:
         text = styled(("Enter ", "good"), word(traced.remedy))
-        rows.append(Row(text, blame.clue and blame.clue.span, wrap=True, value=traced.proposal))
+        rows.append(
+            Row(text, blame.clue.span if blame.clue else None, wrap=True, value=traced.proposal)
+        )
     elif traced.remedy and not is_open:
         rows.append(notice(word(traced.remedy), ""))
     if blame.clue and not is_open:
