@@ -15,7 +15,7 @@ _FOR_THE_PANE = {
     "problems": ("triage", "edit", "story"),
     "files": ("add", "tidy", "agent"),
     "suspects": ("edit", "delete", "sort", "story"),
-    "tracing": ("edit", "read_cause", "ask_without", "author", "story"),
+    "tracing": ("edit", "sort", "ask_without", "author", "story"),
     "prompt": ("edit", "why", "tidy", "plan", "agent"),
     "source": ("edit", "add", "delete", "range", "story", "outside"),
     "graph": ("edit", "add", "delete"),

@@ -38,7 +38,7 @@ KEYS = {
     "w": "why",
     "l": "story",
     "L": "author",
-    "m": "sort read_cause",
+    "m": "sort",
     "g": "ask_agent ask_without",
     "G": "ask",
     "h": "agent verify",

@@ -203,7 +203,7 @@ class Board(Vertical):
             rows = prompt_rows(answer, flags, self._bench.agent.searches)
             panes["prompt"] = say("ui.pane_prompt"), prompt_subtitle(answer.prompt), rows
         if traced and question.tracing:
-            rows = turn.source_rows(traced, flags, key_of(self.screen, "read_cause"))
+            rows = turn.source_rows(traced, flags, key_of(self.screen, "sort"))
             panes["keyword"] = say("turns.pane_cause"), "", rows
             rows = turn.answer_rows(traced, question.tracing.sentence)
             panes["similar"] = say("turns.pane_answer"), say("turns.hint_sentence"), rows

@@ -68,9 +68,7 @@ class MainScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         *bindings("search", "turns", "locate", "audit", "triage", "news", "put_back"),
         *bindings("edit", "add", "delete", "undo", "replay", "why", "story", "author"),
-        *bindings(
-            "ask_without", "sort", "read_cause", "range", "move_lines", "outside", "tidy", "plan"
-        ),
+        *bindings("ask_without", "sort", "range", "move_lines", "outside", "tidy", "plan"),
         *bindings("agent", "zoom", "fetch_model", "decline_model", "help", "leave"),
         Binding("escape", "end_range", say("keys.end_range"), priority=True),
         Binding("escape", "search", show=False),
@@ -283,10 +281,9 @@ class MainScreen(Page):
             return self.bench.agent.converses
         if action == "ask_without":
             return self.bench.agent.can_be_asked
-        if action == "read_cause":
-            return bool((tracing := self.engine.question.tracing) and not tracing.pasted)
         if action == "sort":
-            return self.engine.question.locating
+            tracing = self.engine.question.tracing
+            return self.engine.question.locating or bool(tracing and not tracing.pasted)
         if action == "decline_model":
             return any(offer.display for offer in self.query_children(ModelOffer))
         return True
@@ -396,15 +393,10 @@ class MainScreen(Page):
             self._show_mode()
             self.action_pane("keyword")
 
-    def action_read_cause(self) -> None:
-        async def read() -> None:
-            tracing, turns = self.engine.question.tracing, self.bench.turns
-            if tracing and isinstance(tracing.answer, Turn):
-                packet = await self.app.in_thread(turns.cause_packet, tracing.answer.id)
-                await read_turns(self.app, self.bench, [packet], turns.read_cause)
-                self._ask(tracing=replace(tracing, sentence=""))
-
-        self._flow(read)
+    async def _read_cause(self, turn: Turn) -> None:
+        packet = await self.app.in_thread(self.bench.turns.cause_packet, turn.id)
+        await read_turns(self.app, self.bench, [packet], self.bench.turns.read_cause)
+        self._ask(tracing=Tracing(turn))
 
     def action_ask_without(self) -> None:
         from memlens.tui.screens.without import ask_without
@@ -480,7 +472,9 @@ class MainScreen(Page):
             self.flow(start)
 
     def action_sort(self) -> None:
-        if statement := self.engine.question.text:
+        if (tracing := self.engine.question.tracing) and isinstance(turn := tracing.answer, Turn):
+            self._flow(lambda: self._read_cause(turn))
+        elif statement := self.engine.question.text:
             self._review(lambda: self.bench.proposals.of_correction(statement))
 
     def _review(self, propose: Callable[[], Proposal], first: Finding | None = None) -> None:
