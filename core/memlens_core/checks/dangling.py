@@ -19,6 +19,9 @@ from memlens_core.sources.links import CODE_FILE, Link, links
 from memlens_core.text import fold
 from memlens_core.text.wording import finder
 
+_ONE_FILE = re.compile(r"[a-z](?:[A-Z]|[-_][a-z]).*(?<!\.js)(?<!\.css)$")
+"""A bare name of several words. `index.ts` may be any, and scripts and styles are often built."""
+
 
 @dataclass(frozen=True, slots=True)
 class _Pointer:
@@ -99,26 +102,28 @@ class _Dangling:
         elif old:
             message = Message("check.file_deleted", target=path)
         elif link.firm and re.fullmatch(CODE_FILE, path) and project.is_meant(mentions):
-            is_missed = project.would_hold(path) or self._is_nowhere(link)
+            is_missed = project.would_hold(path) or (
+                self._is_nowhere(link) and not self._is_sample(link)
+            )
             message = Message("check.file_missing", target=path) if is_missed else None
         return message if message and not project.leaves_out(old or path) else None
 
-    def _is_nowhere(self, link: Link) -> bool:
-        """No folder has it, though the project has its like. `index.js` names no one file."""
-        project, passage = self._project, self._index.passage_at(link.span)
-        *folders, name = link.path.split("/")
-        if not passage or passage.kind == "field" or project.named(name):
-            return False
-        told = " ".join((*passage.context[-1:], passage.text))
+    def _is_sample(self, link: Link) -> bool:
+        """Front matter holds patterns, and a line about naming holds made-up names."""
+        passage = self._index.passage_at(link.span)
+        told = " ".join((*passage.context[-1:], passage.text)) if passage else ""
         words = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|[-_/]", " ", told))
-        is_own = (
-            project.named(folders[0]) if folders else re.search(r"[a-z][A-Z]|[a-z][-_][a-z]", name)
-        )
         return (
-            bool(is_own)
-            and self._has_like(link)
-            and not finder("link_words", "sample").search(words)
+            not passage
+            or passage.kind == "field"
+            or bool(finder("link_words", "sample").search(words))
         )
+
+    def _is_nowhere(self, link: Link) -> bool:
+        """No folder has it, though the project has its like."""
+        *folders, name = link.path.split("/")
+        is_own = self._project.named(folders[0]) if folders else _ONE_FILE.search(name)
+        return bool(is_own) and self._has_like(link) and not self._project.named(name)
 
     def _on_disk(self, pointer: _Pointer) -> bool:
         if any(map(self._exists, pointer.places)):

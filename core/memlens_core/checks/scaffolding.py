@@ -13,7 +13,7 @@ _OF_THE_PROGRAM = re.compile(
     r"|Session Key\W.*Session ID"
     r"|(?:User: )?Write a dream diary entry from these memory fragments"
 )
-_TITLE = re.compile(r"#{1,6} [^:：]*$|[^:：]*[:：]\**$")
+_TITLE = re.compile(r"#{1,6} [^:：]*$|[^:：.,。，]*[:：]\**$")
 
 
 def find(document: Document) -> list[Finding]:

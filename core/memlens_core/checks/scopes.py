@@ -1,5 +1,6 @@
 """`dangling`: a rule that is tied to paths of which the project has none, and so never loads."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 
@@ -20,6 +21,10 @@ def find(context: Context) -> Iterator[Finding]:
         inside = f"{base.relative_to(project.root).as_posix()}/".removeprefix("./")
         patterns = tuple(inside + _anchored(glob, key) for glob in globs)
         if any(map(glob_matcher(patterns), project.paths())):
+            continue
+        # With no file of such a type, the code is yet to be written, or the rules are a kit.
+        endings = [posixpath.splitext(f"x{glob.rpartition('/')[2]}")[1] for glob in globs]
+        if all(endings) and not any(map(project.ending, endings)):
             continue
         if not any(project.leaves_out(re.sub(r"\*+|\?", "x", own)) for own in patterns):
             message = Message("check.no_paths", globs=globs)

@@ -83,7 +83,9 @@ def test_a_link_that_was_checked_out_as_text(found, text, count):
         (".claude/rules/a.md", "paths: app/[id]/*.ts", False),
         (".claude/rules/a.md", "globs: *.rs", False),
         ("server/.claude/rules/a.md", "paths: billing/*.py", False),
-        (".cursor/rules/a.mdc", "globs: **/*.rs, *.go\nalwaysApply: false", True),
+        (".cursor/rules/a.mdc", "globs: web/**/*.py, *.go\nalwaysApply: false", True),
+        (".cursor/rules/a.mdc", "globs: .py", True),
+        (".cursor/rules/a.mdc", "globs: app/**/*.rb", False),
         (".cursor/rules/a.mdc", "globs: *.rs\nalwaysApply: true", False),
         (".cursor/rules/a.mdc", "globs:\nalwaysApply: false", False),
         (".github/instructions/a.instructions.md", 'applyTo: "billing/*.py"', False),
@@ -141,7 +143,11 @@ def test_dreamings_scaffolding_goes_in_one_review(write, cli):
             for text, end in entries
         )
 
-    facts = ("User: I moved to Tainan.", 1), ("## Bees - They stand behind the orchard.", 2)
+    facts = (
+        ("User: I moved to Tainan.", 1),
+        ("All 220 are sorted. Layout:", 1),
+        ("## Bees - They stand behind the orchard.", 2),
+    )
     junk = (
         ("Candidate: One moment. - confidence: 0.00 - evidence: memory/.dreams/a.txt:1-1", 1),
         ('User: Conversation info (untrusted metadata): { "message_id": "881" }', 1),

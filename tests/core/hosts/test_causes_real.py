@@ -103,7 +103,7 @@ def test_the_rules_that_memlens_calls_dead_are_those_that_do_not_load(write, cli
         "/app/**",
         "**/*.{py,ts}",
         "APP/*",
-        "*.rs",
+        "lib/*.py",
     ]
     rules = {
         f"{folder}.claude/rules/{n}.md": f'---\npaths:\n  - "{glob}"\n---\nRule ({folder}{n}).\n'
