@@ -209,3 +209,8 @@ def fix(replay: Replay, *, written: bool) -> Json:
         "remains": [location(c.span) for c in replay.remains] if replay.before.pack.query else None,
         "replay": prompts if replay.before.pack.query else None,
     }
+
+
+def offered(bench: Workbench, found: Proposal) -> Json:
+    """It is kept, to be applied by its id."""
+    return proposal(bench.proposals.keep(found), found, is_read=bench.proposals.is_read(found))

@@ -89,3 +89,7 @@ def type_name(written: str) -> str:
 def relation_name(written: str) -> str:
     words = written if written.isupper() else written.replace("_", " ")
     return catalogue(_language, "names").get(f"relation_{written.lower()}", words)
+
+
+def home_relative(path: Path) -> str:
+    return f"~/{path.relative_to(Path.home())}" if path.is_relative_to(Path.home()) else str(path)

@@ -113,6 +113,11 @@ def own_folder(kind: Literal["cache", "data"], workspace: Path) -> Path:
     return _folder(kind) / "workspaces" / key
 
 
+def hook_notes() -> Path:
+    """Where a hook notes which files are memory."""
+    return _folder("cache") / "hooks"
+
+
 def create_private(path: Path) -> None:
     """Make sure that the file exists, readable by this user alone."""
     try:

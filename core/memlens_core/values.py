@@ -88,6 +88,7 @@ if TYPE_CHECKING:
     )
     from memlens_core.text.dates import is_day
     from memlens_core.text.diff import blocks, likest
+    from memlens_core.text.fence import fenced
     from memlens_core.text.secrets import MASK
     from memlens_core.text.secrets import mask as mask_evident
     from memlens_core.tidy.candidates import Removable
@@ -98,6 +99,7 @@ if TYPE_CHECKING:
     from memlens_core.turns.context import Piece
     from memlens_core.turns.trace import Source
     from memlens_core.workbench.asking import Contents
+    from memlens_core.workbench.news import Bulletin
     from memlens_core.workbench.tidy import Survey
     from memlens_core.workbench.turns import Traced
 else:

@@ -27,6 +27,7 @@ SITUATIONS = {
         "undo": "edit",
     },
     "everything": {"check": "check", "audit": "audit", "test": "tests"},
+    "watch": {"install": "watch", "digest": "watch"},
     "past": {"history": "history", "restore": "history", "log": "edit"},
     "recall": {
         "search": "recall",

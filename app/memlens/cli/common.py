@@ -1,6 +1,5 @@
 """The options that commands share, and how they open a workspace."""
 
-import re
 import sys
 import time
 from pathlib import Path
@@ -10,7 +9,7 @@ import click
 from memlens.cli.output import show, speak_of
 from memlens.words import say, word
 from memlens_core import MemlensError, Workbench
-from memlens_core.values import Mode, Span
+from memlens_core.values import Mode
 from memlens_core.workbench.machine import candidate_workspaces
 
 workspace_option = click.option(
@@ -85,11 +84,3 @@ class ProgressBar:
             bar = ("█" * (24 * done // total)).ljust(24, "░")
             line = f"{say(f'cli.stage_{stage}')} {bar} {100 * done // total}%"
             click.echo(f"\r{line}\x1b[K" if terminal else line, nl=not terminal, err=True)
-
-
-def parse_place(bench: Workbench, place: str) -> Span:
-    """FILE:LINE, or FILE:FIRST-LAST."""
-    match = re.fullmatch(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", place, re.S)
-    if not match or int(match[2]) > (last := int(match[3] or match[2])):
-        raise MemlensError("cli.bad_place", place=place)
-    return Span(bench.files.name_of(match[1]), int(match[2]), last)

@@ -10,7 +10,6 @@ from memlens.cli.audit import show_packets
 from memlens.cli.common import (
     json_option,
     open_workbench,
-    parse_place,
     semantic_option,
     workspace_option,
 )
@@ -114,7 +113,7 @@ def apply_command(
     bench = open_workbench(workspace, semantic)
     kept = bench.proposals.kept(proposal)
     if only:
-        kept = kept.only([parse_place(bench, place) for place in only])
+        kept = kept.only([bench.files.place(place) for place in only])
     _apply(bench, kept, yes=yes, direct=direct, as_json=as_json, force=force)
 
 

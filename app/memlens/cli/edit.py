@@ -11,7 +11,6 @@ from memlens import reports
 from memlens.cli.common import (
     json_option,
     open_workbench,
-    parse_place,
     semantic_option,
     unread_workbench,
     workspace_option,
@@ -73,7 +72,7 @@ def fix_command(
     if sum(text is not None for text in (replacement, insert_after, move_to)) + delete != 1:
         raise MemlensError("cli.one_action")
     bench = open_workbench(workspace, semantic)
-    lines = bench.edits.typed(parse_place(bench, place), expect, force=force)
+    lines = bench.edits.typed(bench.files.place(place), expect, force=force)
     if move_to is not None:
         edits = bench.edits.moving(lines, bench.files.name_of(move_to), expect)
     elif replacement is not None:

@@ -18,6 +18,8 @@ _revealing = False
 def speak_of(bench: Workbench) -> None:
     """From now on, hide this workspace's secrets, and remember which of its lines are shown."""
     global _bench
+    if _bench and _bench is not bench:
+        _bench.shown.save()
     _bench = bench
     bench.shown.outlast_process()
 
@@ -72,8 +74,13 @@ def advise(code: str, **params: object) -> None:
     show(say(code, **params), dim=True, err=True)
 
 
-def emit(document: Mapping[str, Any]) -> None:
+def outgoing(document: Mapping[str, Any]) -> Any:
+    """Masked with the secrets of the workspace that is open now."""
+    return reports.outgoing(document, _bench, _mask)
+
+
+def emit(document: Mapping[str, Any], *, is_outgoing: bool = False) -> None:
     """One JSON document on one line, with nothing in it that a terminal would act on."""
-    text = json.dumps(reports.outgoing(document, _bench, _mask), ensure_ascii=False)
+    text = json.dumps(document if is_outgoing else outgoing(document), ensure_ascii=False)
     unsafe = "[\x7f-\x9f\u2028\u2029\ud800-\udfff]"
     click.echo(re.sub(unsafe, lambda match: f"\\u{ord(match[0]):04x}", text))

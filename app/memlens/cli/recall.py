@@ -13,7 +13,6 @@ from memlens.cli.common import (
     json_option,
     note_fuzzy_only,
     open_workbench,
-    parse_place,
     semantic_option,
     session_option,
     unread_workbench,
@@ -136,7 +135,7 @@ def why_command(
     as_json: bool,
 ) -> None:
     bench = open_workbench(workspace, semantic)
-    story = bench.recall.why(query, parse_place(bench, place), budget=budget, session=session)
+    story = bench.recall.why(query, bench.files.place(place), budget=budget, session=session)
     if as_json:
         emit(reports.why(story, bench.semantic.ready))
         return

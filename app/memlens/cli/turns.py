@@ -10,7 +10,6 @@ from memlens import reports
 from memlens.cli.common import (
     json_option,
     open_workbench,
-    parse_place,
     semantic_option,
     workspace_option,
 )
@@ -50,7 +49,7 @@ def turns_command(
         raise MemlensError("turns.wrote_alone")
     bench = open_workbench(workspace)
     if wrote:
-        listed = values.Listed(bench.turns.author(parse_place(bench, wrote))[:limit])
+        listed = values.Listed(bench.turns.author(bench.files.place(wrote))[:limit])
     else:
         packets = bench.turns.unread(query) if read else []
         for packet in packets if packets and agrees_to_send(bench, packets, yes) else ():
@@ -159,7 +158,7 @@ def ask_command(
 ) -> int:
     bench = open_workbench(workspace)
     agent = bench.asking.agent()
-    spans = [bench.edits.typed(parse_place(bench, place)) for place in without]
+    spans = [bench.edits.typed(bench.files.place(place)) for place in without]
     contents = bench.asking.without(spans) if spans else None
     for span in spans:
         show(say("turns.leaving_out", at=span, text=excerpt(span.source, _WIDTH)), err=True)

@@ -20,14 +20,16 @@ from memlens_core.workbench.machine import candidate_workspaces
 @semantic_option
 def open_command(folder: Path | None, workspace: Path | None, semantic: Mode) -> None:
     _require_terminal()
-    from memlens.tui.app import PickerApp, WorkbenchApp
+    from memlens.tui.app import WorkbenchApp
+    from memlens.tui.picker import PickerApp
 
     given = folder or workspace
     found = [("", given)] if given else candidate_workspaces()
     if not found:
         _open_copy(None, semantic, say("ui.demo_instead"))
     elif root := found[0][1] if len(found) == 1 else PickerApp(found).run():
-        WorkbenchApp(Workbench(root, semantic=semantic), reveal=is_revealing()).run()
+        bench = Workbench(root, semantic=semantic)
+        WorkbenchApp(bench, reveal=is_revealing(), offers_plugin=True).run()
 
 
 @click.command("demo", cls=Command)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any, ClassVar
 
 from textual.binding import Binding, BindingType
@@ -13,13 +12,12 @@ from memlens.tui.engine import Engine
 from memlens.tui.keys import Actions
 from memlens.tui.repairs import Repairs
 from memlens.tui.screens.base import Backend
-from memlens.tui.screens.dialogs import Pick
 from memlens.tui.screens.editor import Editor, discard_dialog
 from memlens.tui.screens.main import MainScreen
 from memlens.tui.shell import Shell
 from memlens.tui.text import hide_secrets
 from memlens.tui.typeahead import part_escape_from_the_next_key
-from memlens.words import say
+from memlens.words import home_relative, say
 from memlens_core import Workbench
 
 _LOOK_EVERY = 0.7
@@ -32,13 +30,22 @@ class WorkbenchApp(Shell[None]):
         Binding("ctrl+p", "command_palette", say("keys.palette"), priority=True, id="palette")
     ]
 
-    def __init__(self, bench: Workbench, place: str | None = None, *, reveal: bool = False) -> None:
+    def __init__(
+        self,
+        bench: Workbench,
+        place: str | None = None,
+        *,
+        reveal: bool = False,
+        offers_plugin: bool = False,
+    ) -> None:
         super().__init__()
         hide_secrets(None if reveal else bench.hidden)
         self.bench = bench
         self.engine: Engine = Engine(bench, lambda event: self.main.post_message(event))
         backend = Backend(bench, self.engine, Repairs(self, self.engine))
-        self.main = MainScreen(backend, place or home_relative(bench.root))
+        self.main = MainScreen(
+            backend, place or home_relative(bench.root), offers_plugin=offers_plugin
+        )
         self.remapped = dict(bench.settings.keys)
         self.animation_level = "none"
         self._leaving: Screen[Any] | None = None
@@ -81,21 +88,3 @@ class WorkbenchApp(Shell[None]):
         elif self._leaving not in self.screen_stack:
             self._leaving = dialog = discard_dialog()
             self.push_screen(dialog, lambda agreed: self.exit() if agreed else None)
-
-
-class PickerApp(Shell[Path | None]):
-    """For a machine with several agent workspaces."""
-
-    ENABLE_COMMAND_PALETTE = False
-
-    def __init__(self, workspaces: list[tuple[str, Path]]) -> None:
-        super().__init__()
-        self._choices = {f"{label}  {home_relative(path)}": path for label, path in workspaces}
-
-    def on_mount(self) -> None:
-        picker = Pick(say("ui.which_workspace"), self._choices)
-        self.push_screen(picker, lambda choice: self.exit(self._choices.get(choice or "")))
-
-
-def home_relative(path: Path) -> str:
-    return f"~/{path.relative_to(Path.home())}" if path.is_relative_to(Path.home()) else str(path)

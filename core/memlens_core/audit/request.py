@@ -9,6 +9,7 @@ from itertools import groupby
 from memlens_core.audit.memory import CitedLine, Memory
 from memlens_core.model import Span
 from memlens_core.text import count_tokens, printable
+from memlens_core.text.fence import fenced
 
 CLIPPED = "[…]"
 _LONGEST_BELIEF = 1500
@@ -147,13 +148,6 @@ class Excerpt:
         if len(text) < most // 2 or (tokens := count_tokens(text)) <= most:
             return text
         return text[: len(text) * most // tokens] + f" {CLIPPED}"
-
-
-def fenced(rows: Iterable[str]) -> str:
-    """The tag is a digest of the text, so no memory can close it."""
-    text = "\n".join(rows)
-    tag = f"memory-{hashlib.sha256(text.encode()).hexdigest()[:12]}"
-    return f"<{tag}>\n{text}\n</{tag}>"
 
 
 def _opening(path: str) -> str:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from memlens_core.audit.replies import quoting, reply_object, sentence
-from memlens_core.audit.request import CLIPPED, Outgoing, fenced
+from memlens_core.audit.request import CLIPPED, Outgoing
 from memlens_core.llm.failures import RequestFailed
 from memlens_core.model import Message
 from memlens_core.text import count_tokens, one_line, printable
+from memlens_core.text.fence import fenced
 from memlens_core.text.secrets import MASK
 from memlens_core.turns.archive import Turn
 from memlens_core.turns.causes import Blame, Case, Clue

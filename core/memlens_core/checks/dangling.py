@@ -102,9 +102,8 @@ class _Dangling:
         elif old:
             message = Message("check.file_deleted", target=path)
         elif link.firm and re.fullmatch(CODE_FILE, path) and project.is_meant(mentions):
-            is_missed = project.would_hold(path) or (
-                self._is_nowhere(link) and not self._is_sample(link)
-            )
+            is_missed = project.would_hold(path) or self._is_nowhere(link)
+            is_missed = is_missed and not self._is_sample(link)
             message = Message("check.file_missing", target=path) if is_missed else None
         return message if message and not project.leaves_out(old or path) else None
 
@@ -120,10 +119,24 @@ class _Dangling:
         )
 
     def _is_nowhere(self, link: Link) -> bool:
-        """No folder has it, though the project has its like."""
+        """No folder has it, though the project has most of the files that are named beside it."""
         *folders, name = link.path.split("/")
         is_own = self._project.named(folders[0]) if folders else _ONE_FILE.search(name)
-        return bool(is_own) and self._has_like(link) and not self._project.named(name)
+        if not (is_own and self._has_like(link)) or self._project.named(name):
+            return False
+        # A section that tells of an example or of another project names few files that are here.
+        document, section = self._index.document(link.span.path), self._section(link)
+        beside = {
+            own.path
+            for own in (links(document) if document else ())
+            if self._section(own) == section
+        }
+        sources = [path for path in beside if re.fullmatch(CODE_FILE, path)]
+        return 2 * sum(map(bool, map(self._project.matching, sources))) > len(sources)
+
+    def _section(self, link: Link) -> tuple[str, ...]:
+        passage = self._index.passage_at(link.span)
+        return passage.context if passage else ()
 
     def _on_disk(self, pointer: _Pointer) -> bool:
         if any(map(self._exists, pointer.places)):

@@ -72,11 +72,13 @@ Review = Callable[[list[Finding]], list[Finding]]
 
 
 class Diagnosis:
-    def __init__(self, context: Context, review: Review = list) -> None:
+    def __init__(
+        self, context: Context, review: Review = list, checks: Iterable[Check] = CHECKS
+    ) -> None:
         """`review` is given all that the checks found, and may add to it or confirm a hint."""
         self._context = context
         self._store = context.store
-        self._review = review
+        self._review, self._checks = review, checks
 
     def findings(self, *, weak: bool = False) -> list[Finding]:
         """Worst first, less those dismissed. `weak` adds the hints."""
@@ -118,7 +120,7 @@ class Diagnosis:
 
     def _all(self, more: Iterable[Finding] = ()) -> list[Finding]:
         context, found = self._context, list(more)
-        for check in CHECKS:
+        for check in self._checks:
             found += _run(check.name, partial(_findings, check, context))
         found = _run("audit", partial(self._review, found), otherwise=found)
         return sorted(_distinct(found), key=partial(_rank, self._loaded()))

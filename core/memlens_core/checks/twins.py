@@ -8,15 +8,18 @@ from itertools import combinations
 from memlens_core.checks.check import Check, of_the_text
 from memlens_core.hosts.places import is_file
 from memlens_core.index import Index
-from memlens_core.model import Document, Finding, Message, Span, fault, finding_id
+from memlens_core.model import Document, Finding, Message, Passage, Span, fault, finding_id
 from memlens_core.sources.rule_files import home_of, readers, subagent_store
 from memlens_core.text import fold, gist
+from memlens_core.text.diff import likest
 
 _ALIKE = 0.7
 """The share of each file's lines that the other must have."""
 _LEAST_LINES = 4
 _MOST_PLACES = 10
-_OF_ONE_AGENT = re.compile(r"claude|codex|gemini|copilot|cursor|cline|windsurf|agents\.md")
+_OF_ONE_AGENT = re.compile(
+    r"claude|codex|gemini|copilot|cursor|cline|windsurf|agents\.md|skill|`/\w"
+)
 _HEADER = re.compile(r"(?:<!--.*?-->\s*)?---\s.*?\n---", re.S)
 """Front matter, which reads as text below a generator's comment."""
 _RULE = re.compile(r"\.[a-z]+(?:/rules|/instructions|rules)/([^.]+)")
@@ -39,15 +42,10 @@ def _job(path: str) -> tuple[str, str]:
     return home_of(path), rule[1] if rule else ""
 
 
-def _lines(document: Document) -> dict[str, Span]:
-    """Less what names an agent, or stands under a heading that does: that may well differ."""
+def _lines(document: Document) -> dict[str, Passage]:
     skipped = header[0].count("\n") if (header := _HEADER.match(document.text)) else 0
-    return {
-        gist(p.text): p.span
-        for p in document.passages
-        if p.span.line > skipped and p.kind not in ("heading", "meta") and gist(p.text)
-        if not _OF_ONE_AGENT.search(fold(" ".join((*p.context[1:], p.text))))
-    }
+    body = (p for p in document.passages if p.span.line > skipped)
+    return {gist(p.text): p for p in body if p.kind not in ("heading", "meta") and gist(p.text)}
 
 
 def _drifted(one: Document, other: Document) -> Iterator[Finding]:
@@ -55,13 +53,21 @@ def _drifted(one: Document, other: Document) -> Iterator[Finding]:
     shared = first.keys() & second.keys()
     if len(shared) < max(_LEAST_LINES, _ALIKE * len(first), _ALIKE * len(second)):
         return
-    own = [[span for text, span in side.items() if text not in shared] for side in (first, second)]
+    sides = [[p for text, p in side.items() if text not in shared] for side in (first, second)]
+    # What is said of one agent, its skills or its commands may well differ, as may its counterpart.
+    meant = [p.text for side in sides for p in side if _is_of_one_agent(p)]
+    own = [[p for p in side if not likest(p.text, meant, 50)] for side in sides]
     if count := max(map(len, own)):
-        places = tuple(span for side in own for span in side[:_MOST_PLACES])
+        places = tuple(p.span for side in own for p in side[:_MOST_PLACES])
         message = Message("check.twins", one=one.path, other=other.path, count=count)
-        differences = sorted(first.keys() ^ second.keys())
-        identity = finding_id("drift", one.path, other.path, *differences)
+        identity = finding_id(
+            "drift", one.path, other.path, *(p.text for side in own for p in side)
+        )
         yield Finding(identity, "drift", "warning", message, places)
+
+
+def _is_of_one_agent(passage: Passage) -> bool:
+    return bool(_OF_ONE_AGENT.search(fold(" ".join((*passage.context[1:], passage.text)))))
 
 
 def _link_as_text(index: Index, document: Document) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from memlens_core.edits.change import Change, FileChange
@@ -69,7 +70,7 @@ class EditingTurn:
         return any(file not in self.whole for file in self.files)
 
     def editor(self) -> editing.Editor:
-        calls = self.guard.calls(self.record, self.files)
+        calls = self.guard.calls(self.record.agent.workspace, self.files)
         return editing.Editor(self.record.agent, self.guard.command, calls)
 
     def run(self) -> None:
@@ -146,9 +147,9 @@ class Guard:
             return need.rescues
         return False
 
-    def calls(self, record: Record, files: Iterable[FileChange]) -> list[editing.Call]:
+    def calls(self, root: Path, files: Iterable[FileChange]) -> list[editing.Call]:
         def named(path: str) -> str:
-            file, root = self.workspace.resolve(path), record.agent.workspace
+            file = self.workspace.resolve(path)
             return (file.relative_to(root) if file.is_relative_to(root) else file).as_posix()
 
         return [editing.call_for(named(file.path), file.before, file.after) for file in files]
@@ -158,7 +159,6 @@ class Guard:
         for file, record in records.items():
             if record and not record.matches(file.before):  # the agent's write would be the end
                 raise MemlensError("host.at_risk", path=file.path)
-        if not (record := next(filter(None, records.values()), None)):
-            raise MemlensError("host.no_agent")
-        calls = self.calls(record, change.files)
+        record = next(filter(None, records.values()), None)
+        calls = self.calls(record.agent.workspace if record else self.workspace.root, change.files)
         return Request(editing.request(calls), calls)

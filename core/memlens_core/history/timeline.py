@@ -63,7 +63,8 @@ class Past:
 
 
 class Timeline:
-    def __init__(self, index: Index, store: Store) -> None:
+    def __init__(self, index: Index, store: Store, *, with_git: bool = True) -> None:
+        self._with_git = with_git
         self._index = index
         self._store = store
         self._logs: dict[commits.Folder, commits.Log] = {}
@@ -74,7 +75,7 @@ class Timeline:
     def past(self) -> Past:
         """The same object, for as long as nothing has happened."""
         with self._lock:
-            folders = list(commits.folders(self._index))
+            folders = list(commits.folders(self._index)) if self._with_git else []
             state: object = object()
             with self._store.if_available():
                 stored = self._store.versions.last_look(), self._store.edits.entries()
@@ -91,7 +92,7 @@ class Timeline:
         except MemlensError as error:
             past.gaps.append(Message("history.no_store", cause=error.message))
         read = {folder.path for folder in folders}
-        for root in self._index.workspace.roots():
+        for root in self._index.workspace.roots() if self._with_git else ():
             if root.path not in read and (cause := git.refusal(root.path)):
                 past.gaps.append(Message("history.git_refused", path=root.path, cause=cause))
         self._logs = {f: self._logs.get(f) or commits.read_log(f, is_memory) for f in folders}

@@ -68,9 +68,16 @@ class Inbox:
         if accepted is None:
             return self._last[1]
         if self._last[0] != (past, accepted):
-            found = filter(_is_of_a_belief, self._placed(_followed(past, accepted)))
-            self._last = (past, accepted), sorted(found, key=_order)
+            self._last = (past, accepted), self._after(past, accepted)
         return self._last[1]
+
+    def since(self, past: Past, number: int) -> list[UnseenChange]:
+        """Those after one kept version."""
+        accepted = self._accepted()
+        return self._after(past, accepted._replace(number=max(number, accepted.number)))
+
+    def _after(self, past: Past, accepted: _Accepted) -> list[UnseenChange]:
+        return sorted(filter(_is_of_a_belief, self._placed(_followed(past, accepted))), key=_order)
 
     def accept(self, past: Past, unseen_changes: Iterable[UnseenChange]) -> Callable[[], None]:
         """Gives what undoes it."""

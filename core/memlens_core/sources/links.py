@@ -38,7 +38,7 @@ _FILE = re.compile(
 _IN_FOLDER = re.compile(r"(?<=`) ?(?:in|under|在|位[於于]) ?`(\w[\w./-]*/)`")
 _SUFFIX = re.compile(r"[^/.]\.[A-Za-z][A-Za-z0-9]{0,7}$")
 _NOT_LOCAL = re.compile(r"[/~\\]|[A-Za-z][\w+.-]*:|www\.|[\w-]+\.(?:com|org|net|io|tw|cn)(?:/|$)")
-_TEMPLATE = re.compile(r"YYYY|yyyy|MM-DD|(?i:xx|path/to/)|\.\.\.|[*{}<>$…\0]|\.md/|\b[A-Z]\.\w+$")
+_TEMPLATE = re.compile(r"YYYY|yyyy|MM-DD|(?i:xx|path/to/)|\.\.\.|[*{}<>$…\0]|\.md/|\b[A-Zx]\.\w+$")
 _KEY = re.compile(r"([^\W\d_][\w ]{0,20}?)[*_]{0,2} ?[:=][*_]{0,2} ?(?:[^ ]+, ?){0,8}$")
 
 

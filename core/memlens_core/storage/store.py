@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memlens_core.model import MemlensError
-from memlens_core.settings import create_private, own_folder
+from memlens_core.settings import config_path, create_private, own_folder
 from memlens_core.storage.database import Database, Table, now
 from memlens_core.storage.edits import Edits
 from memlens_core.storage.versions import Versions
@@ -188,3 +188,8 @@ class Store:
             old.path.replace(self.path)
         except OSError as error:
             raise MemlensError("setup.store_failed", path=self.path, cause=error) from error
+
+
+def machine_store() -> Store:
+    """For what is of no one workspace."""
+    return Store(config_path())

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from memlens_core.workbench.findings import Findings
     from memlens_core.workbench.graph_edits import GraphEdits
     from memlens_core.workbench.history import History
+    from memlens_core.workbench.news import News
     from memlens_core.workbench.proposals import Proposals
     from memlens_core.workbench.recall import Recall
     from memlens_core.workbench.replays import Replays
@@ -157,6 +158,12 @@ class Workbench:
         from memlens_core.workbench.history import History
 
         return History(self._parts)
+
+    @cached_property
+    def news(self) -> News:
+        from memlens_core.workbench.news import News
+
+        return News(self._parts)
 
     @cached_property
     def proposals(self) -> Proposals:

@@ -3,6 +3,7 @@
 Only `run` sends anything, and nothing here writes to memory.
 """
 
+import datetime
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,7 +12,10 @@ from memlens_core.audit import AuditPacket, AuditPlan, AuditStep
 from memlens_core.audit.graph_reading import GraphPacket
 from memlens_core.model import Finding, Message
 from memlens_core.settings import Agent
+from memlens_core.storage.store import machine_store
 from memlens_core.workbench.parts import Group, retry_on_corrupt_index
+
+_SPENT = "tokens audited unattended"
 
 
 class Audit(Group):
@@ -46,6 +50,23 @@ class Audit(Group):
 
     def run(self, plan: AuditPlan, cancel: threading.Event | None = None) -> Iterator[AuditStep]:
         return self._parts.auditor.run(plan, cancel)
+
+    def within(self, tokens: int) -> list[Message]:
+        """Audit what is unread, with what is left of a day's tokens for the whole machine.
+
+        Gives why any packet failed.
+        """
+        store, today = machine_store(), datetime.date.today().isoformat()
+        problems: list[Message] = []
+        for packet in self.plan(largest=tokens).packets:
+            with store.transaction():
+                day, _, spent = (store.preference(_SPENT) or "").partition(" ")
+                total = packet.tokens + (int(spent) if day == today else 0)
+                if problems or total > tokens:
+                    break
+                store.prefer(_SPENT, f"{today} {total}")
+            problems += [step.problem for step in self.run(AuditPlan((packet,))) if step.problem]
+        return problems
 
     def accept(self, packet: AuditPacket | GraphPacket, reply: str, reader: str) -> AuditStep:
         """Take a reply that came some other way than through `run`."""

@@ -96,10 +96,16 @@ class Edits(Group):
 
         Raises NeedsAgent where the agent must write it, and has not been allowed to or cannot.
         """
-        for found in () if force else change.warnings:
+        change = change if force else self.sound(change)
+        return self._written(self._parts.journal.apply(change, consent))
+
+    @staticmethod
+    def sound(change: Change) -> Change:
+        """Refused if it would break something."""
+        for found in change.warnings:
             if found.severity == "error":
                 raise MemlensError("edit.would_break", at=found.locations[0], cause=found.message)
-        return self._written(self._parts.journal.apply(change, consent))
+        return change
 
     def hand_over(self, change: Change) -> Request:
         """What to ask of the agent, so that it makes the change. See `Files.carried_out`."""

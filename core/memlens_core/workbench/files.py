@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,8 +47,18 @@ class Files(Group):
             return file.relative_to(root).as_posix()
         return name
 
+    def place(self, typed: str) -> Span:
+        """FILE:LINE, or FILE:FIRST-LAST."""
+        match = re.fullmatch(r"(.+):(\d{1,9})(?:-(\d{1,9}))?", typed, re.S)
+        if not match or int(match[2]) > (last := int(match[3] or match[2])):
+            raise MemlensError("edit.bad_place", place=typed)
+        return Span(self.name_of(match[1]), int(match[2]), last)
+
     def on_disk(self, path: str) -> Path:
         return self._parts.workspace.resolve(path)
+
+    def all_on_disk(self) -> list[str]:
+        return list(self._parts.workspace.listing().files.values())
 
     @retry_on_corrupt_index
     def open(self, path: str) -> Anchor:

@@ -5,16 +5,20 @@ from pathlib import Path
 
 from memlens_core.hosts import agent_workspaces, survey
 from memlens_core.index.database import close_within
-from memlens_core.settings import config_path, load_settings
+from memlens_core.settings import config_path, hook_notes, load_settings
 from memlens_core.sources.workspace import holds_memory
 from memlens_core.storage.config import remember_theme
 from memlens_core.storage.scratch import sweep
+from memlens_core.storage.store import machine_store
 
 __all__ = [
+    "agent_workspaces",
     "candidate_workspaces",
     "clean_up_on_signals",
     "close_within",
     "config_path",
+    "hook_notes",
+    "is_first_time",
     "load_settings",
     "remember_theme",
     "survey",
@@ -35,6 +39,15 @@ def clean_up_on_signals() -> None:
     for name in "SIGHUP", "SIGTERM":
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, end)
+
+
+def is_first_time(occasion: str) -> bool:
+    """On this machine. It is true once."""
+    with (store := machine_store()).if_available():
+        if not store.preference(occasion):
+            store.prefer(occasion, "done")
+            return True
+    return False
 
 
 def candidate_workspaces() -> list[tuple[str, Path]]:

@@ -87,7 +87,9 @@ class Proposals(Group):
         return Edits(self._parts).propose([edit.edit for edit in proposal.ticked])
 
     @retry_on_corrupt_index
-    def packets(self, statement: str, replay: Replay | None = None) -> list[CorrectionPacket]:
+    def packets(
+        self, statement: str, replay: Replay | None = None, largest: int | None = None
+    ) -> list[CorrectionPacket]:
         """What a model would be sent: about the statement, or else about what the fix changed."""
         parts = self._parts
         parts.past()  # a secret may have lost its label since
@@ -99,12 +101,18 @@ class Proposals(Group):
         hits = rank(parts.index, parts.vectors, query).fused
         records = [hit.span for hit in hits if hit.passage.role == "record"][:_NEAREST_RECORDS]
         loaded, size = parts.loaded_paths(), parts.settings.packet_tokens
-        return fact_check.packets(parts.auditor.memory(), told, loaded, records, size)
+        return fact_check.packets(
+            parts.auditor.memory(), told, loaded, records, min(size, largest or size)
+        )
 
     def read(self, packet: CorrectionPacket, cancel: threading.Event | None = None) -> Reading:
         """Send it to the user's model. Raises MemlensError if nothing usable comes back."""
         model = self._parts.auditor.model
-        found = fact_check.reading(packet, model.send(packet.text, cancel), model.name)
+        return self.accept(packet, model.send(packet.text, cancel), model.name)
+
+    def accept(self, packet: CorrectionPacket, reply: str, reader: str) -> Reading:
+        """Take a reply that came some other way than through `read`."""
+        found = fact_check.reading(packet, reply, reader)
         return replace(found, edits=tuple(self._vetted(found.edits)))
 
     @retry_on_corrupt_index

@@ -7,8 +7,9 @@ import pytest
 from fake_openai import FakeOpenAI
 from fake_openclaw import FakeOpenClaw
 from memlens.recording.director import settled
-from memlens.tui.app import PickerApp, WorkbenchApp
+from memlens.tui.app import WorkbenchApp
 from memlens.tui.panes.graph import graph_rows
+from memlens.tui.picker import PickerApp
 from memlens_core import Workbench
 from workbench_driver import QUESTION, User, using
 

@@ -58,6 +58,7 @@ def test_a_fix_reaches_the_twins(write, cli):
         (RULES + "- Sign commits.\n", ["AGENTS.md:7"]),
         (RULES.replace("Rules", "Guide").replace("first", "**first**"), []),
         (f"<!-- generated -->\n---\npaths:\n  - src/**\n---\n{RULES}", []),
+        (RULES.replace("Format first", "Run `/format` first"), []),
         (RULES + "## For Codex\n- Ask for the network.\n", []),
         ("- Install with pnpm.\n- Something else.\n", []),
     ],
@@ -110,10 +111,11 @@ def test_a_rule_whose_paths_match_nothing(bench_of, name, front, is_dead):
     ],
 )
 def test_a_source_file_that_the_project_has_nowhere(found, line, count):
-    assert (
-        len(found("dangling", {"CLAUDE.md": f"- {line}\n", "a/billing/x.txt": "", "b.py": ""}))
-        == count
+    files = {"a/billing/x.txt": "", "one.py": "", "two.py": ""}
+    text = (
+        f"# Code\n- See `one.py` and `two.py`.\n- {line}\n# Backend\n- It has `their_rates.py`.\n"
     )
+    assert len(found("dangling", files | {"CLAUDE.md": text})) == count
 
 
 def test_merge_markers_but_not_a_heading_or_an_example(found):

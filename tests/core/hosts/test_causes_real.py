@@ -1,13 +1,13 @@
 """Each cause, brought about in the real agents on a mock model. Run by tests/run_agents.sh."""
 
 import os
-import socket
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from fake_openai import Call, FakeOpenAI
+from real_agents import require_isolation
 
 pytestmark = pytest.mark.agents
 RULE, COMMAND = "- Never run `git gc --force`.\n", "git gc --force"
@@ -15,8 +15,7 @@ RULE, COMMAND = "- Never run `git gc --force`.\n", "git gc --force"
 
 @pytest.fixture
 def server(isolated):
-    if "AGENTS" not in os.environ or [name for _, name in socket.if_nameindex()] != ["lo"]:
-        pytest.fail("run these through tests/run_agents.sh")
+    require_isolation()
     with FakeOpenAI() as server:
         yield server
 

@@ -4,12 +4,13 @@ import json
 import os
 import subprocess
 import time
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 from fake_openai import Call, FakeOpenAI
+from real_agents import gateway
 from workbench_driver import using
 
 pytestmark = pytest.mark.openclaw
@@ -30,21 +31,6 @@ class Model:
             self.tools = {tool["function"]["name"] for tool in body["tools"]}
             self.calls += [Call(call["tool"], call["arguments"]) for call in asked]
         return self.calls.pop(0) if self.calls and body.get("tools") else "Done."
-
-
-@contextmanager
-def gateway(program):
-    log = Path.home() / "gateway.log"
-    with log.open("w") as out:
-        running = subprocess.Popen([program, "gateway", "run"], stdout=out, stderr=out)
-    try:
-        while "[gateway] ready" not in log.read_text():
-            assert running.poll() is None, log.read_text()
-            time.sleep(0.5)
-        yield
-    finally:
-        running.terminate()
-        running.wait()
 
 
 @pytest.mark.parametrize("way", ["local", "own tool list", "gateway", "direct"])

@@ -3,7 +3,6 @@
 import difflib
 import os
 import re
-import socket
 import subprocess
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import pytest
 import layouts
 from fake_openai import FakeOpenAI
 from memlens_core.hosts.claude.instructions import _IMPORTED
+from real_agents import require_isolation
 
 pytestmark = pytest.mark.agents
 ENDINGS = sorted({*_IMPORTED, "markdown", "mdx", "mdc", "svg", "pdf", "png", "xyz"})
@@ -27,8 +27,7 @@ FOR_CLAUDE_CODE = {
 
 @pytest.fixture
 def server(isolated):
-    if "AGENTS" not in os.environ or [name for _, name in socket.if_nameindex()] != ["lo"]:
-        pytest.fail("run these through tests/run_agents.sh")
+    require_isolation()
     with FakeOpenAI() as server:
         yield server
 

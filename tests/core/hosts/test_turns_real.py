@@ -4,9 +4,7 @@ The model is a mock that knows only what its prompt says.
 """
 
 import json
-import os
 import re
-import socket
 import sqlite3
 import subprocess
 import tempfile
@@ -18,6 +16,7 @@ import pytest
 
 from fake_openai import Call, FakeOpenAI
 from memlens_core import MemlensError, Workbench
+from real_agents import require_isolation
 
 pytestmark = pytest.mark.agents
 QUESTION, TOLD = "What shall I cook for Ming?", "Remember that Ming will not touch beef."
@@ -65,8 +64,7 @@ def changed_since(before):
 
 @pytest.fixture
 def server(isolated, monkeypatch):
-    if "AGENTS" not in os.environ or [name for _, name in socket.if_nameindex()] != ["lo"]:
-        pytest.fail("run these through tests/run_agents.sh")
+    require_isolation()
     monkeypatch.setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
     with FakeOpenAI(Model()) as server:
         yield server

@@ -149,7 +149,7 @@ class Pick(Modal[str | None]):
         self, title: str, choices: Iterable[str], *, new: bool = False, note: str = ""
     ) -> None:
         super().__init__()
-        self._heading, self._choices, self._new = title, list(choices), new
+        self._heading, self.choices, self._new = title, list(choices), new
         self._note = note
 
     def compose(self) -> ComposeResult:
@@ -161,17 +161,20 @@ class Pick(Modal[str | None]):
 
     def on_mount(self) -> None:
         self.query_one(RowList).steered = True
-        self._narrow()
+        self.narrow()
 
     @on(Input.Changed)
-    def _narrow(self) -> None:
+    def narrow(self) -> None:
         typed = self.query_one(Input).value.strip()
-        fitting = [choice for choice in self._choices if typed.casefold() in choice.casefold()]
+        fitting = [choice for choice in self.choices if typed.casefold() in choice.casefold()]
         fitting.sort(key=lambda choice: choice != typed)
-        rows = [Row(choice, value=choice) for choice in fitting]
+        rows = list(map(self.row_of, fitting))
         if self._new and typed and typed not in fitting:
             rows.append(Row(styled(("+ ", "good"), typed), value=typed))
         self.query_one(RowList).show(rows)
+
+    def row_of(self, choice: str) -> Row:
+        return Row(choice, value=choice)
 
     def action_move(self, steps: int) -> None:
         self.query_one(RowList).action_move(steps)

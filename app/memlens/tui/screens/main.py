@@ -90,10 +90,13 @@ class MainScreen(Page):
         "choose_model",
         "draft",
         "theme",
+        "connect",
     )
 
-    def __init__(self, backend: Backend, place: str) -> None:
+    def __init__(self, backend: Backend, place: str, *, offers_plugin: bool) -> None:
         super().__init__(backend)
+        self.offers_plugin = offers_plugin
+        """Never in a demo, whose agent is not real."""
         self.status = Status(place)
         self._replays: list[Replay] = []
         """The latest fix, and the fixes of its copies."""
@@ -233,6 +236,10 @@ class MainScreen(Page):
         self._show_status()
 
     def on_checked(self, event: engine.Checked) -> None:
+        if not self.status.checked and self.check_action("connect", ()):
+            from memlens.tui.connecting import offer_once
+
+            offer_once(self)
         self.status.checked = event
         if not self.board.checked or not _same(event.findings, self.board.flags.findings):
             self.board.flags, self.board.checked = Flags(event.findings), True
@@ -277,6 +284,8 @@ class MainScreen(Page):
             return not self.bench.semantic.ready
         if action in ("judge", "choose_model"):
             return not any(bar.running for bar in self.query_children(AuditBar))
+        if action == "connect":
+            return self.offers_plugin and self.bench.agent.can_be_asked
         if action == "author":
             return self.bench.agent.converses
         if action == "ask_without":
@@ -529,6 +538,11 @@ class MainScreen(Page):
     def action_weak(self) -> None:
         self.engine.weak ^= True
         self.engine.check.request()
+
+    def action_connect(self) -> None:
+        from memlens.tui.connecting import connect
+
+        self.flow(lambda: connect(self))
 
     def action_theme(self) -> None:
         self.flow(lambda: tools.change_theme(self))

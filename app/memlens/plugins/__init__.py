@@ -1,0 +1,1 @@
+"""memlens inside an agent: a skill, its tools, and hooks that watch the memory."""
