@@ -93,10 +93,9 @@ class User:
 
 
 @asynccontextmanager
-async def using(root, size=(170, 48), semantic="auto", settle=True):
-    async with WorkbenchApp(Workbench(root, semantic=semantic), "memory").run_test(
-        size=size
-    ) as pilot:
+async def using(root, size=(170, 48), semantic="auto", settle=True, **options):
+    app = WorkbenchApp(Workbench(root, semantic=semantic), "memory", **options)
+    async with app.run_test(size=size) as pilot:
         if settle:
             await settled(pilot)
         yield User(pilot)

@@ -113,6 +113,8 @@ class _Tools:
         bench, kept = self._bench, None
         if proposal in self._proposals and not only:
             change, query = self._proposals.pop(proposal)
+        elif not proposal.startswith("p"):
+            raise MemlensError("proof.no_proposal", id=proposal)
         else:
             kept = bench.proposals.kept(proposal)
             kept = kept.only([bench.files.place(place) for place in only]) if only else kept

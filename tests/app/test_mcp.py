@@ -87,11 +87,24 @@ async def test_an_allowed_edit_goes_through_the_journal(write, cli):
     assert {name: (root / name).read_text() for name in FILES} == FILES
 
 
-def test_without_the_extra_it_says_what_to_install(cli, write, monkeypatch):
-    monkeypatch.delitem(sys.modules, "memlens.mcp_server", raising=False)
-    monkeypatch.setitem(sys.modules, "mcp.server", None)
-    result = cli("mcp", "-w", write(FILES))
-    assert result.code == 2 and "memlens[mcp]" in result.err
+async def test_the_agent_reads_a_correction_and_a_later_server_applies_it(write):
+    root = write({"MEMORY.md": "- Ming likes beef.\n- His treat is steak.\n- Buy mince for him.\n"})
+    named = [(1, "likes beef"), (2, "is steak"), (3, "Buy mince"), (3, "not there")]
+    lines = [{"path": "MEMORY.md", "line": n, "quote": quote, "fix": ""} for n, quote in named]
+    async with connect(root, "--allow-audit") as client:
+        packet = await call(client, "correct_packet", statement="Ming eats no beef")
+        assert "verified" in await refusal(
+            client, "correct_reply", id=packet["id"], lines=lines[3:]
+        )
+        offered = await call(client, "correct_reply", id=packet["id"], lines=lines)
+    assert offered["read"] and [edit["ticked"] for edit in offered["edits"]] == [True] * 3
+    async with connect(root, "--allow-edits", "--hand-over") as client:
+        handed = await call(client, "apply_fix", proposal=offered["proposal"], only=["MEMORY.md:2"])
+    assert (
+        not handed["written"] and "steak" in handed["calls"][0]["arguments"]["edits"][0]["oldText"]
+    )
+    async with connect(root, "--allow-edits") as client:
+        assert (await call(client, "apply_fix", proposal=offered["proposal"]))["outcome"] == "fixed"
 
 
 async def test_a_fix_never_lands_on_a_line_that_has_taken_the_given_ones_number(write):

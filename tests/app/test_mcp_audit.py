@@ -35,4 +35,5 @@ async def test_packets_go_out_and_replies_are_verified(write):
         kept = await call("audit_reply", id=packet["id"], findings=both)
         assert (len(kept["findings"]), kept["rejected"]) == (1, 1)
         assert kept["findings"][0] in (await call("check"))["findings"]
-        assert await call("audit_packet") == {"remaining": 0}
+        last = await call("audit_packet")
+        assert last["remaining"] == 0 and last["edits"] and last["proposal"]

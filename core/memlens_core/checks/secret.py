@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import lru_cache
 
 from memlens_core.checks.check import Check, Context
@@ -11,14 +12,16 @@ from memlens_core.text.secrets import copies, find_secrets, mask
 
 
 def _find(context: Context) -> list[Finding]:
-    def find() -> list[Finding]:
-        documents = context.index.documents().values()
-        for document in documents:
-            context.secrets.known(document.text)
-        known = context.secrets.known()
-        return [found for document in documents for found in _in_file(document, known)]
+    key = _find, context.secrets.known()
+    return context.index.derived(key, lambda: in_files(context, context.index.documents()))
 
-    return context.index.derived((_find, context.secrets.known()), find)
+
+def in_files(context: Context, paths: Iterable[str]) -> list[Finding]:
+    documents = list(filter(None, map(context.index.document, paths)))
+    for document in documents:
+        context.secrets.known(document.text)
+    known = context.secrets.known()
+    return [found for document in documents for found in _in_file(document, known)]
 
 
 @lru_cache(maxsize=4096)
