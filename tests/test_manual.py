@@ -9,20 +9,15 @@ import pytest
 
 from memlens.cli import memlens
 from memlens.tui.keys import KEYS
-from memlens.tui.screens.main import MainScreen
-from memlens.tui.screens.plan import PlanScreen
 from memlens.tui.screens.review import ReviewScreen
-from memlens.tui.screens.tidy import TidyScreen
-from memlens.tui.screens.turns import TurnsScreen
-from memlens.tui.screens.unseen import NewsScreen
 from memlens.words import LANGUAGES, catalogue
 from memlens_core.settings import load_settings
 from memlens_core.sources.document import read_document
+from workbench_driver import SCREENS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 AREAS = sorted({path.stem for path in ROOT.glob("*/memlens*/locales/en/*.toml")})
-SCREENS = (MainScreen, ReviewScreen, TurnsScreen, NewsScreen, TidyScreen, PlanScreen)
 
 
 def examples(page, language):
@@ -55,9 +50,14 @@ def test_the_key_table_is_the_bindings():
     }
     assert documented == KEYS
     bound = {binding.id for screen in SCREENS for binding in screen.BINDINGS if binding.id}
-    assert bound == set(" ".join(KEYS.values()).split())
-    for screen in SCREENS:
-        assert [name for name in getattr(screen, "PALETTE_ONLY", ()) if name not in page] == []
+    assert bound >= set(" ".join(KEYS.values()).split())
+    assert [name for name in bound if f"`{name}`" not in page] == []
+
+
+def test_outside_the_plan_view_there_are_at_most_25_keys():
+    screens = (screen for screen in SCREENS if screen.__name__ != "PlanScreen")
+    keys = {b.key for screen in screens for b in screen.BINDINGS if b.id and b.key != b.id}
+    assert len(keys | {"ctrl+p", "ctrl+q"}) <= 25
 
 
 @pytest.mark.parametrize("screen", SCREENS)
@@ -66,8 +66,8 @@ def test_no_screen_has_two_actions_on_a_key(screen):
     keys = [key for binding in named for key in binding.key.split(",")]
     # In the review, the row under the cursor decides which `x` it is, and the last step which `u`.
     twice = {key for key in keys if keys.count(key) > 1}
-    assert twice == ({"x", "u"} if screen is ReviewScreen else set())
-    for action in (*(binding.id for binding in named), *getattr(screen, "PALETTE_ONLY", ())):
+    assert twice - {"escape"} == ({"x", "u"} if screen is ReviewScreen else set())
+    for action in (binding.id for binding in named):
         assert hasattr(screen, f"action_{action}")
         assert f"{action}_help" in catalogue("en", "keys")
 

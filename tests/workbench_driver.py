@@ -8,8 +8,15 @@ from memlens.recording.director import settled
 from memlens.recording.frames import text_in
 from memlens.tui.app import WorkbenchApp
 from memlens.tui.row_list import RowList
+from memlens.tui.screens.main import MainScreen
+from memlens.tui.screens.plan import PlanScreen
+from memlens.tui.screens.review import ReviewScreen
+from memlens.tui.screens.tidy import TidyScreen
+from memlens.tui.screens.turns import TurnsScreen
+from memlens.tui.screens.unseen import NewsScreen
 from memlens_core import Workbench
 
+SCREENS = (MainScreen, ReviewScreen, TurnsScreen, NewsScreen, TidyScreen, PlanScreen)
 QUESTION = "晚餐幫我排一下，小明那份可以吃什麼？"
 
 NAMED = {"space": " "} | dict.fromkeys(
@@ -31,6 +38,7 @@ NAMED = {"space": " "} | dict.fromkeys(
         "ctrl+r",
         "ctrl+u",
         "ctrl+y",
+        *("range", "tidy", "replay", "accept_all", "put_back_all", "outside", "dismiss_group"),
     ]
 )
 

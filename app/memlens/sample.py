@@ -17,21 +17,28 @@ from memlens_core import Workbench
 from memlens_core.values import Mode
 from memlens_core.workbench.machine import close_within, config_path
 
+SAMPLES = {"zh": "sample_memory", "en": "sample_memory_en"}
 _PAST = Path(__file__).with_name("sample_past")
 """The sample's conversations, and its files as they were before the agent last changed them."""
 
 
-def sample_folder() -> Path:
+def sample_folder(sample: str = "zh") -> Path:
     """Inside the package in a wheel; at the top of the repository in an editable install."""
-    packaged = Path(__file__).with_name("sample_memory")
-    return packaged if packaged.is_dir() else Path(__file__).parents[2] / "sample_memory"
+    packaged = Path(__file__).with_name(SAMPLES[sample])
+    return packaged if packaged.is_dir() else Path(__file__).parents[2] / SAMPLES[sample]
 
 
 @contextmanager
-def scratch_bench(workspace: Path | None, mode: Mode) -> Iterator[Workbench]:
-    """On a copy of that workspace, or else of the sample. Its index and store vanish with it."""
+def scratch_bench(
+    workspace: Path | None, mode: Mode, sample: str = "zh", before: Mapping[str, str] | None = None
+) -> Iterator[Workbench]:
+    """On a copy of that workspace, or else of a sample. Its index and store vanish with it.
+
+    `before` holds the text that some of its files had earlier.
+    """
     original = Workbench(workspace, semantic="off") if workspace else None
-    files = _masked_files(original) if original else _files_in(sample_folder())
+    files = _masked_files(original) if original else _files_in(sample_folder(sample))
+    files |= {path: text.encode() for path, text in (before or {}).items() if path in files}
     with tempfile.TemporaryDirectory(prefix="memlens-", ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
         root, home = scratch / "demo", scratch / "home"
@@ -44,16 +51,16 @@ def scratch_bench(workspace: Path | None, mode: Mode) -> Iterator[Workbench]:
                 if original:
                     _lay_out_copy(root, files, original)
                 else:
-                    _lay_out_sample(root, files)
+                    _lay_out_sample(root, files, _PAST / sample)
                 yield _open(root, mode)
             finally:
                 close_within(scratch)
 
 
-def _lay_out_sample(root: Path, files: dict[str, bytes]) -> None:
+def _lay_out_sample(root: Path, files: dict[str, bytes], past: Path) -> None:
     """memlens sees the earlier files first, and so has their history as it would any other."""
-    _install_agent(root.with_name(".openclaw"), root)
-    _write(root, files | _files_in(_PAST))
+    _install_agent(root.with_name(".openclaw"), root, past)
+    _write(root, files | _files_in(past))
     _open(root, "off").refresh()
     _write(root, files)
 
@@ -97,7 +104,7 @@ def _masked_files(bench: Workbench) -> dict[str, bytes]:
     return {path: text.encode() for path, text in bench.files.masked_texts().items()}
 
 
-def _install_agent(state: Path, root: Path) -> None:
+def _install_agent(state: Path, root: Path, past: Path) -> None:
     """OpenClaw's state folder, for an agent that has the sample's conversations and no index."""
     config = {
         "agents": {"defaults": {"workspace": str(root)}},
@@ -108,7 +115,7 @@ def _install_agent(state: Path, root: Path) -> None:
     with closing(sqlite3.connect(folder / "openclaw-agent.sqlite")) as db, db:
         db.executescript((_PAST / "agent.sql").read_text("utf-8"))
         session = ""
-        for seq, line in enumerate((_PAST / "conversations.jsonl").read_text("utf-8").splitlines()):
+        for seq, line in enumerate((past / "conversations.jsonl").read_text("utf-8").splitlines()):
             event = json.loads(line)
             session = event["id"] if event["type"] == "session" else session
             at = datetime.fromisoformat(event["timestamp"]).timestamp() * 1000

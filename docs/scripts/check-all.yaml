@@ -1,16 +1,13 @@
 size: [80, 24]
+sample: {en: en, zh-Hant: zh}
 steps:
   - caption:
       en: memlens opens on what its rules found, offline.
       zh-Hant: 一打開，就列出離線規則找到的問題。
   - do: triage
     caption:
-      en: Enter, then t, lists each with its remedy.
-      zh-Hant: 按 Enter 再按 t，列出每個問題和改法。
-  - do: next
-    caption:
-      en: "n: the next one. A lesson has moved to Friday."
-      zh-Hant: 按 n 看下一個：游泳課已經改到週五。
+      en: Enter, twice, lists each with its remedy.
+      zh-Hant: 按兩次 Enter，列出每個問題和改法。
   - do: back
     pause: 0
   - do: audit

@@ -1,11 +1,12 @@
 size: [80, 24]
+sample: {en: en, zh-Hant: zh}
 steps:
   - do: locate
     caption:
       en: Press Ctrl+L, and say what is true.
       zh-Hant: 按 Ctrl+L，說出正確的事實。
     pause: 1
-  - locate: {en: "志強 works from home on Mondays, not Fridays", zh-Hant: 阿嬤現在住在高雄}
+  - locate: {en: "Grandma lives in Kaohsiung now, not Tainan", zh-Hant: 阿嬤現在住在高雄}
     pause: 2
   - press: enter
     expect: "[x]"

@@ -14,7 +14,7 @@ import click
 from memlens.cli import memlens
 from memlens.mcp_server import build_server
 from memlens.sample import scratch_bench
-from memlens.tui.keys import KEYS
+from workbench_driver import SCREENS
 
 GOLDEN = Path(__file__).parents[1] / "data/surface.json"
 QUERY = "小明可以吃什麼？"
@@ -65,7 +65,8 @@ def options(group, above="memlens"):
 async def test_nothing_that_was_promised_is_gone(cli, configure, monkeypatch):
     model = [sys.executable, "-c", f"print({json.dumps({'findings': []})!r})"]
     configure(f"[chat]\ncommand = {json.dumps(model)}")
-    surface = dict(options(memlens)) | {"key ids": set(" ".join(KEYS.values()).split())}
+    ids = {binding.id for screen in SCREENS for binding in screen.BINDINGS if binding.id}
+    surface = dict(options(memlens)) | {"key ids": ids}
     with scratch_bench(None, "off") as bench:
         (bench.root / "memlens.tests.yaml").write_text(
             "tests:\n- {query: 小明, must_not: [小明]}\n", "utf-8"

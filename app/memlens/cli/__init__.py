@@ -17,17 +17,16 @@ from memlens_core import MemlensError
 from memlens_core.workbench.machine import clean_up_on_signals, load_settings
 
 SITUATIONS = {
-    "start": {"open": "workbench", "demo": "workbench"},
-    "wrong": {"turns": "turns", "trace": "turns"},
-    "truth": {
+    "start": {
+        "open": "workbench",
         "correct": "correct",
-        "apply": "correct",
-        "locate": "recall",
-        "fix": "edit",
-        "undo": "edit",
+        "audit": "audit",
+        "install": "watch",
+        "demo": "workbench",
     },
-    "everything": {"check": "check", "audit": "audit", "test": "tests"},
-    "watch": {"install": "watch", "digest": "watch"},
+    "wrong": {"turns": "turns", "trace": "turns"},
+    "truth": {"apply": "correct", "locate": "recall", "fix": "edit", "undo": "edit"},
+    "everything": {"check": "check", "digest": "watch", "test": "tests"},
     "past": {"history": "history", "restore": "history", "log": "edit"},
     "recall": {
         "search": "recall",

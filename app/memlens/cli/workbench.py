@@ -8,7 +8,7 @@ import click
 from memlens.cli.common import ProgressBar, semantic_option, workspace_option
 from memlens.cli.output import is_revealing, show
 from memlens.cli.usage import Command
-from memlens.words import say, use_language, word
+from memlens.words import language, say, use_language, word
 from memlens_core import MemlensError, Workbench
 from memlens_core.values import Mode
 from memlens_core.workbench.machine import candidate_workspaces
@@ -83,7 +83,7 @@ def _open_copy(workspace: Path | None, semantic: Mode, label: str) -> None:
     from memlens.sample import scratch_bench
     from memlens.tui.app import WorkbenchApp
 
-    with scratch_bench(workspace, semantic) as bench:
+    with scratch_bench(workspace, semantic, "en" if language() == "en" else "zh") as bench:
         WorkbenchApp(bench, label, reveal=is_revealing()).run()
 
 

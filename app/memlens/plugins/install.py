@@ -114,7 +114,7 @@ def _for_openclaw() -> dict[str, Any]:
     setup = {"server": [*_SERVER, "--hand-over"], "hook": _hook(), "variables": _variables()}
     return {
         "index.js": Path(__file__).with_name("openclaw.js").read_text("utf-8"),
-        "setup.json": setup | {"tools": tools},
+        "memlens.json": setup | {"tools": tools},
         "package.json": package | {"openclaw": {"extensions": ["./index.js"]}},
         "openclaw.plugin.json": {
             "id": "memlens",

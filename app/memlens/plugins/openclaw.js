@@ -4,7 +4,7 @@ import { execFile, spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-const setup = JSON.parse(readFileSync(new URL("setup.json", import.meta.url), "utf8"));
+const setup = JSON.parse(readFileSync(new URL("memlens.json", import.meta.url), "utf8"));
 const env = { ...process.env, ...setup.variables };
 const WRITERS = ["write", "edit", "apply_patch", "exec"];
 const MINUTES = 60_000;

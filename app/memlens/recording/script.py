@@ -1,11 +1,13 @@
 """A recording's steps, read from YAML."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from memlens.sample import SAMPLES
 from memlens.words import language, simplified
 from memlens_core import MemlensError
 from memlens_core.values import mask_evident, printable
@@ -37,6 +39,8 @@ class Step:
 class Script:
     size: tuple[int, int]
     steps: tuple[Step, ...]
+    sample: str
+    before: Mapping[str, str]
 
 
 def load_script(path: Path) -> Script:
@@ -53,6 +57,10 @@ def load_script(path: Path) -> Script:
             raise ValueError
     except (TypeError, ValueError) as error:
         raise MemlensError("record.bad_size", path=path) from error
+    sample, before = _translated(data.get("sample", "zh"), prose=False), data.get("before", {})
+    is_text = isinstance(before, dict) and all(isinstance(text, str) for text in before.values())
+    if not (is_text and sample in list(SAMPLES)):
+        raise MemlensError("record.bad_sample", path=path)
     steps: list[Step] = []
     for number, entry in enumerate(data["steps"], 1):
         try:
@@ -60,7 +68,7 @@ def load_script(path: Path) -> Script:
         except (TypeError, ValueError, LookupError, AttributeError) as error:
             known = (*ACTIONS, *_OPTIONS)
             raise MemlensError("record.bad_step", number=number, known=known) from error
-    return Script((width, height), tuple(steps))
+    return Script((width, height), tuple(steps), sample, before)
 
 
 def _step(number: int, entry: Any, last_caption: str) -> Step:

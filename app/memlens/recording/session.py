@@ -94,7 +94,7 @@ def _stage(
         notes.extend(director.notes)
         app.exit()
 
-    with scratch_bench(workspace, mode) as bench:
+    with scratch_bench(workspace, mode, script.sample, script.before) as bench:
         bench.refresh(progress)
         if bench.semantic.present and mode != "off":  # or it would arrive mid-scene
             bench.semantic.start(progress)

@@ -48,7 +48,7 @@ def spotlight(screen: Screen[object], wanted: str) -> Iterator[Region]:
 
 
 def _answers_to(pane: Widget, wanted: str) -> bool:
-    if wanted in PANES:
+    if wanted in (*PANES, "recall", "after"):
         return pane.id == wanted
     return any(fold(wanted) in fold(row) for row in text_in(pane.app, pane.region))
 
@@ -59,8 +59,6 @@ def _close_up(pane: Widget, wanted: str) -> Region:
     at = next((n for n, row in enumerate(rows) if fold(wanted) in fold(row)), 0)
     below = next((n for n, row in enumerate(reversed(rows)) if row), 0)
     width = max(map(cell_len, rows), default=0)
-    if len(rows) == 1 and fold(rows[0]).startswith(fold(wanted)):  # a banner
-        width = cell_len(wanted) - pane.gutter.right
     right = pane.size.width - width
     used = pane.region.shrink((0, right if right > width else 0, below, 0))
     height = min(used.height, max(used.width * screen.height // screen.width, screen.height // 2))

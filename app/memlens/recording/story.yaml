@@ -1,4 +1,5 @@
-size: [100, 28]
+size: [110, 30]
+sample: {en: en, zh-Hant: zh}
 steps:
   - card:
       en: |
@@ -9,58 +10,58 @@ steps:
         到底是記憶裡的哪一行？
     pause: 3.5
   - do: turns
+    zoom: {en: "No, he never eats it. We told you", zh-Hant: 上次就說過了！}
     caption:
       en: Ming eats no beef, yet the assistant keeps serving it.
       zh-Hant: 小明不吃牛肉，助理卻老是幫他排牛肉。
-    pause: 0.5
-  - press: {en: "", zh-Hant: down down}
-    zoom: {en: "No, he never eats it. We told you", zh-Hant: 上次就說過了！}
-    pause: 6
-  - press: enter
+    pause: 5
+  - ask: {en: "What should I cook for Ming tonight?", zh-Hant: 小明可以吃什麼？}
     caption:
-      en: memlens traces the answer back into memory.
-      zh-Hant: memlens 從這句回答追回記憶。
+      en: Ask memlens the same, and four panes show what it recalls.
+      zh-Hant: 拿同一個問題問 memlens，四個窗格列出它會想起什麼。
   - zoom: keyword
     caption:
-      en: 'There: line 7 of MEMORY.md says "Ming likes beef".'
-      zh-Hant: 找到了：MEMORY.md 第 7 行寫著「小明喜歡牛肉」。
-  - zoom: graph
+      en: The lines that share your words.
+      zh-Hant: 字面相同的行。
+  - zoom: similar
     caption:
-      en: A contradiction. Later notes say that he avoids it.
-      zh-Hant: 而且有矛盾：後來的筆記說他不吃。
-  - select: memory/2026-03-09.md:3
-    zoom: source
+      en: Those that mean much the same.
+      zh-Hant: 意思相近的行。
+  - zoom: prompt
     caption:
-      en: Mum put it right weeks ago. That was his cousin!
-      zh-Hant: 媽媽早就更正過了：愛吃牛肉的是表哥！
+      en: What the assistant is really given.
+      zh-Hant: 助理實際拿到的提示詞。
   - select: MEMORY.md:7
+    zoom: graph
     caption:
-      en: 'Edit the line in place: "likes" becomes "does not eat".'
-      zh-Hant: 直接修改出錯的那一行：「喜歡」改成「不吃」。
-    pause: 0.6
-  - edit: {from: 喜歡, to: 不吃}
-    zoom: + 家庭群確認
-    pause: 2.5
-  - do: save
-    zoom: "[x]"
+      en: And a contradiction. Mum put it right weeks ago.
+      zh-Hant: 還有一個矛盾：媽媽早就更正過了。
+    pause: 5
+  - do: triage
     caption:
-      en: Not done yet. A copy is hiding in an old note.
-      zh-Hant: 還沒完：舊筆記裡藏著一份副本。
+      en: One review. The new line is already worded.
+      zh-Hant: 打開檢視，新的寫法已經擬好了。
+  - do: toggle_copy
+    expect: "[x]"
+    pause: 3
+  - do: fix_copies
+    caption:
+      en: One key applies it, and finds a copy in an old note.
+      zh-Hant: 按一個鍵套用，還找到舊筆記裡的一份副本。
     pause: 4.5
   - do: fix_copies
-    gone: 小明喜歡牛肉
-    caption:
-      en: One key fixes the copy, and replays the question.
-      zh-Hant: 按一個鍵連副本一起改，再重播同一個問題。
-  - do: ask
-    caption:
-      en: Your own model's answers, before and after.
-      zh-Hant: 你自己的模型，在修正前後的回答。
-    pause: 6
-  - zoom: {en: ✓ The old words are gone, zh-Hant: ✓ 舊的字句}
+    gone: {en: Ming likes beef, zh-Hant: 小明喜歡牛肉}
+    expect: {en: ✓ The old words are gone, zh-Hant: ✓ 舊的字句}
+    zoom: recall
     caption:
       en: The wrong fact is gone from the assistant's prompt.
       zh-Hant: 記錯的內容，已經從助理的提示詞消失。
+  - do: ask
+    zoom: after
+    caption:
+      en: The same question, answered by a model on the new memory.
+      zh-Hant: 同一個問題，模型用新的記憶再答一次。
+    pause: 7
   - card:
       en: |
         memlens

@@ -9,7 +9,7 @@ from textual.command import CommandPalette
 from textual.screen import Screen
 
 from memlens.tui.engine import Engine
-from memlens.tui.keys import Actions
+from memlens.tui.keys import Actions, unknown
 from memlens.tui.repairs import Repairs
 from memlens.tui.screens.base import Backend
 from memlens.tui.screens.editor import Editor, discard_dialog
@@ -61,6 +61,8 @@ class WorkbenchApp(Shell[None]):
 
     def on_mount(self) -> None:
         self.set_keymap(self.remapped)
+        if gone := unknown(self.remapped):
+            self.notify(say("ui.unknown_keys", names=gone), severity="warning", markup=False)
         part_escape_from_the_next_key(self.remapped.values())
         if self.bench.settings.theme in self.available_themes:
             self.theme = self.bench.settings.theme

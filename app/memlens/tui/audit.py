@@ -28,8 +28,8 @@ from memlens.words import say, word
 from memlens_core.values import AuditPacket, AuditPlan, AuditStep, Message, Packet
 
 
-async def agreed_plan(page: Page, *, only_beliefs: bool) -> AuditPlan | None:
-    """What the user has agreed to send: all that is unread, or only the beliefs."""
+async def agreed_plan(page: Page) -> AuditPlan | None:
+    """What the user has agreed to send, of all that is unread."""
     if not await has_model(page.app, page.bench):
         return None
     audit = page.bench.audit
@@ -37,14 +37,11 @@ async def agreed_plan(page: Page, *, only_beliefs: bool) -> AuditPlan | None:
     page.tell(say("ui.audit_packing"))
     try:
         await page.app.in_thread(page.bench.files.sync)  # the first index may be under way
-        plan = await page.app.in_thread(audit.plan, diary=not only_beliefs)
-        plan = plan if only_beliefs else await page.app.in_thread(audit.with_graph, plan)
+        plan = await page.app.in_thread(lambda: audit.with_graph(audit.plan()))
     finally:
         page.app.clear_notifications()
     if not plan.packets:
-        page.tell(
-            say("audit.no_beliefs_unread" if only_beliefs else "audit.nothing_new", model=model)
-        )
+        page.tell(say("audit.nothing_new", model=model))
         return None
     question = say(
         "audit.will_send", count=len(plan.packets), tokens=plan.tokens, model=model, to=to
@@ -81,7 +78,6 @@ class _Run:
     total: int
     audited: int
     """How many of the packets are the audit's own. The graph's come after them."""
-    only_beliefs: bool
     steps: list[AuditStep] = field(default_factory=list)
     cancel: threading.Event = field(default_factory=threading.Event)
     started: float = field(default_factory=time.monotonic)
@@ -117,10 +113,10 @@ class AuditBar(Horizontal):
     def on_mount(self) -> None:
         self._clock = self.set_interval(1, self._show, pause=True)
 
-    def start(self, plan: AuditPlan, *, only_beliefs: bool) -> None:
+    def start(self, plan: AuditPlan) -> None:
         model, _ = self._engine.bench.audit.recipient
         own = sum(isinstance(packet, AuditPacket) for packet in plan.packets)
-        self._run = run = _Run(model, len(plan.packets), own, only_beliefs)
+        self._run = run = _Run(model, len(plan.packets), own)
         # No daemon: on quitting, it must end the program that it started.
         threading.Thread(target=self._send, args=(plan, run.cancel)).start()
         self._clock.resume()
@@ -173,11 +169,10 @@ class AuditBar(Horizontal):
             lines.reverse()
         self.query_one(Static).update(Text(safe("\n".join(lines))))
         self.set_class(bool(run.problems), "-bad")
-        again = "judge" if run.only_beliefs else "audit"
         if not run.end:
             self._offer("audit", "ui.audit_stop")
         elif run.unread:
-            self._offer(again, "ui.audit_resume")
+            self._offer("audit", "ui.audit_resume")
         else:
             self._offer("triage" if run.end.found else "", "ui.audit_review")
 

@@ -47,6 +47,8 @@ class Recollected(Event):
 @dataclass
 class Indexed(Event):
     report: SyncReport
+    declares: bool
+    """Whether there are skills or CtxFST files."""
 
 
 @dataclass
@@ -163,7 +165,7 @@ class Engine:
         state = self.bench.files.version, self.bench.files.skipped
         if state != self._seen:
             self._seen = state
-            self._post(Indexed(report))
+            self._post(Indexed(report, self.bench.files.declare_a_graph()))
             for job in self.answer, self.check, self.embed:
                 job.request()
 

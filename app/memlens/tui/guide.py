@@ -13,11 +13,11 @@ from memlens.words import say
 _WAYS_TO_START = ("turns", "locate", "audit")
 _FOR_THE_PANE = {
     "problems": ("triage", "edit", "story"),
-    "files": ("add", "tidy", "agent"),
+    "files": ("add",),
     "suspects": ("edit", "delete", "sort", "story"),
-    "tracing": ("edit", "sort", "ask_without", "author", "story"),
-    "prompt": ("edit", "why", "tidy", "plan", "agent"),
-    "source": ("edit", "add", "delete", "range", "story", "outside"),
+    "tracing": ("edit", "sort", "ask_without", "story"),
+    "prompt": ("edit", "story"),
+    "source": ("edit", "add", "delete", "story"),
     "graph": ("edit", "add", "delete"),
     "gone": ("put_back", "story"),
 }
@@ -30,12 +30,12 @@ def keys_for_the_box(typed: str) -> Sequence[str]:
 def keys_for_a_pane(topic: str, board: Board, *, edited: bool) -> Sequence[str]:
     if board.ranging:
         return "edit", "delete", "move_lines", "end_range"
-    after_an_edit = ["undo", "replay"] if edited else []
+    after_an_edit = ["undo"] if edited else []
     if board.selection is None and topic not in ("gone", "graph"):
         return [*after_an_edit, "search", *_WAYS_TO_START]
-    first, *rest = _FOR_THE_PANE.get(topic, ("edit", "delete", "why", "story"))
+    first, *rest = _FOR_THE_PANE.get(topic, ("edit", "delete", "story"))
     flagged = ["triage"] if board.selection and board.flags.at([board.selection]) else []
-    return [*dict.fromkeys([first, *flagged, *after_an_edit, "search", *rest, "zoom"])]
+    return [*dict.fromkeys([first, *flagged, *after_an_edit, *rest, "search"])]
 
 
 class Guide(Static):

@@ -1,6 +1,6 @@
 """Keys and the command palette. An action's name is its binding id and its catalogue code."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,70 +12,61 @@ from textual.screen import Screen
 from textual.style import Style
 from textual.widget import Widget
 
-from memlens.words import say
+from memlens.words import catalogue, say
 
 KEYS = {
+    "ctrl+t": "turns",
+    "ctrl+l": "locate",
+    "ctrl+r": "audit mark_turns",
+    "ctrl+n": "news",
+    "slash": "search question goal",
+    "t": "triage",
     "e": "edit edit_copy",
     "a": "add note_change",
     "d": "delete delete_copy mark_delete",
-    "u": "undo undo_news unmark restore_finding reset_critique",
-    "y": "accept accept_news take_suggested done",
-    "Y": "accept_all",
-    "x": "dismiss_finding rule_out mark_keep avoid",
-    "X": "dismiss_group",
-    "space": "toggle_copy toggle_state",
-    "f": "fix_copies write_marks",
-    "s": "supersede mark_archive",
     "M": "move_lines mark_move",
-    "v": "range",
-    "ctrl+y,R": "put_back",
-    "R": "take_back",
-    "A": "put_back_all",
-    "n": "next",
-    "N": "previous",
-    "1": "keep_first",
-    "2": "keep_second",
-    "w": "why",
+    "s": "supersede mark_archive",
+    "space": "toggle_copy toggle_state",
+    "y": "accept accept_news take_suggested done",
+    "x": "dismiss_finding rule_out mark_keep avoid",
+    "f": "fix_copies write_marks",
+    "u": "undo undo_news unmark restore_finding reset_critique",
+    "ctrl+y": "put_back take_back",
     "l": "story",
-    "L": "author",
     "m": "sort",
     "g": "ask_agent ask_without",
-    "G": "ask",
-    "h": "agent verify",
-    "c": "cancel",
-    "b": "because",
-    "T": "pin",
-    "t": "triage",
-    "r": "replay",
-    "i": "tidy",
-    "p": "plan",
-    "z": "zoom",
-    "o": "outside",
+    "f3": "fetch_model",
+    "f1": "help",
+    "escape": "cancel back",
     "exclamation_mark": "failed",
     "plus": "first",
     "dollar_sign": "cheapest",
     "S": "session",
-    "slash": "search question goal",
-    "ctrl+t,f6": "turns",
-    "ctrl+l,f2": "locate",
-    "ctrl+r,f5": "audit mark_turns",
-    "ctrl+n": "news",
-    "ctrl+o": "only_corrected",
-    "f3": "fetch_model",
-    "f4": "decline_model",
-    "f1,question_mark": "help",
-    "escape,q": "back",
-    "q": "leave",
 }
 """A key has one meaning. Its actions are what that meaning comes to on the several screens."""
 
-_KEY_OF = {action: keys for keys, actions in KEYS.items() for action in actions.split()}
-_AT_THE_RIGHT = ("back", "help", "command_palette")
+_KEY_OF = {action: key for key, actions in KEYS.items() for action in actions.split()}
+_IN_A_FOOTER = 6
 
 
 def bindings(*actions: str) -> list[BindingType]:
-    """In the order in which the key bar and the help give them."""
-    return [Binding(_KEY_OF[name], name, say(f"keys.{name}"), id=name) for name in actions]
+    """In the order in which the key bar and the help give them.
+
+    An action with no key is bound to its own name, which nobody can press, so that it is in the
+    palette, and the user's config can give it a key.
+    """
+    return [
+        Binding(_KEY_OF[name], name, say(f"keys.{name}"), id=name)
+        if name in _KEY_OF
+        else Binding(name, name, show=False, id=name)
+        for name in actions
+    ]
+
+
+def unknown(remapped: Iterable[str]) -> list[str]:
+    """Those of the user's ids that no action has."""
+    known = catalogue("en", "keys")
+    return [name for name in remapped if name not in known and f"{name}_help" not in known]
 
 
 def actions_of(screen: Screen[Any]) -> Iterator[tuple[str, str]]:
@@ -84,10 +75,8 @@ def actions_of(screen: Screen[Any]) -> Iterator[tuple[str, str]]:
     for binding in type(screen).BINDINGS:
         if isinstance(binding, Binding) and binding.id and screen.check_action(binding.action, ()):
             first = remapped.get(binding.id, binding.key).split(",")[0]
-            yield binding.action, screen.app.get_key_display(Binding(first, ""))
-    for action in getattr(screen, "PALETTE_ONLY", ()):
-        if screen.check_action(action, ()):
-            yield action, ""
+            has_key = first != binding.id
+            yield binding.action, screen.app.get_key_display(Binding(first, "")) * has_key
 
 
 def key_of(screen: Screen[Any], action: str) -> str:
@@ -95,7 +84,7 @@ def key_of(screen: Screen[Any], action: str) -> str:
 
 
 class Actions(Provider):
-    """An input method swallows bare letters, so every action is here too."""
+    """Every action is here: some have no key, and an input method swallows bare letters."""
 
     def _commands(self) -> Iterator[tuple[str, str, Any]]:
         for action, shown in actions_of(self.screen):
@@ -118,7 +107,7 @@ class Actions(Provider):
 
 
 class KeyBar(Widget):
-    """The keys that work now, as many as fit. The way back and the help always do.
+    """The few keys that matter now. The palette, and the way back or else the help, always fit.
 
     Textual's Footer cuts the last one mid-word, and mounts a widget for each at every change.
     """
@@ -139,15 +128,17 @@ class KeyBar(Widget):
         for _, binding, _, _ in self.screen.active_bindings.values():
             if binding.show:
                 working.setdefault(binding.action, binding)
-        right = [self._entry(working.pop(name)) for name in _AT_THE_RIGHT if name in working]
+        ways_out = [working.pop(name) for name in ("cancel", "back", "help") if name in working]
+        right = list(
+            map(self._entry, filter(None, (*ways_out[:1], working.pop("command_palette", None))))
+        )
         names = self._matter() if self._matter else working
         left = [self._entry(working[name]) for name in names if name in working]
+        del left[_IN_A_FOOTER - len(right) :]
 
         def spare() -> int:
             return self.size.width - sum(entry.cell_length for entry in (*left, *right))
 
-        if spare() < 0 and not self._matter:
-            right.pop()  # the palette, which the help names too
         while left and spare() < 0:
             left.pop()
         gap = Content(" " if spare() >= len(left) + len(right) else "")

@@ -19,7 +19,7 @@ class ModelOffer(Horizontal):
         size = self._semantic.download_megabytes
         text = say("ui.offer_model", size=size) if size else say("ui.offer_other", name=self._model)
         yield Static(Text(text))
-        for label, action in ("F3 ", "fetch_model"), ("F4 ", "decline_model"):
+        for label, action in ("F3 ", "fetch_model"), ("Esc ", "decline_model"):
             title = Text(label + say(f"keys.{action}"))
             button = Button(title, action=f"screen.{action}", compact=True)
             button.can_focus = False

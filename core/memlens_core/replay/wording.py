@@ -38,4 +38,11 @@ def change_note(retraction: Retraction, today: datetime.date, mask: Callable[[st
 
 def _worded(name: str, like: str, **params: object) -> str:
     template = phrase(name, "zh" if has_cjk(like) else "en")
-    return (simplify(template) if simplify(like) == like else template).format(**params)
+    return (simplify(template) if _is_simplified(like) else template).format(**params)
+
+
+def _is_simplified(text: str) -> bool:
+    """Many a line reads the same in both scripts, so it needs a character that Big5 lacks."""
+    return simplify(text) == text and any(
+        has_cjk(c) and not c.encode("big5", "ignore") for c in text
+    )

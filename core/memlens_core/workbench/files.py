@@ -39,6 +39,10 @@ class Files(Group):
     def paths(self) -> list[str]:
         return self._parts.index.paths()
 
+    @retry_on_corrupt_index
+    def declare_a_graph(self) -> bool:
+        return bool(self._parts.graph.declared())
+
     def name_of(self, typed: str) -> str:
         """The memory path for what a user typed, which may be absolute, or relative to here."""
         name, root = self._parts.workspace.name_of(typed), self._parts.root

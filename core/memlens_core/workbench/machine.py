@@ -5,7 +5,7 @@ from pathlib import Path
 
 from memlens_core.hosts import agent_workspaces, survey
 from memlens_core.index.database import close_within
-from memlens_core.settings import config_path, hook_notes, load_settings
+from memlens_core.settings import config_path, create_private, hook_notes, load_settings
 from memlens_core.sources.workspace import holds_memory
 from memlens_core.storage.config import remember_theme
 from memlens_core.storage.scratch import sweep
@@ -17,6 +17,7 @@ __all__ = [
     "clean_up_on_signals",
     "close_within",
     "config_path",
+    "create_private",
     "hook_notes",
     "is_first_time",
     "load_settings",

@@ -13,7 +13,7 @@ from memlens_core.edits.anchor import Anchor, anchored
 from memlens_core.edits.change import Change, followed
 from memlens_core.edits.proposal import Proposal, ProposedEdit, Reading, is_read, standing
 from memlens_core.edits.remedies import remedies, with_renames
-from memlens_core.model import Finding, MemlensError, Message
+from memlens_core.model import CONFLICTS, Finding, MemlensError, Message
 from memlens_core.replay.copies import Copy, find_copies
 from memlens_core.replay.outcome import Replay
 from memlens_core.search.channels import rank
@@ -72,8 +72,13 @@ class Proposals(Group):
         left = self.standing(proposal.edits if replay.undone else kept)
         copies = [c for c in replay.copies if not c.is_history(replay.because)]
         related = (ProposedEdit(p.span, p, None, Message("review.related")) for p in replay.related)
-        offered = [*(_offered(copy, replay.because) for copy in copies), *related]
-        edits = replace(proposal, edits=tuple(left)).joined(self._vetted(offered)).edits
+        offered = [_offered(copy, replay.because) for copy in copies]
+        # A copy's conflict with the fix is settled already: its remedy would offer to undo the fix.
+        sides = (e for e in left if e.finding and e.finding.kind in CONFLICTS and not e.model)
+        settled = {e.finding for e in sides if any(map(e.collides, offered))}
+        left = [e for e in left if e.is_decided or e.finding not in settled]
+        rest = replace(proposal, edits=tuple(left))
+        edits = rest.joined(self._vetted([*offered, *related])).edits
         return replace(proposal, edits=tuple(sorted(edits, key=lambda edit: bool(edit.finding))))
 
     @retry_on_corrupt_index

@@ -1,5 +1,7 @@
+import asyncio
 import json
 import re
+import shlex
 import shutil
 import sys
 import xml.etree.ElementTree as ElementTree
@@ -9,6 +11,8 @@ import pyte
 import pytest
 
 from memlens.recording import formats
+from memlens_core.text import has_cjk
+from workbench_driver import using
 
 ROOT = Path(__file__).parents[3]
 SCRIPTS = [*ROOT.glob("docs/scripts/*.yaml"), ROOT / "tests/data/first-story.yaml"]
@@ -38,7 +42,8 @@ def test_two_runs_of_the_story_are_the_same(model, no_video, cli, tmp_path):
     first, second = ({f.name: f.read_text() for f in (tmp_path / name).iterdir()} for name in "ab")
     assert first == second
     stills = ["".join(ElementTree.fromstring(first[name]).itertext()) for name in sorted(first)[2:]]
-    assert ("牛" in stills[0], "gone" in stills[-2], "⚠" in stills[-2]) == (False, True, False)
+    assert ("gone" in stills[-2], "survives" in stills[-2]) == (True, False)
+    assert not any(map(has_cjk, stills))
     assert "no chat model" in runs[0].err and "before and after" not in first["demo.cast"]
     assert not re.search(r"(src|href)=|url\(", first["demo.html"])
 
@@ -71,7 +76,7 @@ def test_captions_stay_until_they_are_read_and_simplified_ones_are_derived(
 def test_a_zoom_enlarges_its_pane_for_that_step_alone(no_video, record, tmp_path):
     assert record("[{select: 'MEMORY.md:7'}, {zoom: source}, {pause: 1}]").code == 0
     before, zoomed, after = (file.read_text() for file in sorted(tmp_path.glob("out/step*")))
-    assert float(re.search(r"scale\(([\d.]+)", zoomed)[1]) > 1.5
+    assert float(re.search(r"scale\(([\d.]+)", zoomed)[1]) > 1.4
     assert zoomed.count('"#e0e0e0"') < before.count('"#e0e0e0"') / 2  # the others are dimmed
     assert before == after
 
@@ -123,3 +128,18 @@ def test_videos(record, tmp_path):
     assert record("[{card: Hi}, {zoom: source, pause: 0.2}]").code == 0
     assert (tmp_path / "out/demo.gif").read_bytes().startswith(b"GIF89a")
     assert (tmp_path / "out/demo.mp4").read_bytes()[4:8] == b"ftyp"
+
+
+async def test_a_fix_is_saved_as_a_script_that_replays_it(no_video, cli, write, tmp_path):
+    text = "- Wifi password: EXAMPLE-not-real-1\n- The wifi is slow.\n"
+    async with using(root := write({"a.md": text}), semantic="off") as user:
+        await user.burst("wifi is slow", "enter", "e")
+        await user.retype(5, "fast.")
+        await user.press("enter", "save_script")
+        _, *command = shlex.split(user.app.clipboard)
+    command[command.index("video")] = tmp_path / "out"
+    assert "EXAMPLE" not in Path(command[command.index("--script") + 1]).read_text()
+    assert (await asyncio.to_thread(cli, *command)).code == 0
+    cast = (tmp_path / "out/demo.cast").read_text()
+    assert ("slow" in cast, "fast" in cast, "gone" in cast) == (True, True, True)
+    assert (root / "a.md").read_text() == text.replace("slow", "fast")

@@ -19,7 +19,7 @@ FIX_ELSEWHERE = ("Confirmed", "enter", "e", *["backspace"] * 11, "dislikes beef.
         (("likes beef", "enter"), ("d", "y"), ""),
         (("likes beef", "enter"), ("e", "!", "enter"), "- Bob likes beef.!\n"),
         (("likes beef", "enter"), ("a", "x", "enter"), f"{BEEF}- x\n"),
-        (("enter", "t"), ("2", "f"), "- Bob dislikes beef.\n"),
+        (("enter", "t"), ("keep_second", "f"), "- Bob dislikes beef.\n"),
         (("enter", "t"), ("d", "f"), ""),
         (("enter", "t"), ("e", "!", "enter", "f"), "- Bob dislikes beef.!\n"),
         (("enter", "t"), ("s", "f"), "- Bob likes beef. <!-- observed"),
@@ -46,6 +46,6 @@ async def test_a_line_that_was_rewritten_meanwhile_is_not_deleted(write):
         await user.burst("enter", "t")
         write({"MEMORY.md": ALLERGY})
         user.app.bench.files.sync()
-        await user.press("2", "f")
+        await user.press("keep_second", "f")
         assert (user.on, len(user.told)) == ("ReviewScreen", 1)
     assert (root / "MEMORY.md").read_text() == ALLERGY

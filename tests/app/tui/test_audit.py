@@ -7,7 +7,6 @@ import threading
 import pytest
 
 from fake_openai import FakeOpenAI
-from memlens.words import say
 from memlens_core.settings import Agent, Endpoint, load_settings
 from workbench_driver import using
 
@@ -125,23 +124,6 @@ async def test_findings_arrive_in_triage_and_a_stopped_audit_resumes(write, conf
             await user.press("ctrl+r", "y")
             await user.until(lambda: "finds 1 belief" in user.sees)
         assert server.received.count("Grandpa walks") == 2  # for the audit, and for the graph
-
-
-async def test_the_judge_sends_the_beliefs_with_their_nearest_lines(write, configure):
-    root = write(
-        {
-            "MEMORY.md": "- 小明喜歡牛肉。\n- 鍋爐在地下室。\n",
-            NOTE: "- 小明不吃牛肉。\n- Rain all day.\n",
-        }
-    )
-    with FakeOpenAI(NOTHING) as server:
-        configure(server.config())
-        async with using(root) as user:
-            await user.command("read the beliefs")
-            assert server.requests == []
-            await user.press("y")
-            await user.until(lambda: say("audit.none_found") in user.sees)
-        assert ("小明不吃牛肉" in server.received, "Rain" in server.received) == (True, False)
 
 
 def wrong(path, quote, fix):

@@ -35,9 +35,9 @@ async def test_the_whole_story_in_one_burst_before_the_first_index(sample):
 @pytest.mark.parametrize(
     ("keys", "ends_on"),
     [
-        (("q", "p", "space"), "PlanScreen"),
+        (("escape", "tidy", "down"), "TidyScreen"),
         (("escape", "escape", "escape"), "MainScreen"),
-        (("f1", "escape", "f1", "enter", "q", "r"), "ReviewScreen"),
+        (("f1", "escape", "f1", "enter", "escape", "replay"), "ReviewScreen"),
     ],
 )
 async def test_each_key_goes_to_the_screen_that_the_last_one_left(write, keys, ends_on):
@@ -80,8 +80,8 @@ async def test_after_a_refusal_the_text_typed_ahead_is_not_taken_for_commands(wr
     async with using(write({"a.md": "- boiler\n"})) as user:
         await user.burst("zzz", "enter", "e", "quiet", "enter")
         assert (user.told, user.app.is_running) == (["No line is selected."], True)
-        await user.press("p")
-        assert user.on == "PlanScreen"
+        await user.press("f1")
+        assert user.on == "Report"
 
 
 async def test_enter_typed_ahead_does_not_overwrite_a_rivals_line(write):
@@ -103,14 +103,14 @@ async def test_a_second_question_in_the_same_burst_saves_nothing(write, sentence
 
 async def test_the_palette_takes_a_burst(write):
     async with using(write(BEEF)) as user:
-        await user.burst("ctrl+p", "plan view", "enter")
-        assert user.on == "PlanScreen"
+        await user.burst("ctrl+p", "every problem", "enter")
+        assert user.on == "ReviewScreen"
 
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_a_monkey_breaks_nothing_and_deletes_nothing_unasked(write, seed):
     chance = random.Random(seed)
-    keys = [*"eadutwrpzh12345nxsfygcv小", *["enter", "escape"] * 5, "space", "tab", "down", "f1"]
+    keys = [*"eadutlmM12345nxsfyg小", *["enter", "escape"] * 5, "space", "tab", "down", "f1"]
     root = write(BEEF)
     async with using(root, (80, 24)) as user:
         await user.burst("小明喜歡牛肉", *EDIT)

@@ -53,7 +53,7 @@ async def test_the_users_editor_works_on_a_copy(agent, monkeypatch):
 
     monkeypatch.setattr("memlens.tui.repairs.edit_outside", editor)
     async with using(agent.workspace) as user:
-        await user.burst("beef", "enter", "o")
+        await user.burst("beef", "enter", "outside")
         await user.press("y")
         await user.until(lambda: user.on == "ReviewScreen")
     assert (memory(agent), agent.trusts("MEMORY.md")) == ("- Ming likes tofu.\n", True)

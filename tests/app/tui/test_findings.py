@@ -29,14 +29,14 @@ async def test_a_group_is_dismissed_and_restored_at_once(write):
         everything = kinds()
         await user.burst("enter", "t")
         while "[[north]]" not in user.pane("recall").split("▸")[1].split("\n")[0]:
-            await user.press("n")
-        await user.press("X")
+            await user.press("next")
+        await user.press("dismiss_group")
         assert ("dangling: 2 in MEMORY.md" in user.sees, "all 3" in user.sees) == (True, True)
         await user.press("enter")
         assert kinds() == ["dangling", "date"]
         await user.press("u")
         assert kinds() == everything
-        await user.burst("X", "all", "enter", "x")
+        await user.burst("dismiss_group", "all", "enter", "x")
         assert kinds() == []
         await user.burst("escape", "ctrl+p", "Bring back", "enter", "dangling: all", "enter")
         assert kinds() == ["dangling"] * 3
@@ -47,7 +47,7 @@ async def test_both_sides_are_shown_and_the_person_picks(write):
     async with using(root := write(files)) as user:
         await user.burst("enter", "t")
         assert "[ ] MEMORY.md:1" in user.sees and "[ ] USER.md:1" in user.sees
-        await user.press("1", "2", "f")
+        await user.press("keep_first", "keep_second", "f")
     assert (root / "MEMORY.md").read_text() == "- Wiki port: 81\n- Be kind.\n"
     assert (root / "USER.md").read_text() == files["USER.md"]
 
@@ -70,3 +70,15 @@ async def test_the_twin_that_is_kept_is_no_surviving_copy(write):
         await user.press("enter", "t", "f")
         assert (user.on, "✓" in user.sees.split("\n")[1]) == ("ReviewScreen", True)
     assert (root / "MEMORY.md").read_text().count("cat") == 1
+
+
+async def test_the_copy_of_a_wrong_side_is_offered_as_a_copy(write):
+    notes = {"memory/2026-03-02.md": "- From the chat: Bob likes beef.\n"}
+    truth = {"memory/2026-03-09.md": "- Bob does not eat beef.\n"}
+    async with using(root := write({"MEMORY.md": "- Bob likes beef.\n"} | notes | truth)) as user:
+        await user.burst("enter", "t")
+        await user.press("space", "f")
+        assert "contradiction" not in user.pane("memory")
+        await user.press("f")
+        assert "old words are gone" in user.sees
+    assert "does not eat" in (root / "memory/2026-03-02.md").read_text()

@@ -24,7 +24,7 @@ async def test_the_news_is_accepted_edited_and_taken_back(write):
         assert "Since you last looked  1 added · 1 changed · 2 removed" in user.sees
         await user.press("ctrl+n")
         assert "− Relay port: 7410" in user.pane("step")
-        await user.press("R")
+        await user.press("ctrl+y")
         assert memory(root) == AFTER.replace("7520", "7410")
         await user.press("e")
         await user.retype(1, " on Fridays.")
@@ -32,7 +32,7 @@ async def test_the_news_is_accepted_edited_and_taken_back(write):
         assert "kites" not in user.pane("changes")
         await user.press("u")
         assert "▸ − The kites" in user.pane("changes")
-        await user.press("R", "Y")
+        await user.press("ctrl+y", "accept_all")
         assert "nothing left to review" in user.sees
         await user.press("escape")
         assert "Since you last looked" not in user.sees
@@ -45,7 +45,7 @@ async def test_the_news_is_accepted_edited_and_taken_back(write):
 async def test_keys_typed_ahead_take_nothing_back(write):
     root = rewritten(write)
     async with using(root) as user:
-        await user.burst("ctrl+n", "R")
+        await user.burst("ctrl+n", "ctrl+y")
         assert (user.on, memory(root)) == ("NewsScreen", AFTER)
 
 
@@ -60,7 +60,7 @@ async def test_a_query_finds_what_is_gone_and_one_key_puts_it_back(write):
         assert "attic" not in user.app.main.board.answer.prompt.whole
         await user.press("enter", "6", "d")
         assert user.on == "MainScreen"  # the selection is in another pane
-        await user.press("R")
+        await user.press("ctrl+y")
         assert (user.on, f"## Home\n{KITES}" in memory(root)) == ("ReviewScreen", True)
         await user.press("escape")
         assert "No longer in memory" not in user.sees
@@ -85,7 +85,7 @@ async def test_another_than_the_first_can_be_chosen(write):
         await user.type("kept")
         await user.press("enter", "6", "down", "enter")
         assert "− The oars" in user.pane("report")
-        await user.press("escape", "R")
+        await user.press("escape", "ctrl+y")
         assert memory(root) == f"{oars}- tea\n"
 
 
@@ -108,8 +108,8 @@ async def test_triage_puts_back_one_lost_belief_or_all(write):
     destinations = "".join(f"- Shelf {n} holds the {thing}.\n" for n, thing in enumerate(things))
     root = rewritten(write, f"## Shed\n{destinations}", "## Shed\n")
     async with using(root) as user:
-        await user.press("enter", "t", "down", "down", "R")
+        await user.press("enter", "t", "down", "down", "ctrl+y")
         assert memory(root) == "## Shed\n- Shelf 1 holds the oars.\n"
         assert "▸ − Shelf 2" in user.pane("memory")
-        await user.press("A")
+        await user.press("put_back_all")
         assert memory(root) == f"## Shed\n{destinations}"

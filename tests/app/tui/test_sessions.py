@@ -43,7 +43,7 @@ async def test_the_plan_views_prompt_stops_suggesting_an_avoided_skill(bench_of)
 
     async with using(packed(bench_of), semantic="off") as user:
         await user.type("arrived")
-        await user.press("enter", "p")
+        await user.press("enter", "plan")
         assert "Step 1: by-train" in user.pane("plan") and "by-train" in suggested()
         await user.press("x")
         assert "Step 1: by-coach" in user.pane("plan")

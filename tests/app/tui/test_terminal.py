@@ -64,7 +64,7 @@ def terminal(*args, **env):
 
 def test_chinese_input_reaches_the_query_and_the_editor():
     shipped = (sample_folder() / "MEMORY.md").read_bytes()
-    with terminal("demo", "--semantic", "off") as screen:
+    with terminal("demo", "-w", sample_folder(), "--semantic", "off") as screen:
         screen.expect("1 error")
         screen.send(QUESTION)
         screen.expect(f"❯ {QUESTION}")
@@ -93,7 +93,9 @@ def test_the_users_editor_opens_at_the_line_and_the_interface_follows_the_locale
         screen.send("boiler\r")
         screen.expect("2 - boiler")
         screen.expect("e 編輯")
-        screen.send("o")
+        screen.send("\x10outside")
+        screen.expect("用自己的編輯器")
+        screen.send("\r")
         screen.expect("+ opened at +2")
     assert cli("undo", "-w", root).code == 0
     assert (root / "a.md").read_text() == "- one\n- boiler\n"
@@ -114,8 +116,8 @@ def test_escape_and_enter_in_one_read_refuse_a_deletion(write):
         screen.expect("Delete this?")
         screen.send("\x1b\r")
         screen.expect("Edit a.md:1")
-        screen.send("\x1bp")
-        screen.expect("nothing to plan")
+        screen.send("\x1bu")
+        screen.expect("no edit to undo")
     assert (root / "a.md").read_text() == "- boiler\n"
 
 
@@ -124,5 +126,5 @@ def test_two_clicks_on_a_notice_in_one_read(write):
         screen.expect("not audited")
         screen.send("zzz\re")
         screen.expect("No line is selected", times=2)  # in the source pane, and as a notice
-        screen.send("\x1b[<0;140;45M\x1b[<0;140;45m" * 2 + "p")
-        screen.expect("nothing to plan")
+        screen.send("\x1b[<0;140;45M\x1b[<0;140;45m" * 2 + "u")
+        screen.expect("no edit to undo")

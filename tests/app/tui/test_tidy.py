@@ -22,7 +22,7 @@ def contents(root):
 async def test_a_file_is_brought_under_its_limit_and_put_back(write, size):
     root = write(FILES)
     async with using(root, size, "off") as user:
-        await user.press("enter", "i")
+        await user.press("enter", "tidy")
         assert "never load" in user.pane("meter")
         await user.press("y", "down", "down", "down", "M", "enter")
         assert "Every line loads" in user.pane("meter")
@@ -41,7 +41,9 @@ async def test_a_file_is_brought_under_its_limit_and_put_back(write, size):
 async def test_marks_can_be_taken_back_and_are_not_dropped_unasked(write):
     root = write(FILES)
     async with using(root, semantic="off") as user:
-        await user.press("enter", "i", "down", "down", "down", "right", "down", "v", "down", "down")
+        await user.press(
+            "enter", "tidy", "down", "down", "down", "right", "down", "range", "down", "down"
+        )
         await user.press("d")
         assert "3 to delete" in user.pane("meter")
         await user.press("x")
@@ -59,7 +61,7 @@ async def test_a_range_of_the_source_view_is_deleted_or_moved(write):
     root = write(FILES)
     async with using(root, semantic="off") as user:
         await user.type("two")
-        await user.press("enter", "v", "down", "down", "up", "d", "y")
+        await user.press("enter", "range", "down", "down", "up", "d", "y")
         assert contents(root)["MEMORY.md"] == "## Trip\n- one\n- four\n"
         await user.press("u", "y", "escape", "slash")
         await user.type("three")
@@ -72,14 +74,14 @@ async def test_escape_ends_a_range(write):
     root = write(FILES)
     async with using(root, semantic="off") as user:
         await user.type("two")
-        await user.press("enter", "v", "down", "escape", "d", "y")
+        await user.press("enter", "range", "down", "escape", "d", "y")
         assert contents(root)["MEMORY.md"] == "## Trip\n- one\n- two\n- four\n"
 
 
 async def test_what_follows_a_slash_is_a_query_even_in_a_range(write):
     async with using(write(FILES), semantic="off") as user:
         await user.type("two")
-        await user.press("enter", "v", "down", "slash")
+        await user.press("enter", "range", "down", "slash")
         await user.type("three")
         assert (user.on, user.app.focused.value) == ("MainScreen", "three")
 

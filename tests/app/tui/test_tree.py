@@ -35,7 +35,7 @@ async def tree(user, query=""):
 async def test_a_new_requirement_changes_the_plan(write):
     root = write({FLOW: STEPS})
     async with using(root, semantic="off") as user:
-        await user.press("enter", "p", "slash")
+        await user.press("enter", "plan", "slash")
         await pick(user, "已交付")
         await user.press("escape", "3", "a")
         await pick(user, "出完稿", "requires", "已加", "")

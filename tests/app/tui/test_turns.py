@@ -30,12 +30,12 @@ async def test_pick_a_turn_trace_a_sentence_and_find_who_wrote_the_line(root):
     async with using(root) as user:
         await user.press("ctrl+t")
         assert "✗ What shall I cook" in user.pane("turns") and "Stew" in user.pane("exchange")
-        await user.press("ctrl+o")
+        await user.press("only_corrected")
         assert "Sorry" not in user.pane("turns") and "he hates it" in user.pane("exchange")
         await user.press("enter")
         assert "came from CLAUDE.md:3" in " ".join(user.pane("keyword").split())
         assert "what the agent had" in user.sees and "Ming likes beef" in user.pane("prompt")
-        await user.press("L")
+        await user.press("author")
         assert "Ming had beef once" in user.pane("turns") and "wrote it" in user.sees
         await user.press("escape", "2", "down", "down", "enter")
         assert str(user.app.main.board.selection) == "CLAUDE.md:2"
@@ -88,7 +88,7 @@ async def test_cancelling_ends_the_agent_and_removes_its_copy(root, monkeypatch)
         await user.type("beef slowly")
         await user.press("enter", "g", "y")
         await user.until(lambda: asked.exists() and asked.read_text())
-        await user.press("c")
+        await user.press("escape")
         await user.until(lambda: not Path(asked.read_text()).exists())
         assert "ancelled" in user.pane("before")
 

@@ -1,3 +1,4 @@
+import asyncio
 import datetime
 import subprocess
 import threading
@@ -48,7 +49,7 @@ async def test_the_repair_loop(model, sample, semantic):
         await user.press("f")
         assert "✓ The old words are gone" in user.sees
         assert "cleared contradiction" in user.pane("memory")
-        await user.press("T", "escape")
+        await user.press("pin", "escape")
         assert "喜歡牛肉" not in user.app.main.board.answer.prompt.whole
         assert "✓ tests 1/1" in user.sees
 
@@ -93,7 +94,7 @@ async def test_on_a_small_screen_the_panes_are_tabs(sample):
         await user.press("enter", "4")
         assert "▸ - 家庭群確認：小明喜歡牛肉。  MEMORY.md:7" in user.sees
         await user.pilot.click("#tab-graph")
-        await user.press("z")
+        await user.press("zoom")
         assert "⚠ contradiction" in user.sees
         assert "## 飲食" not in user.sees
 
@@ -103,7 +104,7 @@ async def test_memory_is_never_markup_or_an_escape(write):
     async with using(root) as user:
         await user.type("boiler [/b]")
         assert "[x] boiler [/tmp/a] �[31m[@click" in user.pane("keyword")
-        await user.press("enter", "w")
+        await user.press("enter", "why")
         assert "It is in the prompt" in user.sees
         await user.press("escape", "e")
         assert "\x1b" not in user.sees
@@ -240,7 +241,7 @@ async def test_triage(write):
 
 async def test_the_plan_view(sample):
     async with using(sample) as user:
-        await user.press("enter", "p", "slash", "enter")
+        await user.press("enter", "plan", "slash", "enter")
         assert "Step 1: plan-menu" in user.pane("plan")
         await user.press("y")
         assert "Step 1: check-pantry" in user.pane("plan")
@@ -267,7 +268,7 @@ async def test_the_answers_before_and_after(write, configure):
         async with using(root) as user:
             await fix_the_beef(user, "小明喜歡吃什麼")
             assert not server.requests
-            await user.press("G")
+            await user.press("ask")
             await user.until(
                 lambda: "排牛肉麵" in user.pane("before") and "排鮭魚" in user.pane("after")
             )
@@ -278,7 +279,7 @@ async def test_the_answers_before_and_after(write, configure):
 async def test_with_no_endpoint_no_answer_is_invented(write):
     async with using(write(BEEF)) as user:
         await fix_the_beef(user, "小明")
-        await user.press("G")
+        await user.press("ask")
         assert "Which model?" in user.sees
         await user.press("escape")
         assert "Its answer" not in user.sees
@@ -291,15 +292,15 @@ async def test_verifying_with_the_agent(write, configure):
     async with using(root) as user:
         await fix_the_beef(user, "小明")
         assert "still recalled: - 小明喜歡牛肉" in user.pane("recall")
-        await user.press("h")
+        await user.press("verify")
         assert ("cost money" in user.sees, agent.calls) == (True, [])
         await user.press("y")
         assert "index matches all 2 files" in user.pane("recall")
         assert "Your agent's own search" in user.pane("recall")
         agent.misbehave("hang")
-        await user.pilot.press("h")
+        await user.pilot.press("verify")
         await user.pilot.pause(0.2)
-        await user.press("c")
+        await user.press("escape")
         assert "Cancelled" in user.pane("recall")
 
 
@@ -351,6 +352,8 @@ async def test_the_picker(tmp_path):
     app = PickerApp([("OpenClaw", tmp_path / "a"), ("Claude Code", tmp_path / "b")])
     async with app.run_test() as pilot:
         await pilot.press("down", "enter")
+        while app.return_code is None:
+            await asyncio.sleep(0.01)
     assert app.return_value == tmp_path / "b"
 
 
@@ -378,7 +381,7 @@ async def test_a_copy_that_was_left_alone_stays_listed(write):
 async def test_keeping_one_side_spares_what_else_the_other_line_says(write):
     root = write(BEEF | {"MEMORY.md": "- 小明喜歡牛肉，小華對花生過敏。\n"})
     async with using(root) as user:
-        await user.press("enter", "t", "2", "f")
+        await user.press("enter", "t", "keep_second", "f")
     assert (root / "MEMORY.md").read_text() == "- 小明不吃牛肉，小華對花生過敏。\n"
 
 
@@ -419,12 +422,12 @@ async def test_a_changed_fact_leaves_its_history_and_is_replayed_against_a_quest
         assert "survives at TOOLS.md:1" in user.sees
         assert "12 lines of history" in user.pane("memory")
         assert user.pane("recall").count("could promote") == 1
-        await user.press("X")
+        await user.press("dismiss_group")
         assert "Dated history" in user.sees
         assert "Fixed" not in user.sees
         await user.press("slash")
         await user.type("Which port?")
-        await user.press("enter", "a", "enter", "T")
+        await user.press("enter", "a", "enter", "pin")
         assert "❯ Which port?" in user.sees
         assert "It passes" in user.pane("memory")
     assert all((root / name).read_text() == PORT[name] for name in PORT if name != "MEMORY.md")
@@ -436,7 +439,7 @@ async def test_a_fact_that_was_never_true_is_fixed_in_its_notes_too(write):
     root = write(PORT)
     async with using(root, (80, 24)) as user:
         await correct_the_port(user)
-        await user.press("b", "f")
+        await user.press("because", "f")
     assert {file.read_text() for file in (root / "memory").iterdir()} == {"- Relay port: 7520\n"}
 
 
@@ -446,7 +449,7 @@ async def test_a_hit_gives_its_role_and_heading_and_the_scores_when_zoomed(sampl
         assert "MEMORY.md:7 · belief · 飲食" in user.pane("keyword")
         assert "2026-03-02.md:3 · record" in user.pane("keyword")
         assert "fuzzy" not in user.pane("keyword").lower()
-        await user.press("enter", "z")
+        await user.press("enter", "zoom")
         assert "fuzzy 1.0" in user.pane("keyword").lower()
 
 

@@ -137,3 +137,13 @@ def test_of_repeated_lines_only_those_that_went_are_in_the_difference(bench_of):
     change = bench.propose([Edit(Span.at("MEMORY.md", 4), "delete")])
     (part,) = bench.replays.preview(change, "zzz").differences
     assert (part.gone, part.come) == (["- n/a"], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [("小明住台北。", "小明住台中。", "變更"), ("小明在学校。", "小明在医院。", "变更")],
+)
+def test_a_note_is_simplified_only_beside_a_line_that_is(bench_of, old, new, says):
+    bench = bench_of({"MEMORY.md": f"- {old}\n"})
+    note = bench.replays.change_note(fixed(bench, f"- {new}", "小明"), datetime.date(2026, 4, 1))
+    assert says in note.text

@@ -153,6 +153,7 @@ class Board(Vertical):
         same = previous is not None and previous.question == answer.question
         locating = answer.question.locating and bool(answer.question.text)
         self.set_class(locating, "-locating")
+        self.set_class(not answer.question.text and bool(self.flags.findings), "-problems")
         if locating and self._current == "similar":
             self.bring_forward("keyword")
         drawn = ahead is not None and ahead[0] is answer.pack and ahead[1] is self.flags

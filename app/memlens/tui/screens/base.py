@@ -34,7 +34,6 @@ class Page(View[Span | None]):
 
     HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (100, "-wide")]  # type: ignore[misc]
     VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (28, "-tall")]  # type: ignore[misc]
-    PALETTE_ONLY: ClassVar[tuple[str, ...]] = ()
     help_topic = ""
 
     def __init__(self, backend: Backend) -> None:

@@ -70,6 +70,8 @@ class MainScreen(Page):
         *bindings("edit", "add", "delete", "undo", "replay", "why", "story", "author"),
         *bindings("ask_without", "sort", "range", "move_lines", "outside", "tidy", "plan"),
         *bindings("agent", "zoom", "fetch_model", "decline_model", "help", "leave"),
+        *bindings("open_file", "add_to_file", "budget", "weak", "restore_dismissed"),
+        *bindings("choose_model", "draft", "theme", "connect"),
         Binding("escape", "end_range", say("keys.end_range"), priority=True),
         Binding("escape", "search", show=False),
         Binding("down", "move(1)", show=False),
@@ -80,18 +82,6 @@ class MainScreen(Page):
         Binding("5", "pane('source')", show=False),
         Binding("6", "gone", show=False),
     ]
-    PALETTE_ONLY = (
-        "open_file",
-        "add_to_file",
-        "budget",
-        "weak",
-        "restore_dismissed",
-        "judge",
-        "choose_model",
-        "draft",
-        "theme",
-        "connect",
-    )
 
     def __init__(self, backend: Backend, place: str, *, offers_plugin: bool) -> None:
         super().__init__(backend)
@@ -102,6 +92,8 @@ class MainScreen(Page):
         """The latest fix, and the fixes of its copies."""
         self._shown_at = math.inf
         """When the panes last turned to something new."""
+        self._has_a_graph = False
+        """Whether there are skills or CtxFST files, without which there is nothing to plan."""
 
     def compose(self) -> ComposeResult:
         yield StatusBar(self.status)
@@ -230,6 +222,7 @@ class MainScreen(Page):
 
     def on_indexed(self, event: engine.Indexed) -> None:
         self.status.files = event.report.files
+        self._has_a_graph = event.declares
         if paths := self.bench.files.carried_out():
             self.tell(say("edit.carried_out", paths=paths))
         self.status.running.pop("index", None)
@@ -282,7 +275,9 @@ class MainScreen(Page):
             return self.board.ranging
         if action == "fetch_model":
             return not self.bench.semantic.ready
-        if action in ("judge", "choose_model"):
+        if action in ("plan", "draft"):
+            return self._has_a_graph
+        if action == "choose_model":
             return not any(bar.running for bar in self.query_children(AuditBar))
         if action == "connect":
             return self.offers_plugin and self.bench.agent.can_be_asked
@@ -466,12 +461,12 @@ class MainScreen(Page):
 
         self._flow(lambda: self.app.push_screen_wait(PlanScreen(self.backend)))
 
-    def action_audit(self, only_beliefs: bool = False) -> None:
+    def action_audit(self) -> None:
         bar = self.query_one(AuditBar)
 
         async def start() -> None:
-            if plan := await agreed_plan(self, only_beliefs=only_beliefs):
-                bar.start(plan, only_beliefs=only_beliefs)
+            if plan := await agreed_plan(self):
+                bar.start(plan)
                 self.query_one(Input).clear()  # with no query, the first pane lists the problems
                 self.action_pane("keyword")
 
@@ -497,9 +492,6 @@ class MainScreen(Page):
         span = await self.app.push_screen_wait(ReviewScreen(self.backend, replays, proposal, first))
         self._replays = replays or self._replays
         return span
-
-    def action_judge(self) -> None:
-        self.action_audit(only_beliefs=True)
 
     def action_choose_model(self) -> None:
         self.flow(lambda: tools.change_model(self))
@@ -568,6 +560,8 @@ class MainScreen(Page):
         self.action_end_range()
         self.minimize()
         if self.query_one(Input).has_focus:
+            if not self.query_one(Input).value and self.check_action("decline_model", ()):
+                self.action_decline_model()
             self.query_one(Input).clear()
         self.query_one(Input).focus()
 

@@ -45,9 +45,8 @@ class PlanScreen(Page):
     help_topic = "plan"
     BINDINGS: ClassVar[list[BindingType]] = [
         *bindings("goal", "toggle_state", "done", "failed", "avoid", "first", "cheapest"),
-        *bindings("reset_critique", "session", "edit", "add", "back", "help"),
+        *bindings("reset_critique", "session", "reset_session", "edit", "add", "back", "help"),
     ]
-    PALETTE_ONLY = ("reset_session",)
 
     def __init__(self, backend: Backend) -> None:
         super().__init__(backend)

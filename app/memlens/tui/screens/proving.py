@@ -12,7 +12,7 @@ from memlens.tui.panes.replay import section
 from memlens.tui.row import Row
 from memlens.tui.row_list import RowList
 from memlens.tui.screens.base import Backend, Page
-from memlens.tui.screens.dialogs import Confirm, Pick
+from memlens.tui.screens.dialogs import Confirm, Pick, Report
 from memlens.tui.screens.models import has_model
 from memlens.tui.text import styled
 from memlens.words import say, word
@@ -82,6 +82,7 @@ class ProvingPage(Page):
             "question": replay,
             "pin": replay and query and not replay.undone,
             "ask": query,
+            "save_script": replay and not replay.undone,
             "ask_agent": query and self.bench.agent.can_be_asked,
             "verify": replay and self.bench.agent.has_index and not self._verifying,
         }
@@ -121,6 +122,17 @@ class ProvingPage(Page):
             self.engine.check.request()
 
         self.flow(pin)
+
+    def action_save_script(self) -> None:
+        from memlens.recording.saving import save_script
+
+        async def save() -> None:
+            command = await self.app.in_thread(save_script, self.bench, self._replay)
+            self.app.copy_to_clipboard(command)
+            rows = [notice(say("record.saved", command=command), "")]
+            await self.app.push_screen_wait(Report(say("keys.save_script_help"), rows))
+
+        self.flow(save)
 
     def action_ask(self) -> None:
         async def ask() -> None:

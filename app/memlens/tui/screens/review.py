@@ -55,7 +55,7 @@ class ReviewScreen(DecidingPage):
         *bindings("rule_out", "restore_finding", "undo", "sort", "put_back", "put_back_all"),
         *bindings("accept", "keep_first", "keep_second", "next", "because", "note_change"),
         *bindings("ask_agent", "pin", "delete_copy", "supersede", "dismiss_group", "previous"),
-        *bindings("story", "question", "ask", "verify", "back", "help"),
+        *bindings("story", "question", "ask", "verify", "save_script", "back", "help"),
     ]
 
     def __init__(
