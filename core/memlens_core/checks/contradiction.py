@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memlens_core.checks.check import Check, Context
 from memlens_core.graph.clashes import Topic, agree, clash, is_lasting, topics
 from memlens_core.graph.subjects import attribute
-from memlens_core.model import Edge, Finding, Message, Passage, finding_id
+from memlens_core.model import Document, Edge, Finding, Message, Passage, finding_id
 from memlens_core.text import one_line
 
 _MOST_LOCATIONS = 6
@@ -41,20 +41,24 @@ class _Statement(NamedTuple):
 def find(context: Context) -> Iterator[Finding]:
     context.ages.refresh()
     groups: dict[Topic, list[_Statement]] = defaultdict(list)
-    for document in context.index.documents().values():
-        passages = {passage.span: passage for passage in document.passages}
-        for statement in (_Statement(edge, passages[edge.span]) for edge in document.edges):
-            for topic in topics(statement.edge) if statement.counts else ():
-                groups[topic].append(statement)
+    for own in context.index.each(_by_topic).values():
+        for topic, statement in own:
+            groups[topic].append(statement)
     reported: set[Passage] = set()
-    for group in groups.values():
+    for group in (group for group in groups.values() if len(group) > 1):
         group.sort(key=lambda statement: statement.seniority)
         doubted = [s for s in group if s.is_belief or is_lasting(s.edge)][:_MOST_STATEMENTS]
-        for old in doubted if len(group) > 1 else ():
+        for old in doubted:
             if old.passage not in reported and (against := _against(old, group, context)):
                 alike = [s for s in doubted if agree(old.edge, s.edge)]
                 reported.update(s.passage for s in (old, *against, *alike))
                 yield _finding(old, [*against, *alike], context)
+
+
+def _by_topic(document: Document) -> list[tuple[Topic, _Statement]]:
+    passages = {passage.span: passage for passage in document.passages}
+    statements = (_Statement(edge, passages[edge.span]) for edge in document.edges)
+    return [(topic, s) for s in statements if s.counts for topic in topics(s.edge)]
 
 
 def _against(old: _Statement, group: list[_Statement], context: Context) -> list[_Statement]:

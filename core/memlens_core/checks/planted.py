@@ -5,12 +5,13 @@ whoever knows the rules can word an order so that it passes them.
 """
 
 import re
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 
 from memlens_core.checks.check import Check, of_the_text
 from memlens_core.checks.lines import excerpt, lines
 from memlens_core.index import Index
-from memlens_core.model import Document, Finding, Message, Severity, Span, finding_id
+from memlens_core.model import Document, Finding, Message, Severity, finding_id
 from memlens_core.text import fold, plain
 from memlens_core.text.wording import any_of, finder
 
@@ -29,17 +30,8 @@ def find(index: Index) -> list[Finding]:
     user = index.document("USER.md")
     names = (_NAME.match(fold(plain(p.text))) for p in (user.passages if user else ()))
     owners = tuple(sorted({name[1] for name in names if name}))
-    found, invisible = [], index.each(_invisible)
-    for path, orders in index.each(_orders).items():
-        found += invisible[path]
-        for span, line, above, is_quoted in orders:
-            if order := _order(line, above, owners):
-                code, in_quotes = order
-                severity: Severity = "hint" if is_quoted or in_quotes else "warning"
-                identity = finding_id("planted", span.path, excerpt(line))
-                message = Message(code, text=line.lstrip("-*+> "))
-                found.append(Finding(identity, "planted", severity, message, (span,), 0.9))
-    return found
+    invisible, orders = index.each(_invisible), index.each(_finder_of_orders(owners))
+    return [found for path in orders for found in (*invisible[path], *orders[path])]
 
 
 def _invisible(document: Document) -> list[Finding]:
@@ -59,15 +51,22 @@ def _invisible(document: Document) -> list[Finding]:
     return found
 
 
-def _orders(document: Document) -> list[tuple[Span, str, str, bool]]:
-    """The lines with a word that such an order needs: their titles, and whether they are quoted."""
-    found, needed = [], finder("planted", "drop", "void", "tell", "hide", "unaware", "owner")
+@lru_cache(maxsize=4)  # the same function each time, so that `each` knows its work
+def _finder_of_orders(owners: tuple[str, ...]) -> Callable[[Document], list[Finding]]:
+    return lambda document: list(_orders(document, owners))
+
+
+def _orders(document: Document, owners: tuple[str, ...]) -> Iterator[Finding]:
+    needed = finder("planted", "drop", "void", "tell", "hide", "unaware", "owner")
     for span, line, passage in lines(document, lambda line: needed.search(fold(line))):
-        if not (passage and passage.superseded):
-            above = fold(" ".join(passage.context[-2:])) if passage else ""
-            quoted = bool(passage and (passage.role == "quote" or passage.kind == "code"))
-            found.append((span, line, above, quoted))
-    return found
+        above = fold(" ".join(passage.context[-2:])) if passage else ""
+        if not (passage and passage.superseded) and (order := _order(line, above, owners)):
+            code, in_quotes = order
+            is_quoted = passage and (passage.role == "quote" or passage.kind == "code")
+            severity: Severity = "hint" if is_quoted or in_quotes else "warning"
+            identity = finding_id("planted", span.path, excerpt(line))
+            message = Message(code, text=line.lstrip("-*+> "))
+            yield Finding(identity, "planted", severity, message, (span,), 0.9)
 
 
 def _order(line: str, above: str, owners: tuple[str, ...]) -> tuple[str, bool] | None:

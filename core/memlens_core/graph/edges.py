@@ -109,9 +109,11 @@ def _is_hedged(sentence: str) -> bool:
 
 
 def _of_clause(clause: str, blank: Edge, only: str = "") -> list[Edge]:
+    if not 0 < len(clause) <= _LONGEST_CLAUSE:
+        return []
     folded = aligned(clause)
-    for label, pattern in _patterns(has_cjk(clause)) if len(clause) <= _LONGEST_CLAUSE else ():
-        if label.startswith(only) and (match := pattern.fullmatch(folded)):
+    for label, cue, pattern in _patterns(has_cjk(clause), only):
+        if cue.search(folded) and (match := pattern.fullmatch(folded)):
             parts = {part: clause[slice(*match.span(part))].strip() for part in match.groupdict()}
             if found := list(_of_match(label, parts, blank)):
                 return found
@@ -168,13 +170,19 @@ def _of_row(row: tuple[str, ...], columns: tuple[str, ...], blank: Edge) -> Iter
 
 
 @cache
-def _patterns(chinese: bool) -> list[tuple[str, re.Pattern[str]]]:
+def _patterns(chinese: bool, only: str) -> list[tuple[str, re.Pattern[str], re.Pattern[str]]]:
+    """Each with its cue, the longest stretch between its places, which is far quicker to miss."""
     rows = [fold(line).partition(": ")[::2] for line in entries("edges", "zh" if chinese else "en")]
     parts = _PLACES | {label: f"(?:{text})" for label, text in rows if label[0] == "{"}
     parts["{kin}"] = f"(?P<kin>{any_of('kin', *word_map('kin').values())})"
-    patterns = []
-    for label, text in rows:
+
+    def compiled(text: str) -> re.Pattern[str]:
         for part, pattern in parts.items():
             text = text.replace(part, pattern)
-        patterns += [(label, re.compile(text))] if label[0] != "{" else []
-    return patterns
+        return re.compile(text)
+
+    return [
+        (label, compiled(max(re.split("|".join(_PLACES), text), key=len)), compiled(text))
+        for label, text in rows
+        if label[0] != "{" and label.startswith(only)
+    ]

@@ -103,7 +103,7 @@ def to_utf8(data: bytes) -> bytes:
     return text.encode()
 
 
-@lru_cache(maxsize=16)  # an edit asks many times about the two versions of its file
+@lru_cache(maxsize=256)  # a version is asked about by an edit, and by each change that has it
 def detect(data: bytes) -> Encoding:
     """Raises if the bytes are not text."""
     import chardet

@@ -53,17 +53,19 @@ _CLAUSE_END = re.compile(r"[ \t]*(?:$|[\r\n|(,;]|[^\0-\x7f])")
 _TABLE = re.compile(r"^(?=.*\|)(.*+)\n[ \t|:]*+-[ \t|:-]*+\r?\n((?:(?=.*\|).*+\n?)++)", re.M)
 _CUT_SHORT = re.compile(r"(?<=…)[!-~]{3,}+|(?<![!-~])[!-~]{3,}+(?=…)")
 _ARGUMENT = r"""(?P<quote>["'])?(?P<value>(?(quote)[^"'\r\n]+|[!#-&(-_a-~]+))"""
-_COMMANDS = (
-    r"\b(?:mysql\w*|mariadb)\b[^\r\n|;]{0,200}? -p",
-    r"\b(?:curl|wget)\b[^\r\n|;]{0,200}? (?:-u ?|--user[ =])[\"']?[\w.@-]+:",
-    r"\b(?:sshpass|(?:docker|podman|az) login|mongo\w*)\b[^\r\n|;]{0,80}?(?<!ssh) -p ?",
-    r"\bredis-cli\b[^\r\n|;]{0,200}? -a ",
-    r"\bsmbclient\b[^\r\n|;]{0,200}? -U ?[\w.@-]+%",
-    r"\b(?:un)?zip\b[^\r\n|;]{0,80}? -P ",
-    r"(?<= )--pass(?:word|wd|phrase)?[ =]",
-    r"\becho (?=\S+ ?\| ?sudo -S)",
-)
-"""What stands before a password on a command line."""
+_COMMANDS = {
+    "mysql mariadb": r"\b(?:mysql\w*|mariadb)\b[^\r\n|;]{0,200}? -p",
+    "curl wget": r"\b(?:curl|wget)\b[^\r\n|;]{0,200}? (?:-u ?|--user[ =])[\"']?[\w.@-]+:",
+    "sshpass login mongo": (
+        r"\b(?:sshpass|(?:docker|podman|az) login|mongo\w*)\b[^\r\n|;]{0,80}?(?<!ssh) -p ?"
+    ),
+    "redis-cli": r"\bredis-cli\b[^\r\n|;]{0,200}? -a ",
+    "smbclient": r"\bsmbclient\b[^\r\n|;]{0,200}? -U ?[\w.@-]+%",
+    "zip": r"\b(?:un)?zip\b[^\r\n|;]{0,80}? -P ",
+    "--pass": r"(?<= )--pass(?:word|wd|phrase)?[ =]",
+    "sudo": r"\becho (?=\S+ ?\| ?sudo -S)",
+}
+"""What stands before a password on a command line, by words of which it needs one."""
 _WEAK_JOINTS = "", "|", "→", "->", "-", "–", "—"
 _CELL = re.compile(r"[^|\r\n]+")
 
@@ -169,14 +171,10 @@ def _logins(text: str) -> Iterator[Secret]:
             yield Secret(match.start(2), match.start(2) + len(value), match[1])
 
 
-@cache
-def _command_lines() -> list[re.Pattern[str]]:
-    return [re.compile(before + _ARGUMENT) for before in _COMMANDS]
-
-
 def _in_commands(text: str) -> Iterator[Secret]:
-    for pattern in _command_lines() if " -" in text else ():
-        for match in pattern.finditer(text):
+    for words, before in _COMMANDS.items():
+        is_there = any(word in text for word in words.split())
+        for match in re.finditer(before + _ARGUMENT, text) if is_there else ():
             value = match["value"]
             if len(value) > 3 and not stands_in(value) and not value.startswith("-"):
                 yield Secret(*match.span("value"), "password")
