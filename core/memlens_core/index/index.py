@@ -27,7 +27,7 @@ from memlens_core.model import (
 )
 from memlens_core.settings import own_folder
 from memlens_core.sources.caching import per_document
-from memlens_core.sources.decoding import STRAY, decode, read_bytes
+from memlens_core.sources.decoding import read_bytes
 from memlens_core.sources.workspace import Workspace
 from memlens_core.storage.store import Store
 
@@ -155,11 +155,9 @@ class Index:
         return next(iter(self.db.column("SELECT data FROM contents WHERE path = ?", path)), None)
 
     def text(self, path: str) -> str:
-        """Its document's text, without the cost of parsing it. Empty if there is none."""
-        try:
-            return STRAY.sub("\ufffd", decode(self.data(path) or b""))
-        except MemlensError:
-            return ""
+        """Empty if there is none."""
+        document = self.document(path)
+        return document.text if document else ""
 
     def document(self, path: str) -> Document | None:
         with self.db.transaction():

@@ -1,4 +1,4 @@
-"""From an answer to the lines that account for it. docs/turns.md has the method and its figures."""
+"""From an answer to the lines that account for it."""
 
 from __future__ import annotations
 
