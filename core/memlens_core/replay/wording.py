@@ -21,8 +21,10 @@ def subject(retraction: Retraction, mask: Callable[[str], str]) -> str:
     key = trimmed(cells(text)[0]) if old.kind == "row" else split_key(text)[0]
     if any(not edge.key for edge in retraction.edges):
         return old.subject or key
-    matter = key or next((edge.key for edge in retraction.edges), "")
-    if not (matter or old.subject):  # the words before the first that changed
+    matter = key or next((edge.key for edge in retraction.edges if edge.key in text), "")
+    if not matter and (
+        retraction.edges or not old.subject
+    ):  # the words before the first that changed
         first = min(text.find(words.text) for words in retraction.old_words)
         matter = trimmed(text[: first if first > 0 else None][:_LONGEST_SUBJECT])
     return matter if fold(old.subject) in fold(matter) else f"{old.subject} {matter}".strip()

@@ -82,3 +82,18 @@ async def test_the_copy_of_a_wrong_side_is_offered_as_a_copy(write):
         await user.press("f")
         assert "old words are gone" in user.sees
     assert "does not eat" in (root / "memory/2026-03-02.md").read_text()
+
+
+async def test_the_cursor_stays_with_a_line_that_a_decision_moves(write):
+    lines = "- The wiki port is 80.\n- The wiki is slow.\n- The wiki port is open.\n"
+    async with using(root := write({"MEMORY.md": lines}), semantic="off") as user:
+        await user.burst("ctrl+l", "The wiki port is 81 now, not 80", "enter")
+        await user.press("down", "down", "d", "x", "f")
+    assert (root / "MEMORY.md").read_text() == lines.replace("80", "81")
+
+
+async def test_a_tick_asks_for_the_words_that_a_line_lacks(write):
+    async with using(write({"MEMORY.md": "- See [[north]].\n"}), semantic="off") as user:
+        await user.burst("enter", "t")
+        await user.press("space")
+        assert user.on == "Editor"

@@ -223,7 +223,7 @@ def test_links_that_resolve_or_are_no_links(found, line):
 
 def test_a_path_is_surely_missing_only_among_the_memory_files(found):
     files = {
-        "MEMORY.md": "- 交接見 `memory/handoff.md`\n- See webapp/PLAN.md\n- Deleted memory/old.md\n",
+        "MEMORY.md": "- 交接見 `memory/handoff.md`\n- See webapp/PLAN.md\n- Deleted memory/a.md\n",
         "memory/topics.md": "Read memory/handoff.md first.",
         "memory/2026-03-02.md": "Wrote memory/draft.md",
     }

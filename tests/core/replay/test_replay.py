@@ -147,3 +147,11 @@ def test_a_note_is_simplified_only_beside_a_line_that_is(bench_of, old, new, say
     bench = bench_of({"MEMORY.md": f"- {old}\n"})
     note = bench.replays.change_note(fixed(bench, f"- {new}", "小明"), datetime.date(2026, 4, 1))
     assert says in note.text
+
+
+def test_a_made_up_question_has_only_the_lines_own_words(bench_of):
+    bench = bench_of({"MEMORY.md": "- 王小明住在台南。\n"})
+    change = bench.edits.propose(
+        [Edit(bench.files.open("MEMORY.md").to(1), "replace", "- 王小明住在高雄。")]
+    )
+    assert bench.replays.apply(change, "", needs_question=True).after.pack.query == "王小明住在"

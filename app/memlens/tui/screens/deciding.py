@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from textual import on
 
@@ -62,6 +63,13 @@ class DecidingPage(ProvingPage):
         self._memory.point_at(edit)
         self._show_context()
 
+    def _follow(self, was: ProposedEdit) -> None:
+        """A decision or a model's reading can reorder the list. The cursor stays with its line."""
+        place = attrgetter("span", "adds", "finding")
+        now = next((edit for edit in self._proposal.edits if place(edit) == place(was)), None)
+        if now and now is not self._edit:
+            self._memory.point_at(now)
+
     @on(RowList.Highlighted)
     def _show_context(self) -> None:
         """Until there is a replay, the other pane shows the line in its file."""
@@ -78,7 +86,9 @@ class DecidingPage(ProvingPage):
         self._fill()
 
     def action_toggle_copy(self) -> None:
-        if edit := self._edit:
+        if (edit := self._edit) and edit.new is None:
+            self.action_edit_copy()  # it needs words before it can be ticked
+        elif edit:
             self._decide(edit, edit.new, ticked=not edit.ticked)
 
     def action_delete_copy(self) -> None:

@@ -130,8 +130,11 @@ class MainScreen(Page):
 
     def _keys_that_matter(self) -> Sequence[str]:
         if isinstance(self.focused, Input):
-            return keys_for_the_box(self.focused.value)
-        return keys_for_a_pane(self.help_topic, self.board, edited=bool(self._replays))
+            keys = keys_for_the_box(self.focused.value)
+        else:
+            keys = keys_for_a_pane(self.help_topic, self.board, edited=bool(self._replays))
+        # Its label would promise the mode that the key is about to leave.
+        return [key for key in keys if key != "locate" or not self.engine.question.locating]
 
     def ready_for(self, key: Keystroke) -> bool:
         """A key that may act on the selection waits for the answer that decides the selection."""

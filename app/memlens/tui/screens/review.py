@@ -166,9 +166,12 @@ class ReviewScreen(DecidingPage):
             rows, recall = tidied_rows(replay)
         elif replay:
             rows, recall = done_rows(replay, rows), recall_rows(replay)
+        pointed = self._edit
         self._memory.show(
             rows + self._pinned or [notice(say("review.empty"))], keep_place=keep_place
         )
+        if keep_place and pointed:
+            self._follow(pointed)
         if replay:
             self._show_recall(recall)
         self._show_context()
@@ -191,8 +194,7 @@ class ReviewScreen(DecidingPage):
         offered = {
             "cancel": self.is_reading or super().check_action(action, parameters),
             "fix_copies": self._proposal.ticked,
-            "toggle_copy": edit and edit.new is not None,
-            **dict.fromkeys(("edit_copy", "delete_copy", "story"), edit),
+            **dict.fromkeys(("toggle_copy", "edit_copy", "delete_copy", "story"), edit),
             "rule_out": edit and not finding,
             "dismiss_finding": finding,
             "dismiss_group": finding or (edit and replay),
