@@ -55,7 +55,7 @@ def test_a_term_can_be_for_a_whole_message_only():
 
 def test_parameters_are_not_converted():
     use_language("zh_CN")
-    assert say("cli.bad_place", place="「設定檔」").startswith("“「設定檔」”不是")
+    assert say("edit.bad_place", place="「設定檔」").startswith("“「設定檔」”不是")
 
 
 def test_names_are_translated_in_text_only(cli, write, monkeypatch):
