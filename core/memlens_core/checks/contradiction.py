@@ -63,7 +63,7 @@ def _by_topic(document: Document) -> list[tuple[Topic, _Statement]]:
 
 def _against(old: _Statement, group: list[_Statement], context: Context) -> list[_Statement]:
     """Of the notes only the latest counts, and only if the belief was not written after it."""
-    others = [s for s in group if s.passage != old.passage and _is_comparable(old, s, context)]
+    others = [s for s in group if s.passage is not old.passage and _is_comparable(old, s, context)]
     if len({s.edge.subject for s in group if s.is_belief}) > 1 or "/" in old.edge.span.path:
         others = [s for s in others if s.edge.subject and old.edge.subject]  # whose is it?
     if not is_lasting(old.edge):

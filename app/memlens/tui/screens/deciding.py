@@ -46,9 +46,8 @@ class DecidingPage(ProvingPage):
 
     @property
     def _pointed(self) -> object:
-        return next(
-            (pane.row.value for pane in self.query("#memory").results(RowList) if pane.row), None
-        )
+        pane = self.query_one_optional("#memory", RowList)
+        return pane.row.value if pane and pane.row else None
 
     @property
     def _edit(self) -> ProposedEdit | None:
