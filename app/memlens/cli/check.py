@@ -60,7 +60,6 @@ def check_command(
         bench = unread_workbench(workspace, semantic)
         bench.files.sync(ProgressBar())
         note_carried_out(bench)
-    found = bench.check(weak=True)
     for name in dismiss:
         show(_dismiss(bench, name, weak), err=as_json)
     for name in restore:
@@ -70,11 +69,7 @@ def check_command(
         from memlens.cli.audit import audit_beliefs
 
         audit_beliefs(bench, yes)
-    if dismissed:
-        found = bench.findings.dismissed()
-    elif triaged or judge:
-        found = bench.check(weak=True)
-    listed = [finding for finding in found if weak or dismissed or finding.severity != "hint"]
+    listed = bench.findings.dismissed() if dismissed else bench.check(weak=weak)
     if propose:
         from memlens.cli.correct import offer
 
@@ -88,7 +83,7 @@ def check_command(
         show(say("cli.none_dismissed"))
     elif judge or dismissed or not triaged:
         _show_list(bench, listed, whole=weak or dismissed)
-        show(_summary(listed, len(found) - len(listed)), bold=True)
+        show(_summary(listed, whole=weak or dismissed), bold=True)
         if listed and not dismissed:
             advise("cli.after_findings")
         if not dismissed:
@@ -151,7 +146,7 @@ def _quoted(bench: Workbench, span: Span) -> str:
     return excerpt(passage.text, _QUOTED) if passage else say("check.also")
 
 
-def _summary(findings: Sequence[Finding], unlisted: int) -> str:
+def _summary(findings: Sequence[Finding], *, whole: bool) -> str:
     counts = Counter[str](finding.severity for finding in findings)
     parts = [
         say(f"check.{severity}s", count=count)
@@ -159,4 +154,4 @@ def _summary(findings: Sequence[Finding], unlisted: int) -> str:
         if (count := counts[severity])
     ]
     summary = say("check.summary", counts=parts) if parts else say("check.clean")
-    return f"{summary} {say('check.unlisted', count=unlisted)}" if unlisted else summary
+    return summary if whole else f"{summary} {say('check.unlisted')}"

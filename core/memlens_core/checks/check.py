@@ -55,6 +55,8 @@ class Check:
     find: Find
     only_in_memory: bool = False
     """Whether its faults do harm only where the agent reads. In a stray file they are hints."""
+    only_hints: bool = False
+    """Then it is run only when hints are asked for."""
 
 
 def of_the_text(find: Callable[[Index], Iterable[Finding]]) -> Find:

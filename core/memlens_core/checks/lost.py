@@ -6,6 +6,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from memlens_core.checks.check import Check, Context
@@ -13,6 +14,7 @@ from memlens_core.history.lines import PastLine, texts
 from memlens_core.history.merging import PastChange
 from memlens_core.history.present import Present, Wordings, line_terms
 from memlens_core.history.removed_line import RemovedLine
+from memlens_core.history.revision import Revision
 from memlens_core.history.timeline import Past
 from memlens_core.model import Finding, Message, Span, finding_id
 from memlens_core.sources.markdown import key
@@ -40,15 +42,18 @@ class _Lost:
     def __init__(self, context: Context) -> None:
         self._index = context.index
         self._timeline = context.timeline
-        self._last: tuple[Past | None, list[_Loss]] = None, []
+        self._last: dict[bool, tuple[Past, list[_Loss]]] = {}
 
-    def losses(self) -> list[_Loss]:
-        past = self._timeline.past()
-        if past is not self._last[0]:
-            self._last = past, list(self._losses(past)) if past.knows_own_edits else []
-        return self._last[1]
+    def losses(self, recent: bool) -> list[_Loss]:
+        """Only for the old ones must all of git's history be compared."""
+        past, last = self._timeline.past(), self._last.get(recent)
+        if not last or last[0] is not past:
+            read = [r for r in past.revisions if not recent or r.source != "git" or _is_recent(r)]
+            found = self._losses(Past(read), recent) if past.knows_own_edits else ()
+            last = self._last[recent] = past, list(found)
+        return last[1]
 
-    def _losses(self, past: Past) -> Iterator[_Loss]:
+    def _losses(self, past: Past, recent: bool) -> Iterator[_Loss]:
         """A line counts against the last change that removed it, which may be the user's own.
 
         Of old losses, only the last of each file that still exists is worth a hint.
@@ -56,6 +61,9 @@ class _Lost:
         present, claimed = Present(self._index), set[tuple[str, str]]()
         unreported = set(self._index.paths())
         for change in past.changes(_holds_beliefs):
+            is_recent = _is_recent(change.revision)
+            if recent and not is_recent:
+                return
             gone: defaultdict[str, list[PastLine]] = defaultdict(list)
             removed = [(line.path, key(line.text)) for line in change.removed]
             for line, place in zip(change.removed, removed, strict=True):
@@ -66,11 +74,12 @@ class _Lost:
                 self._lost(change, lines, present)
                 for path, lines in gone.items()
                 if change.source != "memlens" and _holds_beliefs(path)
-                if _is_recent(change) or path in unreported
+                if is_recent or path in unreported
             ]
             if lines := [line for own in sorted(lost, key=len, reverse=True) for line in own]:
                 unreported.difference_update(line.path for line in lines)
-                yield _Loss(change, lines)
+                if is_recent == recent:
+                    yield _Loss(change, lines)
 
     def _lost(self, change: PastChange, lines: list[PastLine], present: Present) -> list[PastLine]:
         """Of one file's lines, if they are many. The cheaper tests come first."""
@@ -106,8 +115,8 @@ def _not_updated(removed: Sequence[PastLine], added: Sequence[PastLine]) -> Iter
             yield line
 
 
-def _is_recent(change: PastChange) -> bool:
-    return time.time() - change.revision.time < _RECENT_SECONDS
+def _is_recent(revision: Revision) -> bool:
+    return time.time() - revision.time < _RECENT_SECONDS
 
 
 def _holds_beliefs(path: str) -> bool:
@@ -137,7 +146,7 @@ def _finding(loss: _Loss) -> Finding:
     return Finding(
         finding_id("lost", first.path, *map(mask, removed[:_MANY])),
         "lost",
-        "warning" if _is_recent(change) else "hint",
+        "warning" if _is_recent(change.revision) else "hint",
         Message(
             "history.lost", count=len(loss.lines), date=change.at[:10], paths=shown, id=change.id
         ),
@@ -147,12 +156,21 @@ def _finding(loss: _Loss) -> Finding:
 
 def dropped(context: Context, finding: Finding) -> list[RemovedLine]:
     """The beliefs that a finding counts. They are for the owner's eyes alone."""
-    losses = (loss for loss in context.once(_Lost).losses() if _finding(loss).id == finding.id)
+    losses = context.once(_Lost).losses(recent=finding.severity != "hint")
+    losses = [loss for loss in losses if _finding(loss).id == finding.id]
     return [RemovedLine(line, loss.change) for loss in losses for line in loss.lines]
 
 
 def _find(context: Context) -> list[Finding]:
-    return list(map(_finding, context.once(_Lost).losses()))
+    return list(map(_finding, context.once(_Lost).losses(recent=True)))
+
+
+def _find_old(context: Context) -> list[Finding]:
+    """An old commit that has only now been pulled is a recent loss."""
+    told = {finding.id for finding in _find(context)}
+    found = map(_finding, context.once(_Lost).losses(recent=False))
+    return [finding for finding in found if finding.id not in told]
 
 
 CHECK = Check("lost", {"lost": 0.85}, ("history.lost",), _find)
+OLD = replace(CHECK, find=_find_old, only_hints=True)

@@ -60,6 +60,7 @@ CHECKS = (
     conflicts.CHECK,
     loading.CHECK,
     lost.CHECK,
+    lost.OLD,
     returned.CHECK,
     unsaved.CHECK,
 )
@@ -89,7 +90,7 @@ class Diagnosis:
             trouble = [fault(_WORKSPACE, "warning", "check.no_store", cause=error.message)]
         return [
             finding
-            for finding in self._all(trouble)
+            for finding in self._all(trouble, weak)
             if finding.id not in dismissed and (weak or finding.severity != "hint")
         ]
 
@@ -118,10 +119,11 @@ class Diagnosis:
     def _dismissals(self) -> set[str]:
         return {row.id for row in self._store.dismissals.rows()}
 
-    def _all(self, more: Iterable[Finding] = ()) -> list[Finding]:
+    def _all(self, more: Iterable[Finding] = (), weak: bool = True) -> list[Finding]:
         context, found = self._context, list(more)
         for check in self._checks:
-            found += _run(check.name, partial(_findings, check, context))
+            if weak or not check.only_hints:
+                found += _run(check.name, partial(_findings, check, context))
         found = _run("audit", partial(self._review, found), otherwise=found)
         return sorted(_distinct(found), key=partial(_rank, self._loaded()))
 

@@ -20,15 +20,16 @@ def in_files(context: Context, paths: Iterable[str]) -> list[Finding]:
     documents = list(filter(None, map(context.index.document, paths)))
     for document in documents:
         context.secrets.known(document.text)
-    known = context.secrets.known()
-    return [found for document in documents for found in _in_file(document, known)]
+    known, holders = context.secrets.known(), context.index.paths_with_secrets()
+    return [found for d in documents for found in _in_file(d, known, d.path in holders)]
 
 
 @lru_cache(maxsize=4096)
-def _in_file(document: Document, known: frozenset[str]) -> list[Finding]:
+def _in_file(document: Document, known: frozenset[str], has_own: bool) -> list[Finding]:
     # A short number or a plain word stands in many a line by chance.
     telling = [value for value in known if len(value) >= 6 and not re.fullmatch("[a-z]+", value)]
-    secrets, copied = find_secrets(document.text), list(copies(document.text, telling))
+    secrets = find_secrets(document.text) if has_own else []
+    copied = list(copies(document.text, telling))
     if not (secrets or copied):
         return []
     ends = [match.end() for match in re.finditer(r"\r\n|\r|\n", document.text)]

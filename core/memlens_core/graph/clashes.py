@@ -36,18 +36,12 @@ def topics(edge: Edge) -> set[Topic]:
 
 def clash(one: Edge, other: Edge) -> Clash:
     """Why they cannot both hold, if they cannot."""
-    if not _share_a_topic(one, other):
-        return ""
     if one.key and other.key:
-        differ = _compared(one, other) is False
-        return (
-            ""
-            if not differ
-            else "changed"
-            if "newer" in (one.relation, other.relation)
-            else "value"
-        )
-    if _OPPOSED.isdisjoint({(one.relation, other.relation), (other.relation, one.relation)}):
+        if not _share_a_topic(one, other) or _compared(one, other) is not False:
+            return ""
+        return "changed" if "newer" in (one.relation, other.relation) else "value"
+    relations = {(one.relation, other.relation), (other.relation, one.relation)}
+    if _OPPOSED.isdisjoint(relations) or not _share_a_topic(one, other):
         return ""
     return "taste" if is_lasting(one) else "denied"
 
@@ -84,7 +78,8 @@ def _share_a_topic(one: Edge, other: Edge) -> bool:
 
 
 def _named(edge: Edge) -> set[Topic]:
-    return {_matter(edge) | _words(who) for who in (edge.subject, edge.profile or edge.subject)}
+    matter = _matter(edge)
+    return {matter | _words(who) for who in {edge.subject, edge.profile or edge.subject}}
 
 
 def _matter(edge: Edge) -> Topic:

@@ -22,6 +22,7 @@ _EDGES = re.compile(r"^[\W_]+|[\W_了啦喔]+$")
 _OWNER = re.compile(r"(.{1,20}?)(?:的|'s |(?<=^my) )(.+)")
 _DIGIT = re.compile(r"\d")
 _ITEMS = re.compile(r"、|[和與与跟]| and | or |, ")
+_OPTIONAL_START = re.compile(r"^(?:\(\?:[^()]*\)(?:\?|\{0,\d\}))+")
 _HEDGES = {"unsure", "past", "brief", "future", "scope"}
 _LONGEST_CLAUSE, _LONGEST_VALUE = 90, 60
 _PLACES = {
@@ -111,9 +112,9 @@ def _is_hedged(sentence: str) -> bool:
 def _of_clause(clause: str, blank: Edge, only: str = "") -> list[Edge]:
     if not 0 < len(clause) <= _LONGEST_CLAUSE:
         return []
-    folded = aligned(clause)
-    for label, cue, pattern in _patterns(has_cjk(clause), only):
-        if cue.search(folded) and (match := pattern.fullmatch(folded)):
+    folded, (cue, patterns) = aligned(clause), _patterns(has_cjk(clause), only)
+    for label, pattern in patterns if cue.search(folded) else ():
+        if match := pattern.fullmatch(folded):
             parts = {part: clause[slice(*match.span(part))].strip() for part in match.groupdict()}
             if found := list(_of_match(label, parts, blank)):
                 return found
@@ -170,19 +171,21 @@ def _of_row(row: tuple[str, ...], columns: tuple[str, ...], blank: Edge) -> Iter
 
 
 @cache
-def _patterns(chinese: bool, only: str) -> list[tuple[str, re.Pattern[str], re.Pattern[str]]]:
-    """Each with its cue, the longest stretch between its places, which is far quicker to miss."""
+def _patterns(
+    chinese: bool, only: str
+) -> tuple[re.Pattern[str], list[tuple[str, re.Pattern[str]]]]:
+    """First a cue, which most clauses lack: the longest stretch between any pattern's places."""
     rows = [fold(line).partition(": ")[::2] for line in entries("edges", "zh" if chinese else "en")]
     parts = _PLACES | {label: f"(?:{text})" for label, text in rows if label[0] == "{"}
-    parts["{kin}"] = f"(?P<kin>{any_of('kin', *word_map('kin').values())})"
+    rows = [(label, text) for label, text in rows if label[0] != "{" and label.startswith(only)]
+    parts["{kin}"] = any_of("kin", *word_map("kin").values())
 
     def compiled(text: str) -> re.Pattern[str]:
         for part, pattern in parts.items():
             text = text.replace(part, pattern)
         return re.compile(text)
 
-    return [
-        (label, compiled(max(re.split("|".join(_PLACES), text), key=len)), compiled(text))
-        for label, text in rows
-        if label[0] != "{" and label.startswith(only)
-    ]
+    cues = (max(re.split("|".join(_PLACES), text), key=len) for _, text in rows)
+    cue = "|".join(_OPTIONAL_START.sub("", text) for text in cues)
+    named = ((label, text.replace("{kin}", "(?P<kin>{kin})")) for label, text in rows)
+    return compiled(cue), [(label, compiled(text)) for label, text in named]

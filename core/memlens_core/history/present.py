@@ -59,6 +59,7 @@ class Present:
             known = terms_of(self._index)
             spare = len(terms) - needed
             sought = any_of(sorted(terms, key=known.count)[: spare + 1]) if spare else all_of(terms)
+            sought += f" AND {all_of(figures)}" if spare and figures else ""
             holders = known.holders(sought) if terms else ()
             spans = (span for span, held in holders if has_enough(held))
             texts = (t for s in spans for t in self._lines(s.path)[s.line - 1 : s.end_line])

@@ -30,6 +30,7 @@ from memlens_core.sources.caching import per_document
 from memlens_core.sources.decoding import read_bytes
 from memlens_core.sources.workspace import Workspace
 from memlens_core.storage.store import Store
+from memlens_core.text.secrets import telltale
 
 T = TypeVar("T")
 _BATCH, _FEW = 500, 40
@@ -195,7 +196,10 @@ class Index:
     def secrets(self) -> frozenset[str]:
         """Every secret in the workspace, to be hidden where it is quoted without its label."""
         sql = "SELECT value FROM secrets"
-        return self.derived("secret values", lambda: frozenset(self.db.column(sql)))
+        return self.derived("secret values", lambda: telltale(self.db.column(sql)))
+
+    def paths_with_secrets(self) -> set[str]:
+        return set(self.db.column("SELECT path FROM secrets"))
 
     def scrub(self) -> None:
         """Leave no deleted text in the file: not in free pages, old segments or word lists."""

@@ -94,10 +94,11 @@ def insert(db: sqlite3.Connection, document: Document, known_words: set[str]) ->
     _add(db, "chunks", chunks)
     _add(db, "chunk_entities", links)
     from memlens_core.graph.name_uses import name_uses  # a search parses nothing
-    from memlens_core.text.secrets import secret_values
+    from memlens_core.text.secrets import find_secrets
 
     _add(db, "name_uses", name_uses(document))
-    _add(db, "secrets", [(path, value) for value in secret_values(document.text)])
+    text = document.text
+    _add(db, "secrets", list({(path, text[s.start : s.end]) for s in find_secrets(text)}))
 
 
 def _entity_row(e: Entity) -> tuple[object, ...]:

@@ -74,7 +74,8 @@ def find_copies(
             yield_to_user()
             if (passage.span.path, passage.text) in settled:
                 continue
-            if likeness := retraction.likeness(passage, edges_at(passage, index.document)):
+            edges = edges_at(passage, index.document) if retraction.edges else ()
+            if likeness := retraction.likeness(passage, edges):
                 known = copies.get(passage)
                 if not known or LIKENESS.index(likeness) < LIKENESS.index(known.likeness):
                     copies[passage] = _copy(index, retraction, passage, likeness)

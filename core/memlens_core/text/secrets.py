@@ -1,7 +1,7 @@
 """Find and mask passwords, keys and tokens, by their shape or by their label."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -128,7 +128,7 @@ def _is_part(piece: str, known: Collection[str]) -> bool:
     return any(value.startswith(head or piece) or value.endswith(tail or piece) for value in known)
 
 
-@lru_cache(maxsize=1024)  # a file is searched when it is indexed, checked and masked
+@lru_cache(maxsize=1024)  # a row is masked each time that it is drawn
 def find_secrets(text: str) -> list[Secret]:
     """In order, and never overlapping or spanning lines."""
     return _merged([*_shaped(text), *_by_label(text), *_logins(text), *_in_commands(text)])
@@ -144,10 +144,13 @@ def _merged(secrets: list[Secret]) -> list[Secret]:
     return found
 
 
-def secret_values(*texts: str) -> set[str]:
-    """Those long enough to be hidden wherever they occur."""
-    values = (text[found.start : found.end] for text in texts for found in find_secrets(text))
-    return {value for value in values if len(value) > 3}
+def secret_values(*texts: str) -> frozenset[str]:
+    return telltale(text[found.start : found.end] for text in texts for found in find_secrets(text))
+
+
+def telltale(values: Iterable[str]) -> frozenset[str]:
+    """The secrets that are long enough to be hidden wherever they occur."""
+    return frozenset(value for value in values if len(value) > 3)
 
 
 def _by_label(text: str) -> Iterator[Secret]:

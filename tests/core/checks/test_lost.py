@@ -72,6 +72,24 @@ def test_an_old_loss_is_a_hint(bench_of, write):
     assert [finding.severity for finding in lost(bench_of({}))] == ["hint"]
 
 
+def test_an_old_commit_that_has_just_arrived_is_one_warning(bench_of, write):
+    commit(write({"MEMORY.md": FACTS}), "2020-01-01")
+    bench = bench_of({})
+    commit(write({"MEMORY.md": LINES[0]}), "2020-02-01")
+    (finding,) = lost(bench)
+    assert finding.severity == "warning" and len(bench.history.dropped(finding)) == 7
+
+
+def test_old_commits_are_compared_only_when_hints_are_asked_for(bench_of, write):
+    commit(write({"MEMORY.md": FACTS}), "2020-01-01")
+    commit(write({"MEMORY.md": LINES[0]}), "2020-02-01")
+    bench = bench_of({})
+    assert bench.check() == []
+    revisions = bench._parts.timeline.past().revisions
+    assert len(revisions) == 2 and not any("news" in vars(revision) for revision in revisions)
+    assert len(bench.history.dropped(*lost(bench))) == 7
+
+
 def test_a_dismissal_outlasts_the_commit_of_the_same_rewrite(bench_of, write):
     commit(write({"MEMORY.md": FACTS}), "2020-01-01")
     bench = bench_of({})

@@ -88,10 +88,10 @@ class Retraction:
     def _in_sentence(self, passage: Passage, sentence: str) -> Iterator[Likeness]:
         if sentence.endswith(("?", "？")):
             return
-        known, subject = _known(passage, sentence), set(content_terms(_subject(self.old)))
         for old, matter in self._sought:
             if not _has(sentence, old):
                 continue
+            known, subject = _known(passage, sentence), set(content_terms(_subject(self.old)))
             share = matter.share(known) if matter else 1
             is_named = subject <= known
             if self._is_same(old, passage, sentence):
