@@ -7,7 +7,8 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache
+from weakref import WeakSet
 
 from memlens_core.history import commits
 from memlens_core.history.merging import PastChange, merged
@@ -29,7 +30,6 @@ class Past:
     revisions: list[Revision]
     gaps: list[Message] = field(default_factory=list)
     """What could not be read, and why."""
-    present: Callable[[str], bytes | None] = lambda path: None
 
     @property
     def knows_own_edits(self) -> bool:
@@ -53,14 +53,6 @@ class Past:
         change = next(c for c in self.changes(paths.__contains__) if c.revision is found[0])
         return change if change.removed or change.regrouped else merged(found)[0]
 
-    @cached_property
-    def secrets(self) -> frozenset[str]:
-        """Of old versions. A section is searched once, and not if it stands in the present."""
-        versions = {data for r in self.revisions for f in r.files for data in (f.before, f.after)}
-        present = set(map(self.present, {f.path for r in self.revisions for f in r.files}))
-        sections = _sections(versions - present) - _sections(present)
-        return frozenset(value for section in sections for value in secret_values(section))
-
 
 class Timeline:
     def __init__(self, index: Index, store: Store, *, with_git: bool = True) -> None:
@@ -70,6 +62,7 @@ class Timeline:
         self._logs: dict[commits.Folder, commits.Log] = {}
         self._stored: dict[str, Revision] = {}
         self._last: tuple[object, Past] = None, Past([])
+        self._searched: WeakSet[Revision] = WeakSet()
         self._lock = threading.Lock()
 
     def past(self) -> Past:
@@ -84,8 +77,19 @@ class Timeline:
                 self._last = state, self._read(folders)
             return self._last[1]
 
+    def past_to_show(self, learn: Callable[[Iterable[str]], object]) -> Past:
+        """Once `learn` has the secrets of its old versions, less sections that still stand."""
+        past = self.past()
+        new = [revision for revision in past.revisions if revision not in self._searched]
+        files = [file for revision in new for file in revision.files]
+        versions = {data for file in files for data in (file.before, file.after)}
+        present = set(map(self._index.data, {file.path for file in files}))
+        learn(secret_values(*_sections(versions - present) - _sections(present)))
+        self._searched.update(new)
+        return past
+
     def _read(self, folders: list[commits.Folder]) -> Past:
-        is_memory, past = self._memory_paths(), Past([], [], self._index.data)
+        is_memory, past = self._memory_paths(), Past([])
         try:
             with self._store.patience(1):
                 past.revisions.extend(self._from_store(is_memory))

@@ -21,7 +21,8 @@ from memlens_core.text.secrets import hidden, mask, secret_values
 
 _WAIT_SECONDS = 2
 _START = re.compile(r"(?<![A-Za-z0-9])\S|[^\sA-Za-z0-9]")
-_END = re.compile(r"\S(?![A-Za-z0-9])|[^\sA-Za-z0-9]")
+_END = re.compile(r"(?:\S(?![A-Za-z0-9])|[^\sA-Za-z0-9])(?<!\*\*:)")
+"""Not the end of a bold label, though a store may hold the hash of one."""
 
 
 class Secrets:

@@ -94,7 +94,8 @@ def _values(
             named, columns = [("", (start, end))], []
         for column, span in named:
             match = _VALUE.match(text, *span)
-            if match and not _is_public(match["name"] or column):
+            is_label = match and not match["name"] and match["value"].endswith(":")
+            if match and not is_label and not _is_public(match["name"] or column):
                 alone = len(lines) == 1 and not match["name"] and match.end() == end
                 if _is_secret(match["value"], title, alone and not title["plural"]):
                     yield match.span("value")

@@ -79,8 +79,7 @@ class News(Group):
         return Timeline(self._parts.index, self._parts.store, with_git=False)
 
     def _changes(self, reader: str) -> Bulletin:
-        parts, past = self._parts, self._timeline.past()
-        parts.secrets.learn(past.secrets)
+        parts, past = self._parts, self._timeline.past_to_show(self._parts.secrets.learn)
         latest = max((r.order for r in past.revisions if r.source == "seen"), default=0)
         # A hook that is new here speaks only of what comes next.
         start = [0 if reader == "digest" else latest, []]

@@ -99,9 +99,7 @@ class Parts:
 
     def past(self) -> Past:
         """From here on its secrets are masked too, so that it can be shown or sent."""
-        past = self.timeline.past()
-        self.secrets.learn(past.secrets)
-        return past
+        return self.timeline.past_to_show(self.secrets.learn)
 
     def loaded_paths(self) -> set[str]:
         return {file.path for file in self.host.always_loaded(self.index)}

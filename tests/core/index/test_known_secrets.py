@@ -29,6 +29,12 @@ def test_after_its_label_is_deleted_and_purged(cli, write, secret):
     assert bench.mask(f"try“{secret}”now") == f"try“{MASK}”now"
 
 
+def test_a_bold_label_whose_hash_is_stored_is_no_secret(bench_of):
+    bench = bench_of({"MEMORY.md": "- **Location**: the shed\n- Ask for its location.\n"})
+    bench._parts.secrets.learn(["Location**:"])
+    assert OpenWorkbench(bench.root).check() == []
+
+
 def test_an_embedding_server_is_sent_none(cli, write, configure):
     root = write({"MEMORY.md": "- NAS password: Zq7vTr9xKp2w\n- Used Zq7vTr9xKp2w.\n"})
     with FakeOpenAI() as server:

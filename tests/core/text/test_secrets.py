@@ -105,6 +105,8 @@ def test_the_secret_alone_is_masked(form, secret):
         "- **Session Key**: agent:main:cron:0a1b2c3d-aaaa-4bbb-8ccc-0a1b2c3d4e5f",
         "Refresh the token programmatically",
         "Use Keeper2 as the password manager",
+        "## API keys\n- **Location**:\n  - in the vault\n",
+        "## 密碼\n- **Router**: 在保險箱\n- **Router2:** 在抽屜\n- Server01:\n  - 同上\n",
     ],
 )
 def test_look_alikes_are_left(text):
