@@ -1,19 +1,23 @@
 """`contradiction` and `superseded`: two plain statements that cannot both hold."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlens_core.checks.check import Check, Context
 from memlens_core.graph.clashes import Topic, agree, clash, is_lasting, topics
+from memlens_core.graph.proper import could_be_person
 from memlens_core.graph.subjects import attribute
 from memlens_core.model import Document, Edge, Finding, Message, Passage, finding_id
-from memlens_core.text import one_line
+from memlens_core.text import gist, one_line, plain
+from memlens_core.text.dates import first_date
 
 _MOST_LOCATIONS = 6
 _MOST_STATEMENTS = 40
 """Of one topic. So many say that it is a heading of some form, and no single fact."""
 _QUOTED = 70
+_KEYS_ASIDE = re.compile(r"[^:：(（]+[(（]([^()（）]+)[)）] ?[:：]")
 
 
 class _Statement(NamedTuple):
@@ -30,6 +34,20 @@ class _Statement(NamedTuple):
         line = self.passage
         is_local = self.edge.key and (line.kind == "row" or not self.edge.subject)
         return line.role != "quote" and not (is_local and self.is_belief and "/" in line.span.path)
+
+    @property
+    def fills_a_form(self) -> bool:
+        """Topic files of one kind share their headings and keys, and each has its own values."""
+        edge, in_topic_file = self.edge, self.is_belief and "/" in self.passage.span.path
+        return bool(in_topic_file and edge.key and edge.inherits) and not could_be_person(
+            edge.subject
+        )
+
+    @property
+    def qualifier(self) -> str:
+        """The `staging` of `Port (staging): 81`. A date there only says when it was written."""
+        aside = _KEYS_ASIDE.match(plain(self.passage.text)) if self.edge.key else None
+        return gist(aside[1]) if aside and not first_date(aside[1]) else ""
 
     @property
     def seniority(self) -> tuple[object, ...]:
@@ -71,7 +89,7 @@ def _against(old: _Statement, group: list[_Statement], context: Context) -> list
         latest = [s for s in notes if s.passage.date == notes[-1].passage.date]
         stands = any(agree(old.edge, s.edge) for s in latest)
         others = [s for s in others if s.is_belief][:_MOST_STATEMENTS] + ([] if stands else latest)
-    found = [s for s in others if clash(old.edge, s.edge)]
+    found = [s for s in others if clash(old.edge, s.edge) and s.qualifier == old.qualifier]
     return [s for s in found if s.is_belief or is_lasting(s.edge) or not _older(s, old, context)]
 
 
@@ -79,7 +97,7 @@ def _is_comparable(one: _Statement, other: _Statement, context: Context) -> bool
     """In one file, a heading sets two lines apart. So does a list of forms with the same keys."""
     line = one.passage
     if line.span.path != other.passage.span.path:
-        return True
+        return not (one.fills_a_form and other.fills_a_form)
     if line.context != other.passage.context:
         return not (one.edge.key or one.edge.inherits or other.edge.inherits)
     if not one.edge.key:

@@ -123,6 +123,7 @@ def test_a_value_appended_to_its_own_section_is_a_conflict(bench_of):
 
 
 TABLE = "| Item | Was | Is |\n|---|---|---|\n| Revenue | {} | 7% |"
+FORM = "# {}\n## Visit log\n- Visits: {}"
 RANGE = "| Market | Stake |\n|---|---|\n| Calm | {} |"
 
 
@@ -140,6 +141,9 @@ RANGE = "| Market | Stake |\n|---|---|\n| Calm | {} |"
         {"USER.md": "- Name: Lena\n## Odile\n- Age: 7", "MEMORY.md": "## Lena\n- Age: 41"},
         {"USER.md": "- Name: Lena", NOTE: "**After:**\n- Name: Monthly report"},
         {"USER.md": "## Okafors\n- Name: Ana\n- Age: 5\n- Name: Bo\n- Age: 7"},
+        {"memory/ana.md": FORM.format("Ana", 38), "memory/bo.md": FORM.format("Bo", 8)},
+        {"USER.md": "- Wiki port (live): 80", "TOOLS.md": "- **Wiki port (staging)**: 81"},
+        {"USER.md": "- 生日（農曆）：3月5日", "MEMORY.md": "- 生日：4月9日"},
     ],
     ids=[
         "hedged",
@@ -153,10 +157,29 @@ RANGE = "| Market | Stake |\n|---|---|\n| Calm | {} |"
         "kin",
         "labelled",
         "forms",
+        "profiles",
+        "qualified",
+        "one qualified",
     ],
 )
 def test_what_only_looks_like_a_conflict(bench_of, files):
     assert find(bench_of(files), hints=True) == []
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "memory/family.md": "## 小明\n- 生日：3月5日",
+            "memory/school.md": "## 小明\n- 生日：4月9日",
+        },
+        {"memory/hosts.md": "## Wiki\n- Port: 80", "MEMORY.md": "## Wiki\n- Port: 81"},
+        {"USER.md": "- Wiki port (live): 80", "MEMORY.md": "- Wiki port (Live): 81"},
+        {"TOOLS.md": "- Wiki port (2026-01-04): 80", "MEMORY.md": "- Wiki port: 81"},
+    ],
+)
+def test_what_still_is_one(bench_of, files):
+    assert len(find(bench_of(files))) == 1
 
 
 def test_a_record_is_never_stale(bench_of):
