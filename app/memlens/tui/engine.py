@@ -34,7 +34,7 @@ _HEAD_START = 0.05
 _BELIEFS_FIRST = 5.0
 """The longest that a new workspace's first check waits for the beliefs to be embedded."""
 _CATCH_UP = 2.0
-"""While lines are being embedded, the query is asked again this often."""
+"""While lines are being indexed or embedded, the query is asked again this often."""
 
 
 @dataclass
@@ -173,6 +173,7 @@ class Engine:
         self.progress(stage, done, total)
         if 0 < done < total:
             self.embed.request()
+            self._catch_up()
 
     def _embed(self) -> None:
         semantic, fetch, self._fetch = self.bench.semantic, self._fetch, False
@@ -200,10 +201,13 @@ class Engine:
 
     def _embedding(self, stage: str, done: int, total: int) -> None:
         self.progress(stage, done, total)
+        self._catch_up()
+        self._give_way()
+
+    def _catch_up(self) -> None:
         due = time.monotonic() > self._answered_at + _CATCH_UP
         if due and self.question.text and not self.question.tracing:
             self.answer.request()
-        self._give_way()
 
     def _answer(self) -> None:
         bench, question = self.bench, self.question

@@ -33,7 +33,7 @@ from memlens_core.storage.store import Store
 from memlens_core.text.secrets import telltale
 
 T = TypeVar("T")
-_BATCH, _FEW = 500, 40
+_FEW, _MOST_BATCHES = 25, 25
 _CLOCK_GRAIN_NS = 2 * 10**9
 
 
@@ -288,14 +288,13 @@ class Index:
 
 
 def _batches(files: list[tuple[str, str, str]]) -> Iterator[list[tuple[str, str, str]]]:
-    """Of many, those of beliefs go first, so that they can be embedded while the diary is read."""
-    groups = [files]
+    """Of many, the top-level files and other beliefs go first, to be searched and embedded."""
     if len(files) > _FEW:
         from memlens_core.sources.roles import is_log
 
-        groups = [[file for file in files if is_log(file[0]) == log] for log in (False, True)]
-    for group in groups:
-        yield from (group[start : start + _BATCH] for start in range(0, len(group), _BATCH))
+        files = sorted(files, key=lambda file: (is_log(file[0]), "/" in file[0]))
+    size = max(_FEW, len(files) // _MOST_BATCHES)
+    return (files[start : start + size] for start in range(0, len(files), size))
 
 
 def _digest(data: bytes) -> str:

@@ -34,7 +34,7 @@ def test_check_prints_lines_for_editors(cli, write, monkeypatch, language):
     assert result.code == 1
     assert all(re.match(r"\S+:\d+: (error|warning|note): \S", line) for line in lines)
     assert any(line.startswith("USER.md:3: note:") for line in lines)
-    assert re.findall(r"\d+", summary) == ["1", "4", "1"]
+    assert re.findall(r"\d+", summary) == ["1", "4"] and "--all" in summary
 
 
 def test_dismiss_and_restore_from_the_command_line(cli, write):

@@ -73,7 +73,7 @@ def test_beliefs_are_indexed_before_a_long_diary(write):
     notes = {f"memory/{year}-01-05.md": "- rain" for year in range(1970, 2020)}
     bench, seen = OpenWorkbench(write(notes | {"memory/boiler.md": "- boiler"})), []
     bench.files.sync(lambda *_: seen.append(bench.index.paths()))
-    assert seen[1] == ["memory/boiler.md"]
+    assert "memory/boiler.md" in seen[1] and len(seen[1]) < len(notes)
     assert len(seen[-1]) == 51
 
 
