@@ -97,3 +97,20 @@ async def test_a_tick_asks_for_the_words_that_a_line_lacks(write):
         await user.burst("enter", "t")
         await user.press("space")
         assert user.on == "Editor"
+
+
+async def test_many_problems_take_a_line_each(write):
+    files = {f"memory/a-long-name-{n}.md": f"- See [[gone{n}]]\n" for n in range(12)}
+    async with using(write({"MEMORY.md": "- tea\n", **files}), size=(80, 24)) as user:
+        assert user.pane("keyword").count("a-long-name-") >= 8
+        assert "….md" not in user.sees and "…:1" in user.pane("keyword")
+
+
+async def test_a_key_with_nothing_to_do_says_so(write):
+    async with using(write(LINKS)) as user:
+        await user.press("g", "space")
+        assert not user.told  # in the box they are text
+        await user.press("ctrl+u", "enter", "g")
+        assert "can be asked" in user.told[-1]
+        await user.press("t", "ctrl+l")
+        assert user.told == ["^l has nothing to do here. F1 lists the keys that do."]

@@ -1,11 +1,12 @@
 """Rows for hits, suspects, problems and files."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from rich.text import Text
 
+from memlens.tui.fitting import fitted
 from memlens.tui.panes.flags import SIGNS, TONES, Flags
 from memlens.tui.row import Later, Row
 from memlens.tui.text import matched, styled
@@ -27,6 +28,7 @@ _UNFOLDED = 2
 _FEW_PROBLEMS = 5
 _MOST_PROBLEMS = 300
 _MOST_COPIES = 500
+_LONGEST_NAME = 14
 
 
 def notice(text: str, tone: str = "dim") -> Row:
@@ -167,8 +169,16 @@ def problem_rows(findings: Sequence[Finding], checked: bool) -> list[Row]:
         return [notice(say("ui.no_problems" if checked else "ui.checking"))]
     rest = len(findings) - _MOST_PROBLEMS
     more = [notice(say("ui.more", count=rest))] if rest > 0 else []
-    few = len(findings) <= _FEW_PROBLEMS
-    return [*(finding_row(finding, whole=few) for finding in findings[:_MOST_PROBLEMS]), *more]
+    if len(findings) <= _FEW_PROBLEMS:
+        return [finding_row(finding, whole=True) for finding in findings]
+    return [*map(_brief_row, findings[:_MOST_PROBLEMS]), *more]
+
+
+def _brief_row(finding: Finding) -> Row:
+    """One line. Under the cursor it wraps, and the source view names its folder."""
+    span = finding.locations[0]
+    place = short(Span.at(fitted(span.path.rpartition("/")[2], _LONGEST_NAME)[0], span.line))
+    return replace(finding_row(finding), note=None, tail=styled((place, "dim")))
 
 
 def file_rows(

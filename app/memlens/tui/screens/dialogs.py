@@ -196,7 +196,8 @@ def help_dialog(page: Screen[Any], topic: str) -> Report:
     for action, shown in actions_of(page):
         text = styled((set_cell_size(shown or "^p", 8), "accent"), say(f"keys.{action}_help"))
         rows.append(Row(text, wrap=True, hang=8))
-    return Report(say("keys.help"), [*rows, Row(""), notice(say("help.signs"))])
+    legend = notice(say("help.signs")), notice(say("help.roles"))
+    return Report(say("keys.help"), [*rows, Row(""), *legend])
 
 
 def why_dialog(story: Explanation) -> Report:
