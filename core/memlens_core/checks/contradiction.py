@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from memlens_core.checks.check import Check, Context
 from memlens_core.graph.clashes import Topic, agree, clash, is_lasting, topics
@@ -20,7 +21,8 @@ _QUOTED = 70
 _KEYS_ASIDE = re.compile(r"[^:：(（]+[(（]([^()（）]+)[)）] ?[:：]")
 
 
-class _Statement(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Statement:
     edge: Edge
     passage: Passage
 
@@ -35,7 +37,7 @@ class _Statement(NamedTuple):
         is_local = self.edge.key and (line.kind == "row" or not self.edge.subject)
         return line.role != "quote" and not (is_local and self.is_belief and "/" in line.span.path)
 
-    @property
+    @cached_property
     def fills_a_form(self) -> bool:
         """Topic files of one kind share their headings and keys, and each has its own values."""
         edge, in_topic_file = self.edge, self.is_belief and "/" in self.passage.span.path

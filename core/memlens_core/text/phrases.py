@@ -35,8 +35,9 @@ def units(text: str) -> list[Unit]:
     found: list[Unit] = []
     clause = stops = position = 0
     for match in _UNIT.finditer(text):
-        clause += bool(found and _BREAK.search(text, position, match.start()))
-        stops += bool(found and _FULL_STOP.search(text, position, match.start()))
+        if found and (gap := text[position : match.start()]).strip(" "):
+            clause += bool(_BREAK.search(gap))
+            stops += bool(_FULL_STOP.search(gap))
         found.append(Unit(stem(fold(match[0])), *match.span(), clause, stops))
         position = match.end()
     return found

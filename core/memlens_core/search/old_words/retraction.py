@@ -117,12 +117,12 @@ class Retraction:
 
 def _has(sentence: str, old: OldWords) -> bool:
     """Not if it denies them, or gives their replacement beside them."""
-    if old.replacement and says(sentence, old.replacement):
-        return False
-    if not old.figure:
-        return says(sentence, old.text)
-    found = (value for value in figures_in(sentence) if values.same(value, old.figure))
-    return any(not _FROM.search(sentence, 0, value.start) for value in found)
+    if old.figure:
+        found = (value for value in figures_in(sentence) if values.same(value, old.figure))
+        has = any(not _FROM.search(sentence, 0, value.start) for value in found)
+    else:
+        has = says(sentence, old.text)
+    return has and not (old.replacement and says(sentence, old.replacement))
 
 
 def _subject(passage: Passage) -> str:
