@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
@@ -63,9 +63,6 @@ class StoredFindings:
         """Two packets may each blame the other side of one contradiction."""
         rivals = (self.standing[line].report for line in report.evidence if line in self.standing)
         return any(report.stale in rival.evidence for rival in rivals)
-
-    def findings(self) -> Iterator[Finding]:
-        return map(self._finding, self.standing.values())
 
     def review(self, found: Sequence[Finding]) -> list[Finding]:
         """A rule's finding that a model made too becomes one with it, under the rule's id."""
