@@ -38,7 +38,8 @@ from memlens.tuning import tune_interpreter
 from memlens_core import Workbench
 from memlens_core.index.index import parse
 from memlens_core.model import Passage
-from memlens_core.settings import create_private, own_folder
+from memlens_core.settings import create_private, load_settings, own_folder
+from memlens_core.sources.workspace import Workspace
 from memlens_core.text import plain
 
 QUERIES, KEYS, SAVES = 8, 32, 10
@@ -133,9 +134,9 @@ def wording(line: Passage) -> str:
 
 def bullets(root: Path, chance: random.Random) -> list[Passage]:
     """Of the top-level files and of the others by turns."""
-    files = sorted(root.rglob("*.md"))
-    files = [*root.glob("*.md"), *chance.sample(files, min(len(files), 40))]
-    documents = (parse(f.relative_to(root).as_posix(), f.read_bytes()) for f in sorted(set(files)))
+    paths = sorted(Workspace(root, load_settings(root)).listing().files)
+    paths = {*(p for p in paths if "/" not in p), *chance.sample(paths, min(len(paths), 40))}
+    documents = (parse(path, (root / path).read_bytes()) for path in sorted(paths))
     found = [p for d in documents for p in d.passages if p.kind == "bullet" and len(p.text) > 20]
     sides = ([p for p in found if ("/" in p.span.path) == deep] or found for deep in (False, True))
     drawn_lots = (chance.choices(side, k=QUERIES + SAVES) for side in sides)
