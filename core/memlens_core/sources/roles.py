@@ -9,6 +9,8 @@ from memlens_core.text import fold, word_map
 from memlens_core.text.dates import first_date, is_day, stamp
 
 _SPEAKER = re.compile(r"(?:\*\*)?([^\s:：*]{2,9})(?:\*\*)?[:：]")
+_STAGED_TURN = ("Candidate: User:", "Candidate: Assistant:")
+"""How OpenClaw's dreaming copies a turn of a conversation into a note."""
 _MONTH = re.compile(r"(?<!\d)20\d\d[-_./](?:0[1-9]|1[0-2])(?!\d)")
 _DAY_OR_WEEK = re.compile(
     r"(?<![\d.])[0-3]?\d([-_. ])[0-3]?\d\1(?:20\d\d|[2-9]\d$)(?![\d.])"
@@ -24,7 +26,7 @@ def with_roles(path: str, passages: Sequence[Passage]) -> Iterator[Passage]:
     topic = "/" in path and not path.lower().endswith(("/memory.md", "/claude.md", "/agents.md"))
     for passage, quoted in zip(passages, _quoted(passages, logged), strict=True):
         titles = (*passage.context, passage.text) if passage.kind == "heading" else passage.context
-        if quoted:
+        if quoted or (logged and passage.text.startswith(_STAGED_TURN)):
             yield passage.having(role="quote")
         elif logged or (topic and passage.date and any(map(is_day, titles))):
             yield passage.having(role="record")

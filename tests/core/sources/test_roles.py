@@ -64,6 +64,11 @@ def test_an_excerpt_ends_at_the_next_heading_and_a_field_is_no_turn():
     assert roles("TOOLS.md", "User: admin\n") == {"User: admin": "belief"}
 
 
+def test_a_turn_that_dreaming_staged_is_a_quote():
+    text = "- Candidate: User: see [[soup]]\n- Candidate: Port is 80\n- Moved the wiki\n"
+    assert [*roles("memory/2026-03-02.md", text).values()] == ["quote", "record", "record"]
+
+
 @pytest.mark.parametrize(
     ("line", "date"),
     [
