@@ -7,9 +7,9 @@ from functools import cache
 
 from memlens_core.graph.lexer import CONTENT, aligned, roles, tokens
 from memlens_core.graph.names import core, name, trimmed
-from memlens_core.graph.proper import could_be_person
+from memlens_core.graph.proper import could_be_person, listed
 from memlens_core.graph.statements import LONGEST_LINE, clauses, sentences, split_key
-from memlens_core.graph.subjects import profile_of
+from memlens_core.graph.subjects import profile_of, role_of
 from memlens_core.model import Document, Edge, Passage
 from memlens_core.sources.markdown import cells
 from memlens_core.text import STRUCK, fold, has_cjk, plain, word_list, word_map
@@ -70,8 +70,14 @@ def _unless_kin(aside: re.Match[str]) -> str:
     return f", {aside[1]}, " if owned and owned[2] in word_map("kin") else ""
 
 
-def person(text: str) -> str:
+def _is_self(text: str) -> bool:
+    return fold(text) in listed("people", "self")
+
+
+def _person(text: str, edge: Edge) -> str:
     """The text if it could be a subject's name, `user` or `assistant` for a word that means one."""
+    if _is_self(text):
+        return role_of(edge.span.path) or "user"
     if (role := word_map("people").get(fold(text))) in ("user", "assistant"):
         return role
     said = name(text if could_be_person(text) else core(text))
@@ -124,16 +130,16 @@ def _of_clause(clause: str, blank: Edge, only: str = "") -> list[Edge]:
 def _of_match(label: str, parts: dict[str, str], blank: Edge) -> Iterator[Edge]:
     relation, _, key = label.partition(" ")
     who, what = parts.get("who", ""), parts["what"]
-    if who and not person(who):  # unless it is `Marta's sister Odile`
+    if who and not _person(who, blank):  # unless it is `Marta's sister Odile`
         if not (kin := _of_clause(who, blank, "kin apposed")):
             return
         if found := list(_of_match(label, parts | {"who": kin[0].object}, blank)):
             yield from kin + found
         return
-    edge = replace(_about(person(who), blank), relation=relation)
+    edge = replace(_about(_person(who, blank), blank), relation=relation)
     if relation == "kin":
-        if who and person(what) and (not key or could_be_person(who)):
-            yield Edge(person(what), word_map("kin")[fold(parts["kin"])], edge.subject, edge.span)
+        if who and (whose := _person(what, blank)) and (not key or could_be_person(who)):
+            yield Edge(whose, word_map("kin")[fold(parts["kin"])], edge.subject, edge.span)
     elif relation in ("value", "newer"):
         yield from _valued(parts.get("key", key), what, edge)
     elif relation.endswith("may"):
@@ -150,7 +156,10 @@ def _is_thing(text: str) -> bool:
 
 def _valued(key: str, value: str, edge: Edge) -> Iterator[Edge]:
     key = trimmed(key)
-    if (owned := _OWNER.fullmatch(aligned(key))) and (who := person(key[: owned.end(1)])):
+    if (owned := _OWNER.fullmatch(aligned(key))) and (who := _person(key[: owned.end(1)], edge)):
+        # The agent has a name and a birthday too. What is in no file was typed by the user.
+        if _is_self(owned[1]) and edge.span.path and not role_of(edge.span.path):
+            return
         edge, key = _about(who, edge), key[owned.start(2) :]
     if (
         key

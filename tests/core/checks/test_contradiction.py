@@ -46,6 +46,22 @@ def test_the_user_and_the_agent_each_have_a_name(bench_of):
     assert (finding.kind, places(finding)) == ("contradiction", ["USER.md:1", f"{NOTE}:1"])
 
 
+@pytest.mark.parametrize(
+    ("profile", "path", "line", "clashes"),
+    [
+        ("", "MEMORY.md", "My name is Pip.", False),
+        ("", "IDENTITY.md", "My name is Pip.", False),
+        ("生日：3月2日", "MEMORY.md", "我的生日：2月1日", False),
+        ("Likes puns.", "SOUL.md", "I don't like puns.", False),
+        ("Likes olives.", NOTE, "I don't like olives.", True),
+        ("My timezone is Asia/Taipei.", NOTE, "The user's timezone is Europe/Paris.", True),
+    ],
+)
+def test_the_agent_also_says_i(bench_of, profile, path, line, clashes):
+    files = {"USER.md": f"- Name: Lena\n- {profile}", path: line}
+    assert len(find(bench_of(files), hints=True)) == clashes
+
+
 def test_facts_about_one_person_can_all_hold(bench_of):
     text = "Noor works at Acme\nNoor runs Acme's book club\nNoor's sister works at Globex\n"
     assert find(bench_of({"MEMORY.md": text}), hints=True) == []
